@@ -1,0 +1,1 @@
+//! Internal to optwitness: random modules and profiles.

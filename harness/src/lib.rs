@@ -1,0 +1,1 @@
+//! Internal to optwitness: optimizers under test, campaigns, findings and the reducer.

@@ -1,0 +1,1 @@
+//! Internal to optwitness: what LLVM IR means.

@@ -1,0 +1,1 @@
+//! Internal to optwitness: the data model, reader, printer and verifier of LLVM IR.

@@ -1,0 +1,1 @@
+//! Internal to optwitness: the reference passes.

@@ -1,0 +1,1 @@
+//! Internal to optwitness: whether one module refines another.
