@@ -1,1 +1,54 @@
-//! Internal to optwitness: the data model, reader, printer and verifier of LLVM IR.
+//! LLVM IR: the data model, its reader, printer and verifier, and control-flow analyses.
+//!
+//! The model holds today's IR only: opaque pointers, `memory(...)`, debug records. The reader
+//! upgrades older spellings and the printer can write them again. It has no semantics: nothing
+//! here folds a constant or knows what poison does.
+//!
+//! This crate is internal to `optwitness` and promises no stable interface.
+
+#[macro_use]
+mod keywords;
+
+mod attributes;
+mod builder;
+mod cfg;
+mod constant;
+mod context;
+mod dominators;
+mod function;
+mod global;
+mod ids;
+mod inst;
+mod layout;
+mod loops;
+mod metadata;
+mod module;
+mod profile;
+mod table;
+mod types;
+
+pub use attributes::{Attr, AttrKind, AttrList, Captures, Location, MemoryEffects, ModRef};
+pub use builder::Builder;
+pub use cfg::Cfg;
+pub use constant::{ConstData, ConstExpr, Constant, InlineAsm};
+pub use context::Context;
+pub use dominators::Dominators;
+pub use function::{Block, Function, Param};
+pub use global::{Alias, Comdat, Linkage, Symbol, UnnamedAddr, Variable, Visibility};
+pub use ids::{
+    AliasId, AttrsId, BlockId, ConstId, FuncId, GlobalId, InstId, LoopId, MdId, Name, Pos, TypeId,
+    Value, VarId,
+};
+pub use inst::{
+    Access, Atomic, BinaryOp, Bundle, Call, CallingConv, CastOp, Clause, Flags, FloatPredicate,
+    Inst, IntPredicate, Op, Ordering, RmwOp, Tail,
+};
+pub use layout::DataLayout;
+pub use loops::{Loop, Loops};
+pub use metadata::{Attachments, DebugOperand, DebugRecord, Md, MdBody, MdField, MdNode, MdValue};
+pub use module::Module;
+pub use profile::ValueProfile;
+pub use table::Table;
+pub use types::{FloatKind, Signature, StructBody, Type};
+
+pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
