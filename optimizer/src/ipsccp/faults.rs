@@ -1,0 +1,5 @@
+//! The planted faults of ipsccp.
+
+faults! {
+    Ipsccp;
+}

@@ -1,0 +1,5 @@
+//! The flags of ipsccp.
+
+flags! {
+    ipsccp;
+}

@@ -1,0 +1,6 @@
+//! Not written yet.
+
+pub(crate) mod faults;
+pub(crate) mod flags;
+
+pub(crate) fn run(_module: &mut ir::Module, _run: crate::report::Run, _specialize: bool) {}

@@ -1,0 +1,61 @@
+//! A list of passes with their flags.
+
+use std::cell::RefCell;
+
+use ir::Module;
+
+use crate::report::Run;
+use crate::{Fault, Options, Pass, Report, ipconstprop, ipsccp, memop, shrinkwrap, specialization};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pipeline {
+    pub passes: Vec<Pass>,
+    pub options: Options,
+    pub fault: Option<&'static Fault>,
+}
+
+impl Pipeline {
+    /// Optimizes a module that verifies.
+    pub fn run(&self, module: &mut Module) -> Report {
+        self.run_passes(module, false)
+    }
+
+    /// As [`Pipeline::run`], and also says what each pass did and refused to do.
+    pub fn run_with_remarks(&self, module: &mut Module) -> Report {
+        self.run_passes(module, true)
+    }
+
+    fn run_passes(&self, module: &mut Module, wants_remarks: bool) -> Report {
+        let report = RefCell::default();
+        for &pass in &self.passes {
+            let run = Run {
+                options: &self.options,
+                pass,
+                fault: self.fault,
+                wants_remarks,
+                report: &report,
+            };
+            match pass {
+                Pass::IpConstProp => ipconstprop::run(module, run),
+                Pass::Ipsccp => ipsccp::run(module, run, true),
+                Pass::IpsccpOnly => ipsccp::run(module, run.as_pass(Pass::Ipsccp), false),
+                Pass::FunctionSpecialization => specialization::run(module, run),
+                Pass::PgoMemOpOpt => memop::run(module, run),
+                Pass::LibcallsShrinkwrap => shrinkwrap::run(module, run),
+            }
+        }
+        report.into_inner()
+    }
+
+    /// The words of a command line that ask for this pipeline, not quoted.
+    pub fn words(&self) -> Vec<String> {
+        let passes: Vec<_> = self.passes.iter().map(|pass| pass.spelling()).collect();
+        let mut words = vec![format!(
+            "--passes={}",
+            if passes.is_empty() { "verify".into() } else { passes.join(",") }
+        )];
+        words.extend_from_slice(self.options.words());
+        words.extend(self.fault.map(|fault| format!("--inject={}", fault.name)));
+        words
+    }
+}
