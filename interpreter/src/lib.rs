@@ -1,1 +1,35 @@
-//! Internal to optwitness: what LLVM IR means.
+//! What LLVM IR means: values, memory, errno and the C library.
+//!
+//! A [`Machine`] runs the functions of one verified module against a [`World`], which plays
+//! everything outside it. A call returns a [`Value`] or ends in a [`Stop`]. What is not modelled
+//! stops the run that reaches it, and is never guessed.
+//!
+//! LangRef leaves much open, and a run accounts for it in three ways:
+//! - A value derived from undef is a [`Set`], which holds all its outcomes at once.
+//! - Where one outcome has to be picked, the run makes a [`Choice`], which the caller can script.
+//! - Every [`Word`], and the path of the run, has a [`Taint`] that says what it depended on.
+//!
+//! This crate is internal to `optwitness` and promises no stable interface.
+#![allow(dead_code)]
+
+mod bits;
+mod choice;
+mod limits;
+mod machine;
+pub mod math;
+mod object;
+mod set;
+mod stop;
+mod types;
+mod value;
+mod world;
+
+pub use choice::{Choice, ChoiceKind};
+pub use limits::{Limit, Limits};
+pub use machine::Machine;
+pub use object::{Cell, CellPair, Image, ObjectInfo, Origin};
+pub use set::Set;
+pub use stop::{BadAccess, Cause, Place, Run, Stop, Undefined};
+pub use types::{Lane, LaneKind};
+pub use value::{Content, Nan, ObjectId, Pointer, Taint, Value, Word};
+pub use world::{Callee, ForeignCall, Output, Probes, Promises, Stream, Volatile, World};

@@ -1,0 +1,69 @@
+//! The points at which LangRef allows more than one behaviour.
+//!
+//! The machine takes the n-th choice of a run from a script and logs what it was offered, so a
+//! caller can enumerate behaviours depth first: run, advance the last choice that has an option
+//! left, run again.
+
+use crate::stop::Place;
+use crate::value::Taint;
+
+/// Choices past this many are not logged; they take option 0 and count as open.
+const MOST_LOGGED: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ChoiceKind {
+    /// `freeze` of one word that is poison or derived from undef. If the choice is open, the
+    /// scripted number is the frozen value itself (where the operand has it, else one that it has).
+    Freeze,
+    /// The sign of a zero under `nsz`.
+    SignedZero,
+    /// Whether `llvm.fmuladd` rounds once or twice.
+    Fusion,
+    /// Which of the results allowed for a signaling NaN or two zeros `minnum` and its kin give.
+    MinMax,
+    /// The last bit of an inexact libm result: unchanged, one up, one down.
+    LastBit,
+    /// The magnitude of what `memcmp`, `bcmp` or `strcmp` returns. Always open; a scripted number
+    /// other than 0 is the result itself, if its sign is right.
+    Magnitude,
+    /// Whether a libm call that is declared not to write errno does: no, yes.
+    Errno,
+    /// An answer that is the compiler's to give: `llvm.is.constant`, `llvm.objectsize`, a weak
+    /// `cmpxchg` failing, whether two mergeable constants have one address.
+    Unspecified,
+}
+
+/// A choice that a run made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub kind: ChoiceKind,
+    /// The options are `0..n`, and what depends on them is [`Taint::LISTED`]. `None` if there are
+    /// too many to list: then any number may be scripted, and the result is [`Taint::OPEN`].
+    pub options: Option<u32>,
+    pub taken: u64,
+    pub place: Option<Place>,
+}
+
+#[derive(Default)]
+pub(crate) struct Chooser {
+    pub script: Vec<u64>,
+    pub log: Vec<Choice>,
+}
+
+impl Chooser {
+    /// The option to take, and the taint of what follows from it.
+    pub fn choose(
+        &mut self,
+        kind: ChoiceKind,
+        options: Option<u32>,
+        place: Option<Place>,
+    ) -> (u64, Taint) {
+        if self.log.len() >= MOST_LOGGED {
+            return (0, Taint::OPEN);
+        }
+        let wanted = self.script.get(self.log.len()).copied().unwrap_or(0);
+        let taken = options.map_or(wanted, |options| wanted % u64::from(options));
+        self.log.push(Choice { kind, options, taken, place });
+        (taken, if options.is_some() { Taint::LISTED } else { Taint::OPEN })
+    }
+}

@@ -1,0 +1,271 @@
+//! How values of each type lie in registers and in memory.
+//!
+//! A value is flat: its scalars, called lanes, follow one another, and each takes as many words
+//! as its width needs.
+
+use std::rc::Rc;
+
+use ir::{EntityRef, FloatKind, Module, Type, TypeId};
+
+use crate::bits::{word_width, words_for};
+use crate::limits::{Limit, Limits};
+use crate::math::Format;
+use crate::stop::{Run, Stop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LaneKind {
+    Int,
+    Float(Format),
+    Pointer,
+}
+
+/// A scalar within a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lane {
+    pub kind: LaneKind,
+    /// In bits.
+    pub width: u32,
+}
+
+impl Lane {
+    pub(crate) const BOOL: Lane = Lane::int(1);
+
+    pub const fn int(width: u32) -> Lane {
+        Lane { kind: LaneKind::Int, width }
+    }
+
+    pub const fn float(format: Format) -> Lane {
+        Lane { kind: LaneKind::Float(format), width: format.bits() }
+    }
+
+    /// The number of words that it takes.
+    pub fn words(self) -> usize {
+        words_for(self.width)
+    }
+
+    /// The width of each of its words.
+    pub fn word_widths(self) -> impl Iterator<Item = u32> {
+        (0..self.words()).map(move |index| word_width(self.width, index))
+    }
+
+    pub(crate) fn format(self) -> Option<Format> {
+        if let LaneKind::Float(format) = self.kind { Some(format) } else { None }
+    }
+
+    /// The bytes that a store of it writes.
+    pub(crate) fn size(self) -> u64 {
+        self.width.div_ceil(8).into()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// `void`, and the types whose values carry nothing: tokens and metadata.
+    Empty,
+    Scalar,
+    Vector,
+    Aggregate,
+}
+
+/// What execution needs to know about the type of a value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub form: Form,
+    /// Of a scalar or vector.
+    pub lane: Lane,
+    /// 1 for a scalar, the length of a vector, else 0.
+    pub lanes: u32,
+    pub words: u32,
+}
+
+impl Shape {
+    const EMPTY: Shape = Shape { form: Form::Empty, lane: Lane::BOOL, lanes: 0, words: 0 };
+
+    /// The lane of a scalar that fits one word.
+    pub fn single(self) -> Option<Lane> {
+        (self.form == Form::Scalar && self.words == 1).then_some(self.lane)
+    }
+}
+
+/// Why no register can hold a value of some type.
+#[derive(Clone, Copy, Debug)]
+enum Unfit {
+    Limit(Limit),
+    Unsupported(&'static str),
+}
+
+/// What the data layout says about a type, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    pub store_size: u64,
+    pub alloc_size: u64,
+    pub align: u64,
+}
+
+#[derive(Clone, Default)]
+struct Entry {
+    shape: Option<Result<Shape, Unfit>>,
+    footprint: Option<Footprint>,
+    offsets: Option<Rc<[u64]>>,
+}
+
+/// Answers for a module's types, each worked out once.
+pub(crate) struct Types<'m> {
+    module: &'m Module,
+    entries: Vec<Entry>,
+}
+
+impl<'m> Types<'m> {
+    pub fn new(module: &'m Module) -> Types<'m> {
+        Types { module, entries: vec![Entry::default(); module.ctx.type_count()] }
+    }
+
+    #[inline]
+    pub fn shape(&mut self, ty: TypeId) -> Run<Shape> {
+        self.cached_shape(ty).map_err(|unfit| match unfit {
+            Unfit::Limit(limit) => Stop::limit(limit),
+            Unfit::Unsupported(what) => Stop::unsupported(what),
+        })
+    }
+
+    /// The shape, if registers can hold the type.
+    #[inline]
+    pub fn try_shape(&mut self, ty: TypeId) -> Option<Shape> {
+        self.cached_shape(ty).ok()
+    }
+
+    #[inline]
+    fn cached_shape(&mut self, ty: TypeId) -> Result<Shape, Unfit> {
+        self.entries[ty.index()].shape.unwrap_or_else(|| {
+            let shape = self.work_out_shape(ty);
+            *self.entries[ty.index()].shape.insert(shape)
+        })
+    }
+
+    fn work_out_shape(&mut self, ty: TypeId) -> Result<Shape, Unfit> {
+        let module = self.module;
+        let scalar = |lane: Lane| {
+            Ok(Shape { form: Form::Scalar, lane, lanes: 1, words: lane.words() as u32 })
+        };
+        let bounded = |words: u64| match u32::try_from(words) {
+            Ok(words @ ..=Limits::VALUE_WORDS) => Ok(words),
+            _ => Err(Unfit::Limit(Limit::ValueSize)),
+        };
+        let aggregate = |words| Shape { form: Form::Aggregate, words, ..Shape::EMPTY };
+        match module.ctx[ty] {
+            Type::Void | Type::Token | Type::Metadata | Type::Label => Ok(Shape::EMPTY),
+            Type::Int(width @ ..=Limits::INTEGER_WIDTH) => scalar(Lane::int(width)),
+            Type::Int(_) => Err(Unfit::Limit(Limit::IntegerWidth)),
+            Type::Float(kind) => {
+                scalar(Lane::float(format_of(kind).ok_or(Unfit::Unsupported("ppc_fp128"))?))
+            }
+            Type::Ptr(space) => {
+                let width = module.layout.pointer_bits(0);
+                let usual = [module.layout.pointer_bits(space), module.layout.index_bits(space)]
+                    == [width; 2];
+                if !usual || ![16, 32, 64].contains(&width) {
+                    return Err(Unfit::Unsupported("pointers of an unusual size"));
+                }
+                scalar(Lane { kind: LaneKind::Pointer, width })
+            }
+            Type::Vector { scalable: true, .. } => Err(Unfit::Unsupported("scalable vectors")),
+            Type::Vector { len, element, .. } => {
+                let element = self.cached_shape(element)?;
+                let words = bounded(u64::from(len) * u64::from(element.words))?;
+                Ok(Shape { form: Form::Vector, lane: element.lane, lanes: len, words })
+            }
+            Type::Array { len, element } => {
+                // Counting empty elements as a word bounds the time that a walk over them takes.
+                let each = self.cached_shape(element)?.words;
+                bounded(len.saturating_mul(each.max(1).into()))?;
+                Ok(aggregate(len as u32 * each))
+            }
+            Type::Struct(_) | Type::Named { .. } => {
+                let body = module.ctx.struct_body(ty).ok_or(Unfit::Unsupported("opaque types"))?;
+                let mut words = 0;
+                for &field in body.fields.iter() {
+                    words += u64::from(self.cached_shape(field)?.words);
+                }
+                Ok(aggregate(bounded(words)?))
+            }
+            Type::Function(_) | Type::Other(_) => Err(Unfit::Unsupported("target-specific types")),
+        }
+    }
+
+    #[inline]
+    pub fn footprint(&mut self, ty: TypeId) -> Run<Footprint> {
+        match self.entries[ty.index()].footprint {
+            Some(footprint) => Ok(footprint),
+            None => self.work_out_footprint(ty),
+        }
+    }
+
+    fn work_out_footprint(&mut self, ty: TypeId) -> Run<Footprint> {
+        let Module { ctx, layout, .. } = self.module;
+        let (Some(store_size), Some(align)) = (layout.store_size(ctx, ty), layout.abi_align(ctx, ty))
+        else {
+            return Err(Stop::unsupported("a type without a fixed size"));
+        };
+        let footprint =
+            Footprint { store_size, alloc_size: store_size.next_multiple_of(align), align };
+        Ok(*self.entries[ty.index()].footprint.insert(footprint))
+    }
+
+    /// The byte offset of a struct's field or an array's element.
+    pub fn offset_of(&mut self, ty: TypeId, index: u64) -> Run<u64> {
+        let Module { ctx, layout, .. } = self.module;
+        if let Type::Array { element, .. } = ctx[ty] {
+            return Ok(self.footprint(element)?.alloc_size.wrapping_mul(index));
+        }
+        let offsets = &mut self.entries[ty.index()].offsets;
+        if offsets.is_none() {
+            *offsets = layout.field_offsets(ctx, ty).map(Rc::from);
+        }
+        (offsets.as_ref().and_then(|offsets| offsets.get(index as usize).copied()))
+            .ok_or_else(|| Stop::unsupported("a type without a fixed size"))
+    }
+
+    /// The first word of the member of an aggregate that `indices` lead to.
+    pub fn first_word_of(&mut self, mut ty: TypeId, indices: &[u32]) -> Run<u32> {
+        let ctx = &self.module.ctx;
+        let mut first = 0;
+        for &index in indices {
+            let member = ctx.element_type(ty, index.into()).expect("verified indices");
+            match ctx.struct_body(ty) {
+                Some(body) => {
+                    for &field in &body.fields[..index as usize] {
+                        first += self.shape(field)?.words;
+                    }
+                }
+                None => first += index * self.shape(member)?.words,
+            }
+            ty = member;
+        }
+        Ok(first)
+    }
+
+    /// Calls `visit` on each lane of the type, in order.
+    pub fn each_lane(&mut self, ty: TypeId, visit: &mut impl FnMut(Lane)) -> Run<()> {
+        let ctx = &self.module.ctx;
+        let shape = self.shape(ty)?;
+        (0..shape.lanes).for_each(|_| visit(shape.lane));
+        if shape.form == Form::Aggregate && shape.words > 0 {
+            for index in 0..ctx.element_count(ty).unwrap_or(0) {
+                self.each_lane(ctx.element_type(ty, index).expect("an aggregate"), visit)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn format_of(kind: FloatKind) -> Option<Format> {
+    Some(match kind {
+        FloatKind::Half => Format::Half,
+        FloatKind::BFloat => Format::BFloat,
+        FloatKind::Float => Format::Single,
+        FloatKind::Double => Format::Double,
+        FloatKind::X86Fp80 => Format::X87,
+        FloatKind::Fp128 => Format::Quad,
+        FloatKind::PpcFp128 => return None,
+    })
+}
