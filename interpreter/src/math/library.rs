@@ -231,13 +231,7 @@ fn pow(format: Format, x: u128, y: u128) -> (u128, bool) {
             // Taking out the power of two keeps a result such as 2^-16446, a tie, exact.
             let twos = (base + base.scale(-1)).magnitude();
             let logarithm = Wide::integer(twos) + series::log(base.scale(-twos)) / LN_2;
-            let result = series::exp2(power * logarithm);
-            // In this format glibc never rounds up to the least subnormal.
-            if format == Format::Quad && result.magnitude() < format.least_exponent() {
-                Wide::integer(0)
-            } else {
-                result
-            }
+            series::exp2(power * logarithm)
         })
     };
     (format.signed(format.is_negative(x) && lowest_bit == 0, magnitude), is_exact)
