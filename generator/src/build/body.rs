@@ -1,0 +1,278 @@
+//! Function bodies: a statement for each record.
+
+use ir::{BlockId, Builder, Context, Function, Inst, Name, Symbol, TypeId, Value};
+
+use super::Generator;
+use super::call::Callee;
+use super::contract::{Contract, Passing, Shape};
+use super::effects::{Effects, Footprint};
+use super::observe::Sink;
+use super::pointer::{Pointer, Roots};
+use super::value::Val;
+use crate::features::{Feature, Pass};
+use crate::profile;
+
+/// The function that is being built.
+pub(super) struct Frame {
+    pub plan: usize,
+    pub function: Function,
+    pub block: BlockId,
+    /// What the current block can use, oldest first.
+    pub values: Vec<Val>,
+    pub pointers: Vec<Pointer>,
+    pub callees: Vec<Callee>,
+    pub allowed: Footprint,
+    pub effects: Effects,
+    pub sink: Sink,
+    /// Everything observed so far, mixed into one integer, if the sink wants that.
+    pub checksum: Option<Val>,
+    /// The records of the statements still to come.
+    pub records: std::ops::Range<usize>,
+    pub nesting: u32,
+    /// How often the current block runs in one call, at most.
+    pub repeats: u32,
+    pub cost: u32,
+    pub recursive_calls: u32,
+    /// Whether some return breaks the promise of a result that echoes a parameter.
+    pub tail_called: bool,
+    /// Whether a callee can reach the stack through a global just now.
+    pub stack_escaped: bool,
+}
+
+impl Frame {
+    fn new(plan: usize, mut function: Function, allowed: Footprint) -> Self {
+        Self {
+            plan,
+            block: function.append_block(None),
+            function,
+            values: Vec::new(),
+            pointers: Vec::new(),
+            callees: Vec::new(),
+            allowed,
+            effects: Effects::NONE,
+            sink: Sink::Result,
+            checksum: None,
+            records: 0..0,
+            nesting: 0,
+            repeats: 1,
+            cost: 0,
+            recursive_calls: 0,
+            tail_called: false,
+            stack_escaped: false,
+        }
+    }
+
+    /// The frame before any function is built.
+    pub fn idle(ctx: &mut Context) -> Self {
+        let signature = ctx.function_type(TypeId::VOID, &[], false);
+        Self::new(0, Function::new(ctx, Symbol::default(), signature), Footprint::NONE)
+    }
+
+    /// Whether the function may do anything at all.
+    pub fn is_free(&self) -> bool {
+        self.allowed == Footprint::ANY
+    }
+}
+
+/// How much was available when a region of code began.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope {
+    pub values: usize,
+    pub pointers: usize,
+    pub callees: usize,
+}
+
+/// Builds one statement. `None` means that it does not fit here, and that another should be tried.
+type Statement = fn(&mut Generator) -> Option<()>;
+
+/// Each statement with its weight, the feature that it belongs to, and the pass that it feeds.
+const STATEMENT_TABLE: &[(u32, Option<Feature>, Option<Pass>, Statement)] = &[
+    (20, None, None, |g| g.arithmetic()),
+    (7, None, None, |g| g.integer_cast()),
+    (7, None, None, |g| g.comparison()),
+    (7, None, None, |g| g.selection()),
+    (14, None, None, |g| g.call_statement()),
+    (8, Some(Feature::Ranges), None, |g| g.narrow()),
+    (5, Some(Feature::Division), None, |g| g.division()),
+    (6, Some(Feature::Intrinsics), None, |g| g.integer_intrinsic()),
+    (3, Some(Feature::Undef), None, |g| g.freeze()),
+    (2, Some(Feature::Poison), None, |g| g.freeze()),
+    (8, Some(Feature::Floats), None, |g| g.float_operation()),
+    (8, Some(Feature::Vectors), None, |g| g.vector_operation()),
+    (3, Some(Feature::Structs), None, |g| g.struct_operation()),
+    (14, Some(Feature::Branches), None, |g| g.branch()),
+    (5, Some(Feature::Switches), None, |g| g.switch()),
+    (5, Some(Feature::Loops), None, |g| g.counted_loop()),
+    (4, Some(Feature::EndlessLoops), None, |g| g.endless_loop()),
+    (4, Some(Feature::Assumptions), None, |g| g.assumption()),
+    (4, Some(Feature::BlockAddresses), None, |g| g.indirect_branch()),
+    (14, Some(Feature::Cells), None, |g| g.cell_access(false)),
+    (6, Some(Feature::Tables), None, |g| g.cell_access(true)),
+    (14, Some(Feature::Pointers), None, |g| g.pointer_access()),
+    (5, Some(Feature::Pointers), None, |g| g.derive_pointer()),
+    (5, Some(Feature::PointerComparisons), None, |g| g.pointer_comparison()),
+    (5, Some(Feature::Detours), None, |g| g.detour()),
+    (6, Some(Feature::Escapes), None, |g| g.escape()),
+    (3, Some(Feature::Atomics), None, |g| g.atomic_update()),
+    (3, Some(Feature::Heap), None, |g| g.allocate()),
+    (5, Some(Feature::FunctionPointers), None, |g| g.indirect_call()),
+    (4, Some(Feature::UnknownFunctions), None, |g| g.unknown_call()),
+    (5, Some(Feature::Memops), Some(Pass::MemOpt), |g| g.memop()),
+    (7, Some(Feature::Libm), Some(Pass::ShrinkWrap), |g| g.libm_call()),
+];
+
+/// How much more often a statement comes when its pass is the focus.
+const FOCUS_FACTOR: u32 = 4;
+
+impl Generator<'_> {
+    /// A builder at the end of the current block, for one instruction.
+    pub(super) fn builder(&mut self) -> Builder<'_> {
+        self.frame.cost += self.frame.repeats;
+        Builder::new(&mut self.module.ctx, &mut self.frame.function, self.frame.block)
+    }
+
+    /// The instruction that made a value, or whatever was added last.
+    pub(super) fn last_inst(&mut self) -> &mut Inst {
+        self.frame.function.insts.last_mut().expect("an instruction was just added").1
+    }
+
+    pub(super) fn new_block(&mut self) -> BlockId {
+        self.frame.function.create_block(None)
+    }
+
+    /// Puts a block at the end of the function and goes on in it.
+    pub(super) fn enter(&mut self, block: BlockId) {
+        self.frame.function.layout.push(block);
+        self.frame.block = block;
+    }
+
+    pub(super) fn scope(&self) -> Scope {
+        Scope { values: self.frame.values.len(), pointers: self.frame.pointers.len(), callees: self.frame.callees.len() }
+    }
+
+    /// Forgets what was made since `scope` began.
+    pub(super) fn leave(&mut self, scope: Scope) {
+        self.frame.values.truncate(scope.values);
+        self.frame.pointers.truncate(scope.pointers);
+        self.frame.callees.truncate(scope.callees);
+    }
+
+    pub(super) fn build_function(&mut self, index: usize) {
+        let plan = &self.plans[index];
+        let (id, record, statements) = (plan.id, plan.record, plan.statements);
+        let mut function = self.module.functions[id].clone();
+        function.insts.reserve(8 + 5 * statements);
+        self.frame = Frame::new(index, function, plan.allowed);
+        self.frame.records = record + 3..record + 3 + statements;
+
+        self.dice = self.tape.dice(record + 1);
+        self.frame.sink = self.choose_sink();
+        self.promise_parameters();
+        let mut attribute_dice = self.dice.clone();
+        self.receive_parameters();
+        let recurses_after = attribute_dice.index(statements + 1);
+        self.statements(recurses_after);
+        self.recurse();
+        self.statements(statements);
+
+        self.dice = self.tape.dice(record + 2);
+        self.call_the_uncalled();
+        self.observe_globals();
+        self.leave_function(Scope::default());
+
+        self.dice = attribute_dice;
+        self.sum_up();
+        self.promise_behaviour();
+        if self.uses(Feature::Profiles, 94) {
+            let honesty = self.honesty();
+            let count = profile::entry_count(&mut self.module.ctx, &mut self.dice, honesty);
+            self.frame.function.symbol.metadata.set(Name::PROF, count);
+        }
+        std::mem::swap(&mut self.module.functions[id], &mut self.frame.function);
+    }
+
+    fn receive_parameters(&mut self) {
+        let plan = &self.plans[self.frame.plan];
+        let (signature, trusted) = (plan.signature.clone(), plan.linkage.is_local() || self.standalone);
+        for (index, param) in signature.params.iter().enumerate() {
+            let value = Value::Arg(index as u32);
+            if let Contract::Pointer(flow) = param {
+                // The copy behind `byval` dies with the call, as the stack does.
+                let roots = if flow.passing == Passing::ByVal { Roots::ARGUMENT | Roots::STACK } else { Roots::ARGUMENT };
+                self.offer_pointer(Pointer::received(flow, value, roots));
+            } else {
+                self.receive(param, value, trusted);
+            }
+        }
+        if self.frame.is_free() {
+            self.receive_extras(&signature.extras);
+        }
+    }
+
+    /// Builds the next `count` statements, or as many as are left.
+    pub(super) fn statements(&mut self, count: usize) {
+        let outer = self.dice.clone();
+        let end = self.frame.records.start + count;
+        while self.frame.records.start < end
+            && let Some(record) = self.frame.records.next()
+        {
+            if let Some(dice) = self.tape.record(record) {
+                self.dice = dice;
+                self.statement();
+            }
+        }
+        self.dice = outer;
+    }
+
+    fn statement(&mut self) {
+        let focus = Some(self.focus);
+        let weight = |weight: u32, pass| if pass == focus { weight * FOCUS_FACTOR } else { weight };
+        let total: u32 = STATEMENT_TABLE.iter().map(|row| weight(row.0, row.2)).sum();
+        // Rolling over all statements, and again on a miss, keeps most choices when a feature is switched.
+        for _ in 0..12 {
+            let mut roll = self.dice.below(total.into()) as u32;
+            for &(base, feature, pass, build) in STATEMENT_TABLE {
+                if let Some(rest) = roll.checked_sub(weight(base, pass)) {
+                    roll = rest;
+                } else if feature.is_none_or(|feature| self.has(feature)) && build(self).is_some() {
+                    return;
+                } else {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Observes what is unused since `scope` began, and returns.
+    pub(super) fn leave_function(&mut self, scope: Scope) {
+        if self.uses(Feature::MustTail, 65) && self.tail_call(scope).is_some() {
+            return;
+        }
+        let result = self.plans[self.frame.plan].result;
+        let computed = |shape| matches!(shape, Shape::Any | Shape::Mixed | Shape::Range { .. });
+        let carries_checksum = self.frame.sink == Sink::Result
+            && match result {
+                Some(Contract::Scalar(flow)) => computed(flow.shape),
+                Some(Contract::Struct(fields)) => fields.iter().any(|field| computed(field.shape)),
+                _ => false,
+            };
+        let value = if carries_checksum {
+            self.observe_unused(scope);
+            result.map(|result| self.supply(&result, self.frame.checksum))
+        } else {
+            let value = result.map(|result| self.supply(&result, None));
+            self.observe_unused(scope);
+            self.flush_checksum();
+            value
+        };
+        self.builder().ret(value);
+    }
+
+    /// Records in the plan what calling the finished function does.
+    fn sum_up(&mut self) {
+        let (frame, plan) = (&self.frame, &mut self.plans[self.frame.plan]);
+        let depth = plan.recursion.map_or(0, |recursion| recursion.depth as u32);
+        plan.cost = frame.cost.saturating_mul(1 + depth * frame.recursive_calls);
+        plan.effects = frame.effects;
+    }
+}

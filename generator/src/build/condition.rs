@@ -1,0 +1,214 @@
+//! Comparisons, and the facts that they give to the code that they guard.
+
+use ir::{BinaryOp, Bundle, ConstId, Flags, FloatPredicate, IntPredicate, ModRef, TypeId, Value};
+use smallvec::{SmallVec, smallvec};
+
+use super::Generator;
+use super::pointer::Pointer;
+use super::value::{Ty, Val};
+use crate::features::Feature;
+
+/// Something that an optimizer learns about on the edges of a branch.
+#[derive(Clone, Copy)]
+pub(super) enum Fact {
+    /// The value was compared with this number.
+    Compared(Val, u64),
+    /// The pointer was compared with another.
+    Pointer(Pointer),
+    /// The pointer is not null when the condition has this value.
+    NotNull(Pointer, bool),
+}
+
+pub(super) struct Condition {
+    pub val: Val,
+    pub facts: SmallVec<[Fact; 2]>,
+}
+
+impl Generator<'_> {
+    /// An `i1`, loose only if it `may_be_loose`.
+    pub(super) fn boolean(&mut self, may_be_loose: bool) -> Val {
+        if self.dice.chance(50)
+            && let Some(val) = self.take(|val| val.ty == Ty::BOOL && (may_be_loose || !val.loose))
+        {
+            return val;
+        }
+        self.compare(may_be_loose).val
+    }
+
+    pub(super) fn comparison(&mut self) -> Option<()> {
+        let val = if self.dice.chance(15) { self.condition().val } else { self.compare(true).val };
+        self.offer(val);
+        Some(())
+    }
+
+    /// A condition that can be branched on.
+    pub(super) fn condition(&mut self) -> Condition {
+        if self.dice.chance(25)
+            && let Some(val) = self.take(|val| val.ty == Ty::BOOL && !val.loose)
+        {
+            return Condition { val, facts: smallvec![Fact::Compared(val, 1)] };
+        }
+        let mut first = self.compare(false);
+        if self.dice.chance(80) {
+            return first;
+        }
+        let second = self.compare(false);
+        let (yes, no) = (self.constant(Ty::BOOL, 1), self.constant(Ty::BOOL, 0));
+        // The joint condition implies its parts only when it has this value.
+        let (val, implies) = match self.dice.below(9) {
+            0..=1 => (self.binary(BinaryOp::And, Flags::empty(), first.val, second.val), Some(true)),
+            2..=3 => (self.binary(BinaryOp::Or, Flags::empty(), first.val, second.val), Some(false)),
+            4..=5 => (self.select(first.val, second.val, no), Some(true)),
+            6..=7 => (self.select(first.val, yes, second.val), Some(false)),
+            _ => (self.binary(BinaryOp::Xor, Flags::empty(), first.val, second.val), None),
+        };
+        first.facts.extend(second.facts);
+        first.facts.retain(|fact| !matches!(*fact, Fact::NotNull(_, when) if Some(when) != implies));
+        Condition { val, facts: first.facts }
+    }
+
+    fn compare(&mut self, may_be_loose: bool) -> Condition {
+        let pointers = if self.frame.pointers.iter().any(|pointer| pointer.needs_comparing()) { 65 } else { 15 };
+        if (self.uses(Feature::PointerComparisons, pointers) || self.uses(Feature::Detours, pointers))
+            && let Some(condition) = self.compare_pointers()
+        {
+            return condition;
+        }
+        if self.uses(Feature::Floats, 30)
+            && let Some(val) = self.take(|val| val.ty.is_float() && (may_be_loose || !val.loose))
+        {
+            return self.compare_float(val);
+        }
+        let left = self.int_operand(may_be_loose);
+        let right = if self.dice.chance(22) {
+            self.operand(left.ty, may_be_loose)
+        } else {
+            let number = self.near_edge(&left);
+            self.constant(left.ty, number)
+        };
+        let predicate = if self.dice.chance(20) { IntPredicate::Eq } else { self.dice.pick(IntPredicate::ALL) };
+        let (first, second) = if self.dice.chance(15) { (right, left) } else { (left, right) };
+        let mut val = Val::new(self.builder().icmp(predicate, first.value, second.value), Ty::BOOL);
+        let samesign = self.flags_since(20, Flags::SAMESIGN);
+        if left.is_non_negative() && right.is_non_negative() {
+            val = self.add_flags(val, samesign, samesign);
+        } else if may_be_loose {
+            val = self.add_flags(val, samesign, Flags::empty());
+        }
+        let mut facts = smallvec![Fact::Compared(left, right.edges[0])];
+        if right.value.as_const().is_none() {
+            facts.push(Fact::Compared(right, left.edges[1]));
+        }
+        Condition { val: val.loose_if(left.loose || right.loose), facts }
+    }
+
+    /// A number at which a comparison with the integer is likely to change its mind.
+    pub(super) fn near_edge(&mut self, val: &Val) -> u64 {
+        if self.dice.chance(20) {
+            return self.number(val.ty);
+        }
+        self.dice.pick(&val.edges).wrapping_add(self.dice.pick(&[0, 0, 0, 1, u64::MAX])) & val.ty.unbounded()
+    }
+
+    fn compare_float(&mut self, left: Val) -> Condition {
+        let right = match self.dice.below(4) {
+            0 => self.operand(left.ty, left.loose),
+            1 => self.any_constant(left.ty),
+            _ => {
+                let edge = self.dice.pick(&left.edges);
+                self.constant(left.ty, edge)
+            }
+        };
+        let equality = self.dice.pick(&[FloatPredicate::Oeq, FloatPredicate::Une]);
+        let predicate = if self.dice.chance(35) { equality } else { self.dice.pick(FloatPredicate::ALL) };
+        let val = Val::new(self.builder().fcmp(predicate, left.value, right.value), Ty::BOOL);
+        Condition { val: val.loose_if(left.loose || right.loose), facts: smallvec![Fact::Compared(left, right.edges[0])] }
+    }
+
+    pub(super) fn pointer_comparison(&mut self) -> Option<()> {
+        let condition = self.compare_pointers()?;
+        self.offer(condition.val);
+        Some(())
+    }
+
+    fn compare_pointers(&mut self) -> Option<Condition> {
+        let pointers = &self.frame.pointers;
+        let urgent = pointers.iter().rposition(Pointer::needs_comparing).filter(|_| self.dice.chance(80));
+        let index = urgent.or_else(|| self.dice.find(pointers, |pointer| pointer.capturable))?;
+        Some(self.compare_pointer(index))
+    }
+
+    /// Tests a pointer for equality, which unlike its order does not depend on where objects lie.
+    pub(super) fn compare_pointer(&mut self, index: usize) -> Condition {
+        let pointer = self.frame.pointers[index];
+        self.frame.pointers[index].compared = true;
+        let null = ConstId::NULL.into();
+        let other = match pointer.twin {
+            _ if pointer.nullable && self.dice.chance(85) => null,
+            Some(twin) if self.dice.chance(85) => twin,
+            _ => {
+                let list = if self.dice.chance(65) { &self.globals.objects } else { &self.frame.pointers };
+                self.dice.find(list, |other| other.capturable).map_or(null, |other| list[other].value)
+            }
+        };
+        let equal = self.dice.chance(55);
+        let predicate = if equal { IntPredicate::Eq } else { IntPredicate::Ne };
+        let val = Val::new(self.builder().icmp(predicate, pointer.value, other), Ty::BOOL);
+        let fact = if other == null { Fact::NotNull(pointer, !equal) } else { Fact::Pointer(pointer) };
+        Condition { val, facts: smallvec![fact] }
+    }
+
+    /// Offers what the facts are about, in code that runs only if the condition is `outcome`.
+    pub(super) fn learn(&mut self, facts: &[Fact], outcome: bool) {
+        for &fact in facts {
+            match fact {
+                Fact::Compared(val, number) if val.value.as_const().is_none() && self.dice.chance(70) => {
+                    let beside = number.wrapping_add(self.dice.pick(&[1, u64::MAX])) & val.ty.unbounded();
+                    self.offer(Val { edges: if val.ty.is_int() { [number, beside] } else { val.edges }, ..val });
+                }
+                Fact::Compared(..) => {}
+                Fact::NotNull(pointer, when) if when == outcome => self.offer_view(Pointer { nullable: false, ..pointer }),
+                Fact::Pointer(pointer) | Fact::NotNull(pointer, _) => self.offer_view(pointer),
+            }
+        }
+    }
+
+    pub(super) fn assumption(&mut self) -> Option<()> {
+        if self.dice.chance(15) {
+            return self.assume_bundle();
+        }
+        // Only an assumption about an input may fail: that discards some runs, and never all.
+        let open = !self.standalone && !self.plans[self.frame.plan].linkage.is_local();
+        let is_input = |val: &Val| open && matches!(val.value, Value::Arg(_));
+        let val = self.take(|val| matches!(val.ty, Ty::Int(2..)) && !val.loose && (val.is_bounded() || is_input(val)))?;
+        let (predicate, number) = if val.is_bounded() {
+            self.dice.pick(&[(IntPredicate::Ule, val.max), (IntPredicate::Ult, val.max + 1), (IntPredicate::Ne, val.max + 1)])
+        } else {
+            let small = self.dice.between(2, 20);
+            self.dice.pick(&[(IntPredicate::Ne, small), (IntPredicate::Slt, small), (IntPredicate::Sgt, small.wrapping_neg())])
+        };
+        let limit = self.int(val.ty, number);
+        let holds = self.builder().icmp(predicate, val.value, limit);
+        if self.dice.chance(75) {
+            self.intrinsic("assume", &[], TypeId::VOID, &[holds]);
+        } else {
+            let (rest, never) = (self.new_block(), self.new_block());
+            self.builder().branch(holds, rest, never);
+            self.enter(never);
+            self.builder().unreachable();
+            self.enter(rest);
+        }
+        self.learn(&[Fact::Compared(val, number)], true);
+        Some(())
+    }
+
+    fn assume_bundle(&mut self) -> Option<()> {
+        let pointer = self.take_pointer(1, ModRef::empty()).filter(|pointer| pointer.capturable && self.llvm >= 12)?;
+        let tag = self.module.ctx.intern_name("nonnull");
+        self.intrinsic("assume", &[], TypeId::VOID, &[ConstId::TRUE.into()]);
+        let assume = self.last_inst();
+        assume.operands.push(pointer.value);
+        assume.call_mut()?.bundles.push(Bundle { tag, len: 1 });
+        Some(())
+    }
+}

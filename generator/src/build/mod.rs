@@ -1,0 +1,133 @@
+//! Builds a module: first its globals and a plan for each function, then the bodies, callees first.
+//!
+//! Three kinds of bookkeeping keep the result defined and its attributes true:
+//!
+//! - every [`Val`](value::Val) carries a bound, and whether it may be undef or poison;
+//! - every [`Pointer`](pointer::Pointer) carries what may be done through it;
+//! - wherever a value crosses from one place to another (an argument, a result, a global, a phi), both
+//!   sides keep to one [`Contract`](contract::Contract).
+//!
+//! Whatever a body computes and does not use is observed, so that a wrong value anywhere shows.
+
+mod aggregate;
+mod attributes;
+mod body;
+mod call;
+mod condition;
+mod contract;
+mod control;
+mod effects;
+mod float;
+mod globals;
+mod integer;
+mod libm;
+mod library;
+mod memop;
+mod memory;
+mod observe;
+mod plan;
+mod pointer;
+mod value;
+
+use ir::{Module, Symbol};
+
+use self::body::Frame;
+use self::globals::Globals;
+use self::plan::Plan;
+use self::value::Palette;
+use crate::Config;
+use crate::dice::{Dice, RECORD, Tape};
+use crate::features::{FEATURE_BYTES, Feature, Features, Pass};
+use crate::profile::Honesty;
+use crate::target::Target;
+
+// The layout of the input, in records.
+pub(crate) const FOCUS_RECORD: usize = FEATURE_BYTES / RECORD;
+pub(crate) const PIPELINE_RECORD: usize = FOCUS_RECORD + 1;
+const PALETTE_RECORD: usize = PIPELINE_RECORD + 1;
+const FIRST_OBJECT_RECORD: usize = PALETTE_RECORD + 1;
+const OBJECTS: usize = 4;
+const FIRST_CELL_RECORD: usize = FIRST_OBJECT_RECORD + OBJECTS;
+const CELLS: usize = 5;
+const FIRST_FUNCTION_RECORD: usize = FIRST_CELL_RECORD + CELLS;
+const FUNCTIONS: usize = 7;
+/// A function's plan, its attributes, its last return, and then its statements.
+const FUNCTION_RECORDS: usize = 3 + STATEMENTS;
+const STATEMENTS: usize = 14;
+pub(crate) const RECORDS: usize = FIRST_FUNCTION_RECORD + FUNCTIONS * FUNCTION_RECORDS;
+
+/// Everything known while a module is built. Each file of this folder adds the methods of one topic.
+struct Generator<'a> {
+    tape: Tape<'a>,
+    /// The dice of the part that is being built.
+    dice: Dice,
+    focus: Pass,
+    features: Features,
+    standalone: bool,
+    llvm: u8,
+    target: &'static Target,
+    module: Module,
+    palette: Palette,
+    globals: Globals,
+    /// In the order in which the bodies are built.
+    plans: Vec<Plan>,
+    frame: Frame,
+}
+
+pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Config) -> Module {
+    let mut dice = tape.dice(PALETTE_RECORD);
+    let foreign = Target::foreign(&mut dice);
+    let target = if features.has(Feature::ForeignTarget) { foreign } else { Target::usual() };
+    let mut module = Module::default();
+    module.triple = target.triple.map(|triple| module.ctx.intern_name(triple));
+    module.layout = target.layout.clone();
+
+    let mut generator = Generator {
+        tape,
+        palette: Palette::draw(&mut dice, features, target),
+        dice,
+        focus,
+        features,
+        standalone: config.standalone,
+        llvm: config.llvm,
+        target,
+        frame: Frame::idle(&mut module.ctx),
+        module,
+        globals: Globals::default(),
+        plans: Vec::with_capacity(FUNCTIONS),
+    };
+    generator.create_objects();
+    generator.plan_functions();
+    generator.create_cells();
+    for index in 0..generator.plans.len() {
+        generator.build_function(index);
+    }
+    generator.size_output();
+    generator.module
+}
+
+impl Generator<'_> {
+    fn has(&self, feature: Feature) -> bool {
+        self.features.has(feature)
+    }
+
+    /// Whether to use a feature here. It rolls even if the case lacks the feature, so that switching
+    /// one feature leaves the other decisions as they were.
+    fn uses(&mut self, feature: Feature, percent: u64) -> bool {
+        self.dice.chance(percent) && self.has(feature)
+    }
+
+    fn symbol(&mut self, name: &str, linkage: ir::Linkage) -> Symbol {
+        Symbol::new(self.module.ctx.intern_name(name), linkage)
+    }
+
+    fn honesty(&self) -> Honesty {
+        if self.has(Feature::MalformedProfiles) {
+            Honesty::Malformed
+        } else if self.has(Feature::FalseProfiles) {
+            Honesty::False
+        } else {
+            Honesty::Plausible
+        }
+    }
+}

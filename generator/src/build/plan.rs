@@ -1,0 +1,335 @@
+//! What is settled about each function before any body is built.
+
+use std::rc::Rc;
+
+use ir::{AttrList, AttrsId, CallingConv, ConstId, FuncId, Function, Linkage, ModRef, TypeId};
+use smallvec::SmallVec;
+
+use super::contract::{Contract, Flow, Passing, PointerFlow, Shape};
+use super::effects::{Effects, Footprint};
+use super::globals::is_interposable;
+use super::value::Ty;
+use super::{FIRST_FUNCTION_RECORD, FUNCTION_RECORDS, FUNCTIONS, Generator, STATEMENTS};
+use crate::features::{Feature, Pass};
+
+/// The part of the C library whose type a signature has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lookalike {
+    /// A libm function of one argument.
+    Libm(Ty),
+    Memcmp,
+}
+
+/// How a family of functions is called.
+pub(super) struct Signature {
+    pub ty: TypeId,
+    pub conv: CallingConv,
+    pub params: Vec<Contract>,
+    /// The arguments that every call passes for `...`.
+    pub extras: Vec<Flow>,
+    /// The attributes that a call must repeat.
+    pub abi: AttrList,
+    pub lookalike: Option<Lookalike>,
+}
+
+/// Recursion ends because the first parameter counts down.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Recursion {
+    /// The plan that it calls: its own, or a partner's that calls it back.
+    pub callee: usize,
+    pub depth: u64,
+}
+
+pub(super) struct Plan {
+    pub id: FuncId,
+    pub address: ConstId,
+    /// An alias of the function, and whether that is interposable.
+    pub alias: Option<(ConstId, bool)>,
+    pub linkage: Linkage,
+    /// The first plan with the same signature. The members of a family can stand in for each other.
+    pub family: usize,
+    pub signature: Rc<Signature>,
+    pub result: Option<Contract>,
+    /// The memory that the body may touch.
+    pub allowed: Footprint,
+    pub recursion: Option<Recursion>,
+    pub library_name: bool,
+    /// The first of its records.
+    pub record: usize,
+    pub statements: usize,
+    pub called: bool,
+    // The rest is a safe guess until the body is built.
+    pub effects: Effects,
+    /// Roughly how many instructions a call runs.
+    pub cost: u32,
+    /// The function attributes that a call may repeat.
+    pub promises: AttrsId,
+}
+
+const NAMES: [(&str, &str); FUNCTIONS] = [
+    ("f0", "f0.alias"),
+    ("f1", "f1.alias"),
+    ("f2", "f2.alias"),
+    ("f3", "f3.alias"),
+    ("f4", "f4.alias"),
+    ("entry", ""),
+    ("main", ""),
+];
+const ENTRY: usize = FUNCTIONS - 2;
+const MAIN: usize = FUNCTIONS - 1;
+
+impl Generator<'_> {
+    pub(super) fn plan_functions(&mut self) {
+        for slot in 0..FUNCTIONS {
+            // The entry's records come first, so that cutting the input short loses it last.
+            let record = FIRST_FUNCTION_RECORD + (ENTRY + FUNCTIONS - slot) % FUNCTIONS * FUNCTION_RECORDS;
+            self.dice = self.tape.dice(record);
+            let present = match slot {
+                ENTRY => true,
+                MAIN => self.standalone,
+                _ => self.dice.chance(80) && self.tape.record(record).is_some(),
+            };
+            if present {
+                self.plan_function(slot, record);
+            }
+        }
+    }
+
+    fn plan_function(&mut self, slot: usize, record: usize) {
+        let index = self.plans.len();
+        let helper = slot < ENTRY;
+        let statements = if helper { self.dice.between(1, 11) as usize } else { STATEMENTS };
+        let mut linkage = if helper { self.function_linkage() } else { Linkage::External };
+        let mut allowed = if helper { self.footprint() } else { Footprint::ANY };
+
+        let twins = if self.has(Feature::MustTail) || self.has(Feature::FunctionPointers) { 45 } else { 8 };
+        let twin = self.dice.find(&self.plans, |plan| plan.signature.can_be_shared());
+        let twin = twin.filter(|_| self.dice.chance(twins) && slot != MAIN && (helper || self.has(Feature::MustTail)));
+        let mut recursion = None;
+        let (signature, result) = if let Some(twin) = twin {
+            (self.plans[twin].signature.clone(), self.plans[twin].result.map(|result| self.vary(result)))
+        } else if slot == MAIN {
+            let status = Flow { ty: Ty::I32, shape: Shape::Range { base: 0, span: 63 }, constants: [0; 3], loose: false };
+            let result = Some(Contract::Scalar(status));
+            (self.signature(Vec::new(), Vec::new(), result, CallingConv::C, None), result)
+        } else if let Some(lookalike) = self.lookalike().filter(|_| helper) {
+            self.lookalike_signature(lookalike)
+        } else {
+            if helper && self.uses(Feature::Recursion, 40) {
+                recursion = Some(Recursion { callee: index, depth: self.dice.between(2, 3) });
+            }
+            self.fresh_signature(linkage, allowed, recursion, helper)
+        };
+        if let Some(own) = &mut recursion
+            && let Some(partner) = self.plans.last_mut()
+            && let Some(theirs) = partner.recursion.as_mut().filter(|theirs| theirs.callee == index - 1)
+            && !is_interposable(linkage)
+            && !is_interposable(partner.linkage)
+        {
+            (theirs.callee, *own) = (index, Recursion { callee: index - 1, ..*theirs });
+            allowed = partner.allowed;
+        }
+
+        let library_name = signature.lookalike.filter(|_| self.uses(Feature::LibraryNames, 90));
+        let library_name = library_name.map(|lookalike| self.library_name(lookalike));
+        let library_name = library_name.filter(|name| self.module.find_global(name).is_none());
+        if library_name.is_some() {
+            // C reserves these names only for functions that other modules can see.
+            linkage = Linkage::Internal;
+        }
+        let symbol = self.symbol(library_name.as_deref().unwrap_or(NAMES[slot].0), linkage);
+        let mut function = Function::new(&self.module.ctx, symbol, signature.ty);
+        function.conv = signature.conv;
+        function.attrs = signature.abi.clone();
+        let id = self.module.add_function(function);
+        let address = self.module.address_of(id);
+        let aliased = helper && self.uses(Feature::Aliases, 40) && matches!(linkage, Linkage::Internal | Linkage::External);
+        let alias = aliased.then(|| {
+            let weak = self.uses(Feature::Linkages, 50);
+            (self.add_alias(NAMES[slot].1, signature.ty, address, weak), weak)
+        });
+        self.plans.push(Plan {
+            id,
+            address,
+            alias,
+            linkage,
+            family: twin.map_or(index, |twin| self.plans[twin].family),
+            signature,
+            result,
+            allowed,
+            recursion,
+            library_name: library_name.is_some(),
+            record,
+            statements,
+            called: false,
+            effects: Effects::worst(allowed),
+            cost: 30,
+            promises: AttrsId::EMPTY,
+        });
+    }
+
+    fn function_linkage(&mut self) -> Linkage {
+        use Linkage::*;
+        let usual = if self.dice.chance(86) { Internal } else { External };
+        match self.dice.pick(&[Private, External, Weak, Weak, LinkOnce, WeakOdr, LinkOnceOdr, AvailableExternally]) {
+            _ if !self.uses(Feature::Linkages, 40) => usual,
+            AvailableExternally if self.standalone => usual,
+            other => other,
+        }
+    }
+
+    fn footprint(&mut self) -> Footprint {
+        let (none, read, all) = (ModRef::empty(), ModRef::READ, ModRef::all());
+        let (arguments, other) = self.dice.pick(&[(none, none), (read, read), (read, none), (all, none), (all, none), (all, read)]);
+        if self.uses(Feature::Purity, 55) { Footprint { arguments, other } } else { Footprint::ANY }
+    }
+
+    /// The contract of a twin's result: the same promises, but perhaps other constants.
+    fn vary(&mut self, mut result: Contract) -> Contract {
+        if let Contract::Scalar(flow) = &mut result {
+            flow.constants.rotate_left(self.dice.index(2));
+        }
+        result
+    }
+
+    fn lookalike(&mut self) -> Option<Lookalike> {
+        let libm = Lookalike::Libm(self.float_type());
+        if !self.uses(Feature::LibraryNames, 50) && !self.uses(Feature::MustTail, 25) {
+            None
+        } else if self.has(Feature::Libm) && (self.focus == Pass::ShrinkWrap || !self.has(Feature::Memops)) {
+            Some(libm)
+        } else {
+            self.has(Feature::Memops).then_some(Lookalike::Memcmp)
+        }
+    }
+
+    fn lookalike_signature(&mut self, lookalike: Lookalike) -> (Rc<Signature>, Option<Contract>) {
+        let (params, result) = match lookalike {
+            Lookalike::Libm(ty) => (vec![Contract::Scalar(self.flow(ty))], self.flow(ty)),
+            Lookalike::Memcmp => {
+                let buffer = PointerFlow { size: 16, nullable: false, shape: Shape::Any, ..self.pointer_flow() };
+                let length = Flow { shape: Shape::Range { base: 0, span: 7 }, loose: false, ..self.flow(self.size_type()) };
+                let result = Flow { shape: Shape::Any, ..self.flow(Ty::I32) };
+                (vec![Contract::Pointer(buffer), Contract::Pointer(buffer), Contract::Scalar(length)], result)
+            }
+        };
+        let result = Some(Contract::Scalar(result));
+        (self.signature(params, Vec::new(), result, CallingConv::C, Some(lookalike)), result)
+    }
+
+    fn fresh_signature(
+        &mut self,
+        linkage: Linkage,
+        allowed: Footprint,
+        recursion: Option<Recursion>,
+        helper: bool,
+    ) -> (Rc<Signature>, Option<Contract>) {
+        let mut params = Vec::with_capacity(5);
+        if let Some(Recursion { depth, .. }) = recursion {
+            let shape = self.dice.pick(&[Shape::Range { base: 0, span: depth }, Shape::Mixed, Shape::Few, Shape::Same]);
+            params.push(Contract::Scalar(Flow { ty: Ty::I32, shape, constants: [depth, 1, 2], loose: false }));
+        } else if !helper {
+            let ty = self.palette.ints[0];
+            params.push(Contract::Scalar(Flow { loose: false, ..self.flow(ty) }));
+        }
+        let by_argument = allowed.other != allowed.arguments;
+        for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (5, 1), (8, 2), (5, 3)]) {
+            let param = match params.last() {
+                // Parameters that are alike can be swapped, and pointers that are alike can alias.
+                Some(&Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(25) => Contract::Scalar(flow),
+                Some(&Contract::Pointer(flow)) if self.dice.chance(30) => {
+                    Contract::Pointer(PointerFlow { size: flow.size, ..self.pointer_flow() })
+                }
+                _ => self.contract(if helper { self.plans.len() } else { 0 }, if by_argument { 55 } else { 28 }),
+            };
+            params.push(param);
+        }
+        for (index, param) in params.iter_mut().enumerate() {
+            match param {
+                Contract::Pointer(flow) => self.choose_passing(flow, index, allowed),
+                // Undef and poison from outside are the oracle's business.
+                Contract::Scalar(flow) if !helper => flow.loose = false,
+                _ => {}
+            }
+        }
+        let by_sret = matches!(params.first(), Some(Contract::Pointer(PointerFlow { passing: Passing::StructRet, .. })));
+        let result = (!by_sret && self.dice.chance(90)).then(|| self.result_contract(&params, allowed, helper));
+
+        let mut extras = Vec::new();
+        if self.uses(Feature::Varargs, 40) && linkage.is_local() {
+            for _ in 0..self.dice.between(1, 2) {
+                let ty = self.dice.pick(&[Ty::I32, Ty::I64]);
+                extras.push(self.flow(ty));
+            }
+        }
+        let fast = self.uses(Feature::Hints, 30) && linkage.is_local() && extras.is_empty();
+        (self.signature(params, extras, result, if fast { CallingConv::Fast } else { CallingConv::C }, None), result)
+    }
+
+    fn choose_passing(&mut self, flow: &mut PointerFlow, index: usize, allowed: Footprint) {
+        flow.access &= allowed.arguments;
+        if flow.nullable {
+            return;
+        }
+        if self.uses(Feature::PassInMemory, 55) {
+            let sret = index == 0 && flow.access.is_all() && self.dice.chance(25);
+            flow.passing = if sret { Passing::StructRet } else { Passing::ByVal };
+        } else if self.uses(Feature::NoAlias, 60) {
+            flow.passing = Passing::NoAlias(self.dice.chance(60).then(|| self.add_exclusive_object(flow.size)));
+        }
+    }
+
+    fn result_contract(&mut self, params: &[Contract], allowed: Footprint, helper: bool) -> Contract {
+        if !helper {
+            return Contract::Scalar(Flow { shape: Shape::Any, ..self.any_flow() });
+        }
+        let echoed = self.dice.find(params, |_| true).filter(|_| self.dice.chance(22));
+        let echo = echoed.map(|index| (Shape::Echo(index as u32), params[index]));
+        let pair = self.uses(Feature::Structs, 40);
+        let mut first = match echo {
+            Some((shape, Contract::Pointer(flow))) if flow.captured && (flow.passing != Passing::ByVal || !self.standalone) => {
+                return Contract::Pointer(PointerFlow { shape, ..flow });
+            }
+            Some((shape, Contract::Scalar(flow))) => {
+                Flow { shape, loose: flow.loose || self.dice.chance(50) && self.has_loose_values(), ..flow }
+            }
+            _ if pair => self.any_flow(),
+            _ => match self.contract(self.plans.len(), 12) {
+                Contract::Scalar(flow) => flow,
+                other => return other,
+            },
+        };
+        // A function that writes nothing can show what it computed only through its result.
+        if !allowed.other.is_all() && echo.is_none() && self.dice.chance(45) {
+            first.shape = Shape::Any;
+        }
+        if !pair {
+            return Contract::Scalar(first);
+        }
+        let mut fields = [first, self.any_flow()];
+        fields.rotate_left(self.dice.index(2));
+        Contract::Struct(fields)
+    }
+
+    fn signature(
+        &mut self,
+        params: Vec<Contract>,
+        extras: Vec<Flow>,
+        result: Option<Contract>,
+        conv: CallingConv,
+        lookalike: Option<Lookalike>,
+    ) -> Rc<Signature> {
+        let types: SmallVec<[TypeId; 6]> = params.iter().map(|param| self.contract_type(param)).collect();
+        let result = result.map_or(TypeId::VOID, |result| self.contract_type(&result));
+        let ty = self.module.ctx.function_type(result, &types, !extras.is_empty());
+        Rc::new(Signature { ty, conv, abi: self.abi_attributes(&params), params, extras, lookalike })
+    }
+}
+
+impl Signature {
+    /// Twins call each other, which would pass a `noalias` parameter's global while it is in use.
+    fn can_be_shared(&self) -> bool {
+        self.extras.is_empty()
+            && !self.params.iter().any(|param| matches!(param, Contract::Pointer(PointerFlow { passing: Passing::NoAlias(_), .. })))
+    }
+}

@@ -1,0 +1,174 @@
+//! Swarm testing: each case draws its own subset of the features.
+//!
+//! With everything on at once, features crowd each other out: an unknown call hides what a pure
+//! function would show, and one varying argument hides a constant. Small subsets make rare meetings
+//! of two or three features common.
+
+use crate::Config;
+use crate::dice::Tape;
+
+/// Declares the features, each with the percentage of cases that have it.
+macro_rules! features {
+    ($($(#[$doc:meta])* $name:ident = $percent:literal,)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Feature { $($(#[$doc])* $name,)* }
+
+        const ODDS: &[(Feature, u32)] = &[$((Feature::$name, $percent),)*];
+    };
+}
+
+features! {
+    // Values.
+    /// Integers of widths that C has no name for.
+    OddWidths = 20,
+    Floats = 35,
+    FastMath = 15,
+    Vectors = 15,
+    Structs = 35,
+    Intrinsics = 40,
+    Division = 40,
+    /// Instruction flags that hold.
+    TrueFlags = 50,
+    /// Instruction flags that fail on some inputs, and the constant `poison`.
+    Poison = 35,
+    Undef = 35,
+    /// Compares integers with the ends of their ranges, and keeps ranges narrow.
+    Ranges = 60,
+    ConstantExpressions = 20,
+
+    // Control flow.
+    Branches = 90,
+    Switches = 45,
+    Loops = 45,
+    EarlyReturns = 60,
+    EndlessLoops = 10,
+    Assumptions = 30,
+    BlockAddresses = 8,
+    /// Blocks that nothing branches to.
+    Orphans = 10,
+
+    // Memory.
+    Cells = 65,
+    Tables = 40,
+    Pointers = 65,
+    /// Accesses an object at another type than its own.
+    Punning = 30,
+    Volatile = 20,
+    Atomics = 12,
+    Escapes = 25,
+    PointerComparisons = 35,
+    /// Moves pointers out of their object and back.
+    Detours = 20,
+    Lifetimes = 15,
+    Heap = 10,
+    Memops = 20,
+
+    // Calls.
+    Linkages = 45,
+    Aliases = 12,
+    Recursion = 40,
+    FunctionPointers = 30,
+    Varargs = 12,
+    MustTail = 25,
+    Invokes = 18,
+    /// `byval` and `sret`.
+    PassInMemory = 35,
+    NoAlias = 20,
+    UnknownFunctions = 35,
+    /// Functions that keep away from some or all memory.
+    Purity = 55,
+    /// Attributes and metadata that make a promise.
+    Promises = 65,
+    /// Attributes that only steer an optimizer.
+    Hints = 30,
+    Libm = 20,
+    /// The module defines a function with the name of a library function.
+    LibraryNames = 6,
+
+    // The case as a whole.
+    ForeignTarget = 15,
+    Profiles = 15,
+    MeasuredProfile = 12,
+    /// Profiles that no run could have produced.
+    FalseProfiles = 35,
+    /// Value profiles with operands of the wrong kind, which the verifier lets through.
+    MalformedProfiles = 4,
+    PassFlags = 50,
+}
+
+/// The bytes at the start of the input that choose the features, one each.
+pub(crate) const FEATURE_BYTES: usize = 64;
+
+/// A pass that a case can be aimed at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pass {
+    IpConstProp,
+    IpSccp,
+    Specialization,
+    MemOpt,
+    ShrinkWrap,
+}
+
+impl Pass {
+    pub const ALL: [Self; 5] = [Self::IpConstProp, Self::IpSccp, Self::Specialization, Self::MemOpt, Self::ShrinkWrap];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::IpConstProp => "ipconstprop",
+            Self::IpSccp => "ipsccp",
+            Self::Specialization => "function-specialization",
+            Self::MemOpt => "pgo-memop-opt",
+            Self::ShrinkWrap => "libcalls-shrinkwrap",
+        }
+    }
+
+    /// What a module must have for the pass to do anything.
+    fn needs(self) -> &'static [Feature] {
+        match self {
+            Self::IpConstProp | Self::IpSccp | Self::Specialization => &[],
+            Self::MemOpt => &[Feature::Memops, Feature::Profiles, Feature::Pointers],
+            Self::ShrinkWrap => &[Feature::Libm, Feature::Floats],
+        }
+    }
+}
+
+/// What a program cannot have if it is to do the same on every implementation.
+const NOT_STANDALONE: &[Feature] = &[
+    Feature::Undef,
+    Feature::Poison,
+    Feature::FastMath,
+    Feature::EndlessLoops,
+    Feature::Detours,
+    Feature::UnknownFunctions,
+    Feature::LibraryNames,
+    Feature::ForeignTarget,
+    Feature::MalformedProfiles,
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Features(u64);
+
+impl Features {
+    pub fn draw(tape: Tape, focus: Pass, config: &Config) -> Self {
+        // High bytes switch features on, so a minimizer that zeroes bytes switches them off.
+        let drawn = ODDS.iter().filter(|&&(feature, percent)| {
+            u32::from(tape.byte(feature as usize)) >= 256 - percent * 256 / 100
+        });
+        let mut bits = drawn.fold(0, |bits, &(feature, _)| bits | 1 << feature as u32);
+        for &feature in focus.needs() {
+            bits |= 1 << feature as u32;
+        }
+        if config.standalone {
+            for &feature in NOT_STANDALONE {
+                bits &= !(1 << feature as u32);
+            }
+        }
+        Self(bits)
+    }
+
+    pub fn has(self, feature: Feature) -> bool {
+        self.0 >> feature as u32 & 1 != 0
+    }
+}
+
+const _: () = assert!(ODDS.len() <= FEATURE_BYTES && FEATURE_BYTES <= u64::BITS as usize);

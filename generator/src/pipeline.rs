@@ -1,0 +1,60 @@
+//! The order of the passes and their flags, which are part of a case.
+
+use crate::dice::Dice;
+use crate::features::Pass;
+
+/// The focus, alone or among other passes of the aim. A pass may come twice.
+pub(crate) fn passes(dice: &mut Dice, focus: Pass, aim: &[Pass]) -> Vec<Pass> {
+    let mut passes = vec![focus];
+    for _ in 0..dice.weighted(&[(5, 0), (3, 1), (2, 2), (1, 4)]) {
+        // An earlier pass may take away the work of the focus, so most go after it.
+        let place = if dice.chance(30) { 0 } else { passes.len() };
+        passes.insert(place, dice.pick(aim));
+    }
+    passes
+}
+
+/// Each flag's pass, its name, and the values worth trying.
+const FLAGS: &[(Pass, &str, &[&str])] = &[
+    (Pass::Specialization, "funcspec-for-literal-constant", &["true", "false"]),
+    (Pass::Specialization, "funcspec-on-address", &["true"]),
+    (Pass::Specialization, "funcspec-max-iters", &["1", "2", "4"]),
+    (Pass::Specialization, "funcspec-max-clones", &["1", "2", "6"]),
+    (Pass::MemOpt, "pgo-memop-percent-threshold", &["0", "10", "70"]),
+    (Pass::MemOpt, "pgo-memop-max-version", &["0", "1", "2", "5"]),
+    (Pass::MemOpt, "pgo-memop-scale-count", &["false"]),
+    (Pass::MemOpt, "memop-value-prof-max-opt-size", &["4", "16", "1024"]),
+];
+
+/// Flags that only switch a transformation off, and so are tried less often.
+const SWITCHES: &[(Pass, &str)] = &[
+    (Pass::MemOpt, "pgo-memop-optimize-memcmp-bcmp"),
+    (Pass::ShrinkWrap, "libcalls-shrinkwrap-domain-error"),
+    (Pass::ShrinkWrap, "libcalls-shrinkwrap-range-error"),
+    (Pass::ShrinkWrap, "libcalls-shrinkwrap-pole-error"),
+];
+
+pub(crate) fn flags(dice: &mut Dice, passes: &[Pass], varied: bool, measured: bool) -> Vec<String> {
+    let mut flags = Vec::new();
+    // Our functions are small, so the cost model would refuse nearly all of them.
+    if passes.contains(&Pass::Specialization) && dice.chance(85) {
+        flags.push("-force-specialization".to_owned());
+    }
+    // A measured profile counts a few short runs, far below the default threshold.
+    if passes.contains(&Pass::MemOpt) && (measured || varied && dice.chance(30)) {
+        flags.push(format!("-pgo-memop-count-threshold={}", dice.below(2)));
+    }
+    if varied {
+        for &(pass, name, values) in FLAGS {
+            if passes.contains(&pass) && dice.chance(30) {
+                flags.push(format!("-{name}={}", dice.pick(values)));
+            }
+        }
+        for &(pass, name) in SWITCHES {
+            if passes.contains(&pass) && dice.chance(10) {
+                flags.push(format!("-{name}=false"));
+            }
+        }
+    }
+    flags
+}
