@@ -16,7 +16,8 @@ impl Tape<'_> {
     /// The dice of a record, or `None` if it is blank.
     pub fn record(self, index: usize) -> Option<Dice> {
         let rest = self.0.get(index * RECORD..).unwrap_or_default();
-        let word = rest.iter().take(RECORD).rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let word =
+            rest.iter().take(RECORD).rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
         (word != 0).then(|| Dice::new(word << 16 | index as u64))
     }
 

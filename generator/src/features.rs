@@ -110,7 +110,8 @@ pub(crate) enum Pass {
 }
 
 impl Pass {
-    pub const ALL: [Self; 5] = [Self::IpConstProp, Self::IpSccp, Self::Specialization, Self::MemOpt, Self::ShrinkWrap];
+    pub const ALL: [Self; 5] =
+        [Self::IpConstProp, Self::IpSccp, Self::Specialization, Self::MemOpt, Self::ShrinkWrap];
 
     pub fn name(self) -> &'static str {
         match self {

@@ -59,8 +59,10 @@ pub struct Case {
 /// leave parts of the module out.
 pub fn generate(input: &mut Unstructured, config: &Config) -> Case {
     let tape = Tape(input.bytes(input.len().min(INPUT_LEN)).unwrap_or_default());
-    let mut aim: Vec<Pass> =
-        Pass::ALL.into_iter().filter(|pass| config.aim.iter().any(|name| name == pass.name())).collect();
+    let mut aim: Vec<Pass> = Pass::ALL
+        .into_iter()
+        .filter(|pass| config.aim.iter().any(|name| name == pass.name()))
+        .collect();
     if aim.is_empty() {
         aim = Pass::ALL.into();
     }
@@ -72,7 +74,12 @@ pub fn generate(input: &mut Unstructured, config: &Config) -> Case {
     let passes = pipeline::passes(&mut dice, focus, &aim);
     Case {
         module: build::module(tape, focus, features, config),
-        flags: pipeline::flags(&mut dice, &passes, features.has(Feature::PassFlags), measure_profile),
+        flags: pipeline::flags(
+            &mut dice,
+            &passes,
+            features.has(Feature::PassFlags),
+            measure_profile,
+        ),
         passes: passes.into_iter().map(Pass::name).collect(),
         measure_profile,
     }

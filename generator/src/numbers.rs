@@ -32,7 +32,8 @@ pub(crate) fn integer(dice: &mut Dice, width: u32) -> u64 {
 }
 
 pub(crate) fn float(dice: &mut Dice) -> f64 {
-    const SPECIAL: &[f64] = &[0.0, 0.0, 1.0, 0.5, 2.0, f64::INFINITY, f64::MAX, 1e-320, 1e-42, 3e38, 2147483648.0, 0.1];
+    const SPECIAL: &[f64] =
+        &[0.0, 0.0, 1.0, 0.5, 2.0, f64::INFINITY, f64::MAX, 1e-320, 1e-42, 3e38, 2147483648.0, 0.1];
     let magnitude = match dice.below(20) {
         0 => return f64::NAN,
         1..=11 => dice.pick(SPECIAL),

@@ -20,12 +20,24 @@ const EXTREME_COUNTS: &[u64] = &[0, 1, 999, 1000, 1 << 32, 1 << 63, u64::MAX - 1
 
 pub(crate) fn entry_count(ctx: &mut Context, dice: &mut Dice, honesty: Honesty) -> MdId {
     let extreme = honesty > Honesty::Plausible && dice.chance(15);
-    ctx.entry_count_node(dice.pick(if extreme { EXTREME_COUNTS } else { &[10_000, 200_000, 5_000_000] }))
+    ctx.entry_count_node(dice.pick(if extreme {
+        EXTREME_COUNTS
+    } else {
+        &[10_000, 200_000, 5_000_000]
+    }))
 }
 
-pub(crate) fn branch_weights(ctx: &mut Context, dice: &mut Dice, honesty: Honesty, edges: usize) -> MdId {
-    let choices: &[u64] =
-        if honesty > Honesty::Plausible { &[0, 0, 1, 100, u32::MAX as u64] } else { &[10, 30, 100, 400] };
+pub(crate) fn branch_weights(
+    ctx: &mut Context,
+    dice: &mut Dice,
+    honesty: Honesty,
+    edges: usize,
+) -> MdId {
+    let choices: &[u64] = if honesty > Honesty::Plausible {
+        &[0, 0, 1, 100, u32::MAX as u64]
+    } else {
+        &[10, 30, 100, 400]
+    };
     let weights: Vec<u64> = (0..edges).map(|_| dice.pick(choices)).collect();
     ctx.branch_weights_node(&weights)
 }
@@ -36,7 +48,11 @@ pub(crate) fn sizes(ctx: &mut Context, dice: &mut Dice, honesty: Honesty, likely
     let mut left = total;
     let mut entries: Vec<(u64, u64)> = Vec::new();
     for _ in 0..dice.between(1, 6) {
-        let size = if dice.chance(85) { dice.pick(likely) } else { dice.pick(&[0, 1, 8, 9, 16, 64, 128, 129, 256]) };
+        let size = if dice.chance(85) {
+            dice.pick(likely)
+        } else {
+            dice.pick(&[0, 1, 8, 9, 16, 64, 128, 129, 256])
+        };
         if entries.iter().all(|entry| entry.0 != size) {
             let count = left * dice.pick(&[39, 40, 50, 50, 60, 60, 70, 80]) / 100;
             entries.push((size, count));

@@ -31,8 +31,16 @@ const TABLE: [(&str, &str, FloatKind); 7] = [
         "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128",
         FloatKind::X86Fp80,
     ),
-    ("armv7-unknown-linux-gnueabihf", "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64", FloatKind::Double),
-    ("s390x-unknown-linux-gnu", "E-m:e-i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16-n32:64", FloatKind::Fp128),
+    (
+        "armv7-unknown-linux-gnueabihf",
+        "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
+        FloatKind::Double,
+    ),
+    (
+        "s390x-unknown-linux-gnu",
+        "E-m:e-i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16-n32:64",
+        FloatKind::Fp128,
+    ),
     ("mips-unknown-linux-gnu", "E-m:m-p:32:32-i8:8:32-i16:16:32-i64:64-n32-S64", FloatKind::Double),
 ];
 
@@ -40,7 +48,12 @@ static TARGETS: LazyLock<[Target; TABLE.len()]> = LazyLock::new(|| {
     TABLE.map(|(triple, layout, long_double)| {
         let layout = DataLayout::parse(layout).expect("the table's layouts are valid");
         let pointer_bits = layout.pointer_bits(0);
-        Target { triple: Some(triple).filter(|triple| !triple.is_empty()), layout, pointer_bits, long_double }
+        Target {
+            triple: Some(triple).filter(|triple| !triple.is_empty()),
+            layout,
+            pointer_bits,
+            long_double,
+        }
     })
 });
 

@@ -16,7 +16,9 @@ impl Generator<'_> {
         {
             return self.module.ctx.aggregate(ty, &[first, second]).into();
         }
-        let mut value = if self.dice.chance(60) { self.indefinite_id(ty) } else { self.module.ctx.zero(ty) }.into();
+        let mut value =
+            if self.dice.chance(60) { self.indefinite_id(ty) } else { self.module.ctx.zero(ty) }
+                .into();
         let first = self.dice.index(2);
         if self.dice.chance(15) {
             // A field that is overwritten must be forgotten.
@@ -53,7 +55,11 @@ impl Generator<'_> {
         } else {
             let inner = self.contract_type(&Contract::Struct(fields));
             let ctx = &mut self.module.ctx;
-            let outer = if self.dice.chance(50) { ctx.struct_type(&[inner; 2], false) } else { ctx.array_type(2, inner) };
+            let outer = if self.dice.chance(50) {
+                ctx.struct_type(&[inner; 2], false)
+            } else {
+                ctx.array_type(2, inner)
+            };
             let empty = ctx.zero(outer).into();
             let half = self.builder().insert_value(empty, one, 0);
             let whole = self.builder().insert_value(half, other, 1);
@@ -83,7 +89,11 @@ impl Generator<'_> {
     fn insert_lane(&mut self, vector: Val, lane: Val) -> Val {
         let lane = self.convert(lane, Ty::Int(vector.ty.width()));
         let (ty, index) = (self.type_id(vector.ty), self.lane_index(vector.ty));
-        let inserted = self.builder().push(Inst::new(Op::InsertElement, ty, [vector.value, lane.value, index]));
+        let inserted = self.builder().push(Inst::new(
+            Op::InsertElement,
+            ty,
+            [vector.value, lane.value, index],
+        ));
         Val { value: inserted.into(), ..vector }.loose_if(lane.loose)
     }
 
@@ -98,14 +108,19 @@ impl Generator<'_> {
         let (id, lane) = (self.type_id(ty), Ty::Int(ty.width()));
         let mut elements = vec![self.any_constant(lane); lanes as usize];
         elements[self.dice.index(lanes as usize)] = self.indefinite(lane);
-        let elements: Vec<_> = elements.iter().filter_map(|element| element.value.as_const()).collect();
+        let elements: Vec<_> =
+            elements.iter().filter_map(|element| element.value.as_const()).collect();
         Val::new(self.module.ctx.aggregate(id, &elements), ty).loose_if(true)
     }
 
     pub(super) fn vector_operation(&mut self) -> Option<()> {
         let ty @ Ty::Vector { lanes, width } = self.palette.vector else { return None };
         let id = self.type_id(ty);
-        let left = if self.dice.chance(75) { self.operand(ty, true) } else { self.vector_partner(ty, lanes) };
+        let left = if self.dice.chance(75) {
+            self.operand(ty, true)
+        } else {
+            self.vector_partner(ty, lanes)
+        };
         let val = match self.dice.below(12) {
             0 => {
                 let lane = self.int_operand(true);
@@ -113,20 +128,28 @@ impl Generator<'_> {
             }
             1..=2 => {
                 let (lane, index) = (self.type_id(Ty::Int(width)), self.lane_index(ty));
-                let extracted = self.builder().push(Inst::new(Op::ExtractElement, lane, [left.value, index]));
+                let extracted =
+                    self.builder().push(Inst::new(Op::ExtractElement, lane, [left.value, index]));
                 Val::new(extracted, Ty::Int(width)).loose_if(left.loose)
             }
             3 => {
                 let right = self.vector_partner(ty, lanes);
-                let picks = (0..lanes).map(|_| self.module.ctx.int(TypeId::I32, self.dice.below((2 * lanes).into()).into()));
+                let picks = (0..lanes).map(|_| {
+                    self.module.ctx.int(TypeId::I32, self.dice.below((2 * lanes).into()).into())
+                });
                 let picks: Vec<_> = picks.collect();
                 let mask_type = self.module.ctx.vector_type(lanes, TypeId::I32);
                 let mask = self.module.ctx.aggregate(mask_type, &picks).into();
-                let shuffled = self.builder().push(Inst::new(Op::ShuffleVector, id, [left.value, right.value, mask]));
+                let shuffled = self.builder().push(Inst::new(
+                    Op::ShuffleVector,
+                    id,
+                    [left.value, right.value, mask],
+                ));
                 Val::new(shuffled, ty).loose_if(left.loose || right.loose)
             }
             4 => {
-                let (right, predicate) = (self.vector_partner(ty, lanes), self.dice.pick(IntPredicate::ALL));
+                let (right, predicate) =
+                    (self.vector_partner(ty, lanes), self.dice.pick(IntPredicate::ALL));
                 let holds = self.builder().icmp(predicate, left.value, right.value);
                 self.select(Val::new(holds, Ty::BOOL), left, right)
             }
@@ -138,10 +161,17 @@ impl Generator<'_> {
             }
             _ => {
                 use BinaryOp::*;
-                let (op, right) = (self.dice.pick(&[Add, Add, Sub, Mul, And, And, Or, Xor]), self.vector_partner(ty, lanes));
+                let (op, right) = (
+                    self.dice.pick(&[Add, Add, Sub, Mul, And, And, Or, Xor]),
+                    self.vector_partner(ty, lanes),
+                );
                 let val = self.binary(op, Flags::empty(), left, right);
                 let wraps = matches!(op, Add | Sub | Mul) && self.has(Feature::Poison);
-                if wraps { self.add_flags(val, Flags::NUW | Flags::NSW, Flags::empty()) } else { val }
+                if wraps {
+                    self.add_flags(val, Flags::NUW | Flags::NSW, Flags::empty())
+                } else {
+                    val
+                }
             }
         };
         self.offer(val);

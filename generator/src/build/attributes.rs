@@ -1,6 +1,8 @@
 //! Attributes that hold, because contracts and recorded effects say so.
 
-use ir::{Attr, AttrKind, AttrList, AttrsId, Call, Captures, ConstId, Location, MemoryEffects, ModRef};
+use ir::{
+    Attr, AttrKind, AttrList, AttrsId, Call, Captures, ConstId, Location, MemoryEffects, ModRef,
+};
 use smallvec::SmallVec;
 
 use super::Generator;
@@ -37,7 +39,10 @@ impl Generator<'_> {
                 Passing::StructRet => AttrKind::StructRet,
                 Passing::Plain | Passing::NoAlias(_) => continue,
             };
-            let attrs = [Attr::Type(kind, self.object_type(flow.size)), Attr::Int(AttrKind::Align, flow.align())];
+            let attrs = [
+                Attr::Type(kind, self.object_type(flow.size)),
+                Attr::Int(AttrKind::Align, flow.align()),
+            ];
             list.set_param(index, self.module.ctx.intern_attrs(attrs));
         }
         list
@@ -46,7 +51,10 @@ impl Generator<'_> {
     /// The half-open range that the flow's values lie in, if it has one.
     pub(super) fn range_of(&mut self, flow: &Flow) -> Option<(ConstId, ConstId)> {
         let Shape::Range { base, span } = flow.shape else { return None };
-        Some((self.constant_id(flow.ty, base), self.constant_id(flow.ty, base.wrapping_add(span + 1))))
+        Some((
+            self.constant_id(flow.ty, base),
+            self.constant_id(flow.ty, base.wrapping_add(span + 1)),
+        ))
     }
 
     /// Adds `attr` to `attrs`, that often, if it `holds` and the case makes promises.
@@ -75,12 +83,18 @@ impl Generator<'_> {
                 }
             }
             Contract::Pointer(flow) if flow.passing != Passing::ByVal => {
-                let kind = if flow.nullable { AttrKind::DereferenceableOrNull } else { AttrKind::Dereferenceable };
+                let kind = if flow.nullable {
+                    AttrKind::DereferenceableOrNull
+                } else {
+                    AttrKind::Dereferenceable
+                };
                 self.promise(&mut attrs, true, 40, Attr::Int(kind, flow.size));
                 self.promise(&mut attrs, !flow.nullable, 35, Attr::Flag(AttrKind::NonNull));
                 self.promise(&mut attrs, true, 25, Attr::Int(AttrKind::Align, flow.align()));
             }
-            Contract::Callback(_) => self.promise(&mut attrs, true, 30, Attr::Flag(AttrKind::NonNull)),
+            Contract::Callback(_) => {
+                self.promise(&mut attrs, true, 30, Attr::Flag(AttrKind::NonNull))
+            }
             _ => {}
         }
         attrs
@@ -92,12 +106,21 @@ impl Generator<'_> {
         }
         if visible && flow.passing != Passing::ByVal && self.dice.chance(80) {
             // Otherwise most buffers that the world outside passes would be too short.
-            let kind = if flow.nullable { AttrKind::DereferenceableOrNull } else { AttrKind::Dereferenceable };
+            let kind = if flow.nullable {
+                AttrKind::DereferenceableOrNull
+            } else {
+                AttrKind::Dereferenceable
+            };
             attrs.extend([Attr::Int(kind, flow.size), Attr::Int(AttrKind::Align, flow.align())]);
         }
         let kind = if flow.access.is_empty() { AttrKind::ReadNone } else { AttrKind::ReadOnly };
         self.promise(attrs, !flow.access.contains(ModRef::WRITE), 80, Attr::Flag(kind));
-        self.promise(attrs, !flow.captured, 70, Attr::Captures { other: Captures::empty(), result: Captures::empty() });
+        self.promise(
+            attrs,
+            !flow.captured,
+            70,
+            Attr::Captures { other: Captures::empty(), result: Captures::empty() },
+        );
     }
 
     pub(super) fn promise_parameters(&mut self) {
@@ -116,7 +139,8 @@ impl Generator<'_> {
     /// Gives the finished function the attributes that its body has earned.
     pub(super) fn promise_behaviour(&mut self) {
         let plan = &self.plans[self.frame.plan];
-        let (result, interposable, effects) = (plan.result, is_interposable(plan.linkage), self.frame.effects);
+        let (result, interposable, effects) =
+            (plan.result, is_interposable(plan.linkage), self.frame.effects);
         if let Some(result) = result {
             self.promise_result(&result);
         }
@@ -126,29 +150,44 @@ impl Generator<'_> {
             self.promise(&mut attrs, memory != MemoryEffects::ANY, 80, Attr::Memory(memory));
             self.promise(&mut attrs, !effects.may_unwind, 70, Attr::Flag(AttrKind::NoUnwind));
             self.promise(&mut attrs, !effects.may_not_return, 50, Attr::Flag(AttrKind::WillReturn));
-            self.promise(&mut attrs, !effects.may_not_return && self.llvm >= 12, 20, Attr::Flag(AttrKind::MustProgress));
+            self.promise(
+                &mut attrs,
+                !effects.may_not_return && self.llvm >= 12,
+                20,
+                Attr::Flag(AttrKind::MustProgress),
+            );
             self.promise(&mut attrs, !effects.opaque, 15, Attr::Flag(AttrKind::NoSync));
             self.promise(&mut attrs, !effects.opaque, 15, Attr::Flag(AttrKind::NoFree));
         }
         let promises = self.extend_set(AttrsId::EMPTY, attrs);
         self.plans[self.frame.plan].promises = promises;
         let hints = self.dice.pick(HINTS).iter().map(|&kind| Attr::Flag(kind)).collect();
-        self.frame.function.attrs.function = if self.uses(Feature::Hints, 45) { self.extend_set(promises, hints) } else { promises };
+        self.frame.function.attrs.function =
+            if self.uses(Feature::Hints, 45) { self.extend_set(promises, hints) } else { promises };
     }
 
     fn promise_result(&mut self, result: &Contract) {
         let mut attrs = self.value_promises(result);
         let echoed = match *result {
             Contract::Scalar(Flow { shape: Shape::Echo(index), loose: false, .. }) => Some(index),
-            Contract::Pointer(PointerFlow { shape: Shape::Echo(_), passing: Passing::ByVal, .. }) => None,
+            Contract::Pointer(PointerFlow {
+                shape: Shape::Echo(_),
+                passing: Passing::ByVal,
+                ..
+            }) => None,
             Contract::Pointer(PointerFlow { shape: Shape::Echo(index), .. }) => Some(index),
             _ => None,
         };
-        if let Some(index) = echoed.filter(|_| !self.frame.tail_called && self.uses(Feature::Promises, 60)) {
+        if let Some(index) =
+            echoed.filter(|_| !self.frame.tail_called && self.uses(Feature::Promises, 60))
+        {
             let attrs = &mut self.frame.function.attrs;
             let set = attrs.param(index as usize);
             if !self.module.ctx.has_attr(set, AttrKind::StructRet) {
-                attrs.set_param(index as usize, self.module.ctx.with_attr(set, Attr::Flag(AttrKind::Returned)));
+                attrs.set_param(
+                    index as usize,
+                    self.module.ctx.with_attr(set, Attr::Flag(AttrKind::Returned)),
+                );
             }
         }
         if self.frame.tail_called {

@@ -147,7 +147,11 @@ impl Generator<'_> {
     }
 
     pub(super) fn scope(&self) -> Scope {
-        Scope { values: self.frame.values.len(), pointers: self.frame.pointers.len(), callees: self.frame.callees.len() }
+        Scope {
+            values: self.frame.values.len(),
+            pointers: self.frame.pointers.len(),
+            callees: self.frame.callees.len(),
+        }
     }
 
     /// Forgets what was made since `scope` began.
@@ -193,12 +197,17 @@ impl Generator<'_> {
 
     fn receive_parameters(&mut self) {
         let plan = &self.plans[self.frame.plan];
-        let (signature, trusted) = (plan.signature.clone(), plan.linkage.is_local() || self.standalone);
+        let (signature, trusted) =
+            (plan.signature.clone(), plan.linkage.is_local() || self.standalone);
         for (index, param) in signature.params.iter().enumerate() {
             let value = Value::Arg(index as u32);
             if let Contract::Pointer(flow) = param {
                 // The copy behind `byval` dies with the call, as the stack does.
-                let roots = if flow.passing == Passing::ByVal { Roots::ARGUMENT | Roots::STACK } else { Roots::ARGUMENT };
+                let roots = if flow.passing == Passing::ByVal {
+                    Roots::ARGUMENT | Roots::STACK
+                } else {
+                    Roots::ARGUMENT
+                };
                 self.offer_pointer(Pointer::received(flow, value, roots));
             } else {
                 self.receive(param, value, trusted);

@@ -1,6 +1,8 @@
 //! Calls between the module's own functions: direct, indirect, recursive and in tail position.
 
-use ir::{BinaryOp, Call, Clause, ConstId, Flags, Inst, IntPredicate, ModRef, Op, Tail, TypeId, Value};
+use ir::{
+    BinaryOp, Call, Clause, ConstId, Flags, Inst, IntPredicate, ModRef, Op, Tail, TypeId, Value,
+};
 use smallvec::SmallVec;
 
 use super::Generator;
@@ -52,35 +54,54 @@ struct Style {
 impl Generator<'_> {
     fn direct(&mut self, index: usize) -> Callee {
         let plan = &self.plans[index];
-        let (address, replaceable) = plan.alias.filter(|_| self.dice.chance(50)).unwrap_or((plan.address, false));
-        Callee { value: address.into(), members: 1 << index, foreign: replaceable && !self.standalone, used: false }
+        let (address, replaceable) =
+            plan.alias.filter(|_| self.dice.chance(50)).unwrap_or((plan.address, false));
+        Callee {
+            value: address.into(),
+            members: 1 << index,
+            foreign: replaceable && !self.standalone,
+            used: false,
+        }
     }
 
     /// Whether every function that the callee may be runs as it is written here.
     fn is_exact(&self, callee: &Callee) -> bool {
-        self.standalone || !callee.foreign && !members(callee.members).any(|member| is_interposable(self.plans[member].linkage))
+        self.standalone
+            || !callee.foreign
+                && !members(callee.members)
+                    .any(|member| is_interposable(self.plans[member].linkage))
     }
 
     fn effects_of(&self, callee: &Callee) -> Effects {
-        let mut effects = if self.is_exact(callee) { Effects::NONE } else { Effects::worst(Footprint::ANY) };
+        let mut effects =
+            if self.is_exact(callee) { Effects::NONE } else { Effects::worst(Footprint::ANY) };
         members(callee.members).for_each(|member| effects.include(self.plans[member].effects));
         effects
     }
 
     fn cost_of(&self, callee: &Callee) -> u32 {
-        members(callee.members).map(|member| self.plans[member].cost).max().unwrap_or(0).saturating_mul(self.frame.repeats)
+        members(callee.members)
+            .map(|member| self.plans[member].cost)
+            .max()
+            .unwrap_or(0)
+            .saturating_mul(self.frame.repeats)
     }
 
     /// Whether the call keeps to this function's footprint, and cannot start a recursion that never ends.
     fn may_call(&self, callee: &Callee) -> bool {
-        let partner = self.plans[self.frame.plan].recursion.map_or(0, |recursion| 1 << recursion.callee);
+        let partner =
+            self.plans[self.frame.plan].recursion.map_or(0, |recursion| 1 << recursion.callee);
         callee.members >> self.frame.plan == 0
             && callee.members & partner == 0
             && self.frame.allowed.other.contains(self.effects_of(callee).footprint.other)
     }
 
     fn can_afford(&self, callee: &Callee) -> bool {
-        let limit = if self.plans[self.frame.plan].recursion.is_some() { COST_LIMIT / 4 } else { COST_LIMIT };
+        let limit = if self.plans[self.frame.plan].recursion.is_some() {
+            COST_LIMIT / 4
+        } else {
+            COST_LIMIT
+        };
         self.frame.cost.saturating_add(self.cost_of(callee)) <= limit
     }
 
@@ -89,7 +110,8 @@ impl Generator<'_> {
         let uncalled = self.dice.find(built, |plan| !plan.called).filter(|_| self.dice.chance(50));
         let index = uncalled.or_else(|| self.dice.find(built, |_| true))?;
         let callee = self.direct(index);
-        (self.may_call(&callee) && self.can_afford(&callee)).then(|| self.call(callee, Style::default()))?;
+        (self.may_call(&callee) && self.can_afford(&callee))
+            .then(|| self.call(callee, Style::default()))?;
         // Calls that differ in their constants are what specialization looks for.
         if self.dice.chance(25) && self.can_afford(&callee) {
             self.call(callee, Style::default());
@@ -137,8 +159,15 @@ impl Generator<'_> {
         let (minus_one, limit) = (self.int(Ty::I32, u64::MAX), self.int(Ty::I32, recursion.depth));
         let depth = self.builder().binary(BinaryOp::Add, Flags::empty(), Value::Arg(0), minus_one);
         let deeper = self.builder().icmp(IntPredicate::Ult, depth, limit);
-        let callee = Callee { value: self.plans[recursion.callee].address.into(), members: 1 << recursion.callee, foreign: false, used: false };
-        let tail = self.uses(Feature::MustTail, 50) && recursion.callee == self.frame.plan && self.may_tail_call();
+        let callee = Callee {
+            value: self.plans[recursion.callee].address.into(),
+            members: 1 << recursion.callee,
+            foreign: false,
+            used: false,
+        };
+        let tail = self.uses(Feature::MustTail, 50)
+            && recursion.callee == self.frame.plan
+            && self.may_tail_call();
         let calls = if !tail && recursion.depth == 2 && self.dice.chance(20) { 2 } else { 1 };
         self.frame.recursive_calls = 2 * calls - 1;
         self.frame.effects.opaque = true;
@@ -162,8 +191,13 @@ impl Generator<'_> {
         self.may_tail_call().then_some(())?;
         let plan = &self.plans[self.frame.plan];
         let (family, lookalike) = (plan.family, plan.signature.lookalike);
-        let twin = self.dice.find(&self.plans[..self.frame.plan], |plan| plan.family == family).map(|twin| self.direct(twin));
-        if let Some(twin) = twin.filter(|twin| self.may_call(twin) && self.cost_of(twin) <= COST_LIMIT) {
+        let twin = self
+            .dice
+            .find(&self.plans[..self.frame.plan], |plan| plan.family == family)
+            .map(|twin| self.direct(twin));
+        if let Some(twin) =
+            twin.filter(|twin| self.may_call(twin) && self.cost_of(twin) <= COST_LIMIT)
+        {
             self.observe_unused(scope);
             self.call(twin, Style { depth: None, tail: true });
             return Some(());
@@ -199,7 +233,10 @@ impl Generator<'_> {
         self.frame.tail_called = true;
         let contract = self.plans[self.frame.plan].result;
         // Since LLVM 13 the `ret` after a `musttail` call may also return undef.
-        if self.uses(Feature::Undef, 45) && self.llvm >= 13 && matches!(contract, Some(Contract::Scalar(_))) {
+        if self.uses(Feature::Undef, 45)
+            && self.llvm >= 13
+            && matches!(contract, Some(Contract::Scalar(_)))
+        {
             self.loosen_result();
             result = self.module.ctx.undef(self.frame.function.result).into();
         }
@@ -208,9 +245,11 @@ impl Generator<'_> {
 
     fn call(&mut self, callee: Callee, style: Style) {
         let index = members(callee.members).next().expect("a callee is some function");
-        let (signature, mut result) = (self.plans[index].signature.clone(), self.plans[index].result);
+        let (signature, mut result) =
+            (self.plans[index].signature.clone(), self.plans[index].result);
         if let Some(Contract::Scalar(flow)) = &mut result {
-            flow.loose = members(callee.members).any(|member| self.plans[member].result.is_some_and(|result| result.is_loose()));
+            flow.loose = members(callee.members)
+                .any(|member| self.plans[member].result.is_some_and(|result| result.is_loose()));
         }
         let mut args: SmallVec<[Value; 6]> = SmallVec::new();
         let mut pointers: SmallVec<[Passed; 3]> = SmallVec::new();
@@ -219,11 +258,14 @@ impl Generator<'_> {
             args.push(match (param, style.depth) {
                 (_, Some(depth)) if position == 0 => depth,
                 (Contract::Pointer(flow), _) => {
-                    let passed = self.pointer_argument(flow, position, &pointers, style, own_params);
+                    let passed =
+                        self.pointer_argument(flow, position, &pointers, style, own_params);
                     pointers.push(passed);
                     passed.pointer.value
                 }
-                (Contract::Scalar(flow), _) if own_params && self.dice.chance(65) => self.passed_on(&signature.params, flow, position),
+                (Contract::Scalar(flow), _) if own_params && self.dice.chance(65) => {
+                    self.passed_on(&signature.params, flow, position)
+                }
                 _ => self.supply(param, None),
             });
         }
@@ -252,7 +294,9 @@ impl Generator<'_> {
         for passed in &pointers {
             self.note_access(&passed.pointer, passed.access);
             // Some objects exist only to be passed.
-            if passed.fresh && (passed.exclusive || passed.pointer.ending.is_some() || self.dice.chance(55)) {
+            if passed.fresh
+                && (passed.exclusive || passed.pointer.ending.is_some() || self.dice.chance(55))
+            {
                 self.offer_pointer(passed.pointer);
             }
         }
@@ -265,9 +309,11 @@ impl Generator<'_> {
             return self.return_tail_result(value.into());
         }
 
-        let uses_stack = self.frame.stack_escaped || pointers.iter().any(|passed| passed.pointer.roots.contains(Roots::STACK));
+        let uses_stack = self.frame.stack_escaped
+            || pointers.iter().any(|passed| passed.pointer.roots.contains(Roots::STACK));
         if self.uses(Feature::Hints, 30) {
-            call.tail = Some(if uses_stack || self.dice.chance(20) { Tail::NoTail } else { Tail::Tail });
+            call.tail =
+                Some(if uses_stack || self.dice.chance(20) { Tail::NoTail } else { Tail::Tail });
         }
         if signature.lookalike == Some(Lookalike::Memcmp) {
             let value = self.builder().call(call, callee.value, &args);
@@ -280,13 +326,31 @@ impl Generator<'_> {
         self.use_result(result, value, &pointers, exact, ignored);
     }
 
-    fn use_result(&mut self, result: Option<Contract>, value: Value, pointers: &[Passed], exact: bool, ignored: bool) {
+    fn use_result(
+        &mut self,
+        result: Option<Contract>,
+        value: Value,
+        pointers: &[Passed],
+        exact: bool,
+        ignored: bool,
+    ) {
         match result.filter(|_| !ignored) {
             Some(Contract::Pointer(PointerFlow { shape: Shape::Echo(index), passing, .. })) => {
-                let passed = pointers.iter().find(|passed| passed.position == index as usize).expect("a pointer was passed").pointer;
+                let passed = pointers
+                    .iter()
+                    .find(|passed| passed.position == index as usize)
+                    .expect("a pointer was passed")
+                    .pointer;
                 // The copy behind `byval` is gone, so its address is good only for comparing.
-                let access = if passing == Passing::ByVal { ModRef::empty() } else { passed.access };
-                self.offer_view(Pointer { value, access, twin: Some(passed.value), compared: false, ..passed });
+                let access =
+                    if passing == Passing::ByVal { ModRef::empty() } else { passed.access };
+                self.offer_view(Pointer {
+                    value,
+                    access,
+                    twin: Some(passed.value),
+                    compared: false,
+                    ..passed
+                });
             }
             Some(result) => self.receive(&result, value, exact),
             None => {}
@@ -312,22 +376,39 @@ impl Generator<'_> {
         let exclusive = matches!(flow.passing, Passing::NoAlias(_) | Passing::StructRet);
         let access = if flow.passing == Passing::ByVal { ModRef::READ } else { flow.access };
         let passed = |pointer, fresh| Passed { position, pointer, access, exclusive, fresh };
-        let own = self.frame.pointers.iter().find(|pointer| pointer.value == Value::Arg(position as u32)).copied();
+        let own = self
+            .frame
+            .pointers
+            .iter()
+            .find(|pointer| pointer.value == Value::Arg(position as u32))
+            .copied();
         // A tail call cannot be given anything on the stack.
-        if let Some(own) = own.filter(|_| style.tail || own_params && !exclusive && self.dice.chance(65)) {
+        if let Some(own) =
+            own.filter(|_| style.tail || own_params && !exclusive && self.dice.chance(65))
+        {
             return passed(own, false);
         }
-        let constant = matches!(flow.shape, Shape::Same | Shape::Few) || flow.shape == Shape::Mixed && self.dice.chance(50);
+        let constant = matches!(flow.shape, Shape::Same | Shape::Few)
+            || flow.shape == Shape::Mixed && self.dice.chance(50);
         let found = match flow.passing {
-            Passing::NoAlias(Some(home)) if style.depth.is_none() => Some(self.new_object(home.into(), flow.size, Roots::GLOBAL)),
+            Passing::NoAlias(Some(home)) if style.depth.is_none() => {
+                Some(self.new_object(home.into(), flow.size, Roots::GLOBAL))
+            }
             _ if exclusive => None,
             _ if flow.nullable && self.dice.chance(30) => {
-                return passed(Pointer::received(flow, ConstId::NULL.into(), Roots::empty()), false);
+                return passed(
+                    Pointer::received(flow, ConstId::NULL.into(), Roots::empty()),
+                    false,
+                );
             }
             _ if !earlier.is_empty() && flow.shape != Shape::Same && self.dice.chance(50) => {
-                Some(self.dice.pick(earlier)).filter(|other| !other.exclusive).map(|other| other.pointer)
+                Some(self.dice.pick(earlier))
+                    .filter(|other| !other.exclusive)
+                    .map(|other| other.pointer)
             }
-            _ if constant && (flow.shape == Shape::Same || self.dice.chance(70)) => Some(self.global_pointer(flow)),
+            _ if constant && (flow.shape == Shape::Same || self.dice.chance(70)) => {
+                Some(self.global_pointer(flow))
+            }
             _ if self.dice.chance(45) => self.take_pointer(flow.size, access),
             _ => None,
         };
@@ -344,7 +425,13 @@ impl Generator<'_> {
     }
 
     /// Emits the call, or an `invoke` whose handler resumes or, if it `catches`, may go on with a zero result.
-    pub(super) fn call_or_invoke(&mut self, mut call: Call, callee: Value, args: &[Value], catches: bool) -> Value {
+    pub(super) fn call_or_invoke(
+        &mut self,
+        mut call: Call,
+        callee: Value,
+        args: &[Value],
+        catches: bool,
+    ) -> Value {
         if !self.uses(Feature::Invokes, 45) {
             return self.builder().call(call, callee, args).into();
         }
@@ -352,17 +439,27 @@ impl Generator<'_> {
         call.tail = None;
         let ty = self.module.ctx.signature(call.signature).expect("a function type").result;
         let (from, normal, handler) = (self.frame.block, self.new_block(), self.new_block());
-        let invoke = Inst::new(Op::Invoke(Box::new(call)), ty, std::iter::once(callee).chain(args.iter().copied()));
+        let invoke = Inst::new(
+            Op::Invoke(Box::new(call)),
+            ty,
+            std::iter::once(callee).chain(args.iter().copied()),
+        );
         let result = self.builder().push(invoke.with_blocks([normal, handler])).into();
         self.enter(handler);
         let exception = self.module.ctx.struct_type(&[TypeId::PTR, TypeId::I32], false);
         if !(catches && self.dice.chance(60)) {
-            let pad = self.builder().push(Inst::new(Op::LandingPad(Box::new([])), exception, []).with_flags(Flags::CLEANUP));
+            let pad = self.builder().push(
+                Inst::new(Op::LandingPad(Box::new([])), exception, []).with_flags(Flags::CLEANUP),
+            );
             self.builder().push(Inst::new(Op::Resume, TypeId::VOID, [pad.into()]));
             self.enter(normal);
             return result;
         }
-        self.builder().push(Inst::new(Op::LandingPad(Box::new([Clause::Catch])), exception, [ConstId::NULL.into()]));
+        self.builder().push(Inst::new(
+            Op::LandingPad(Box::new([Clause::Catch])),
+            exception,
+            [ConstId::NULL.into()],
+        ));
         self.builder().jump(normal);
         self.enter(normal);
         if ty == TypeId::VOID {

@@ -56,20 +56,31 @@ impl Generator<'_> {
         let (yes, no) = (self.constant(Ty::BOOL, 1), self.constant(Ty::BOOL, 0));
         // The joint condition implies its parts only when it has this value.
         let (val, implies) = match self.dice.below(9) {
-            0..=1 => (self.binary(BinaryOp::And, Flags::empty(), first.val, second.val), Some(true)),
-            2..=3 => (self.binary(BinaryOp::Or, Flags::empty(), first.val, second.val), Some(false)),
+            0..=1 => {
+                (self.binary(BinaryOp::And, Flags::empty(), first.val, second.val), Some(true))
+            }
+            2..=3 => {
+                (self.binary(BinaryOp::Or, Flags::empty(), first.val, second.val), Some(false))
+            }
             4..=5 => (self.select(first.val, second.val, no), Some(true)),
             6..=7 => (self.select(first.val, yes, second.val), Some(false)),
             _ => (self.binary(BinaryOp::Xor, Flags::empty(), first.val, second.val), None),
         };
         first.facts.extend(second.facts);
-        first.facts.retain(|fact| !matches!(*fact, Fact::NotNull(_, when) if Some(when) != implies));
+        first
+            .facts
+            .retain(|fact| !matches!(*fact, Fact::NotNull(_, when) if Some(when) != implies));
         Condition { val, facts: first.facts }
     }
 
     fn compare(&mut self, may_be_loose: bool) -> Condition {
-        let pointers = if self.frame.pointers.iter().any(|pointer| pointer.needs_comparing()) { 65 } else { 15 };
-        if (self.uses(Feature::PointerComparisons, pointers) || self.uses(Feature::Detours, pointers))
+        let pointers = if self.frame.pointers.iter().any(|pointer| pointer.needs_comparing()) {
+            65
+        } else {
+            15
+        };
+        if (self.uses(Feature::PointerComparisons, pointers)
+            || self.uses(Feature::Detours, pointers))
             && let Some(condition) = self.compare_pointers()
         {
             return condition;
@@ -86,7 +97,8 @@ impl Generator<'_> {
             let number = self.near_edge(&left);
             self.constant(left.ty, number)
         };
-        let predicate = if self.dice.chance(20) { IntPredicate::Eq } else { self.dice.pick(IntPredicate::ALL) };
+        let predicate =
+            if self.dice.chance(20) { IntPredicate::Eq } else { self.dice.pick(IntPredicate::ALL) };
         let (first, second) = if self.dice.chance(15) { (right, left) } else { (left, right) };
         let mut val = Val::new(self.builder().icmp(predicate, first.value, second.value), Ty::BOOL);
         let samesign = self.flags_since(20, Flags::SAMESIGN);
@@ -107,7 +119,8 @@ impl Generator<'_> {
         if self.dice.chance(20) {
             return self.number(val.ty);
         }
-        self.dice.pick(&val.edges).wrapping_add(self.dice.pick(&[0, 0, 0, 1, u64::MAX])) & val.ty.unbounded()
+        self.dice.pick(&val.edges).wrapping_add(self.dice.pick(&[0, 0, 0, 1, u64::MAX]))
+            & val.ty.unbounded()
     }
 
     fn compare_float(&mut self, left: Val) -> Condition {
@@ -120,9 +133,13 @@ impl Generator<'_> {
             }
         };
         let equality = self.dice.pick(&[FloatPredicate::Oeq, FloatPredicate::Une]);
-        let predicate = if self.dice.chance(35) { equality } else { self.dice.pick(FloatPredicate::ALL) };
+        let predicate =
+            if self.dice.chance(35) { equality } else { self.dice.pick(FloatPredicate::ALL) };
         let val = Val::new(self.builder().fcmp(predicate, left.value, right.value), Ty::BOOL);
-        Condition { val: val.loose_if(left.loose || right.loose), facts: smallvec![Fact::Compared(left, right.edges[0])] }
+        Condition {
+            val: val.loose_if(left.loose || right.loose),
+            facts: smallvec![Fact::Compared(left, right.edges[0])],
+        }
     }
 
     pub(super) fn pointer_comparison(&mut self) -> Option<()> {
@@ -133,7 +150,8 @@ impl Generator<'_> {
 
     fn compare_pointers(&mut self) -> Option<Condition> {
         let pointers = &self.frame.pointers;
-        let urgent = pointers.iter().rposition(Pointer::needs_comparing).filter(|_| self.dice.chance(80));
+        let urgent =
+            pointers.iter().rposition(Pointer::needs_comparing).filter(|_| self.dice.chance(80));
         let index = urgent.or_else(|| self.dice.find(pointers, |pointer| pointer.capturable))?;
         Some(self.compare_pointer(index))
     }
@@ -147,14 +165,18 @@ impl Generator<'_> {
             _ if pointer.nullable && self.dice.chance(85) => null,
             Some(twin) if self.dice.chance(85) => twin,
             _ => {
-                let list = if self.dice.chance(65) { &self.globals.objects } else { &self.frame.pointers };
-                self.dice.find(list, |other| other.capturable).map_or(null, |other| list[other].value)
+                let list =
+                    if self.dice.chance(65) { &self.globals.objects } else { &self.frame.pointers };
+                self.dice
+                    .find(list, |other| other.capturable)
+                    .map_or(null, |other| list[other].value)
             }
         };
         let equal = self.dice.chance(55);
         let predicate = if equal { IntPredicate::Eq } else { IntPredicate::Ne };
         let val = Val::new(self.builder().icmp(predicate, pointer.value, other), Ty::BOOL);
-        let fact = if other == null { Fact::NotNull(pointer, !equal) } else { Fact::Pointer(pointer) };
+        let fact =
+            if other == null { Fact::NotNull(pointer, !equal) } else { Fact::Pointer(pointer) };
         Condition { val, facts: smallvec![fact] }
     }
 
@@ -162,12 +184,20 @@ impl Generator<'_> {
     pub(super) fn learn(&mut self, facts: &[Fact], outcome: bool) {
         for &fact in facts {
             match fact {
-                Fact::Compared(val, number) if val.value.as_const().is_none() && self.dice.chance(70) => {
-                    let beside = number.wrapping_add(self.dice.pick(&[1, u64::MAX])) & val.ty.unbounded();
-                    self.offer(Val { edges: if val.ty.is_int() { [number, beside] } else { val.edges }, ..val });
+                Fact::Compared(val, number)
+                    if val.value.as_const().is_none() && self.dice.chance(70) =>
+                {
+                    let beside =
+                        number.wrapping_add(self.dice.pick(&[1, u64::MAX])) & val.ty.unbounded();
+                    self.offer(Val {
+                        edges: if val.ty.is_int() { [number, beside] } else { val.edges },
+                        ..val
+                    });
                 }
                 Fact::Compared(..) => {}
-                Fact::NotNull(pointer, when) if when == outcome => self.offer_view(Pointer { nullable: false, ..pointer }),
+                Fact::NotNull(pointer, when) if when == outcome => {
+                    self.offer_view(Pointer { nullable: false, ..pointer })
+                }
                 Fact::Pointer(pointer) | Fact::NotNull(pointer, _) => self.offer_view(pointer),
             }
         }
@@ -180,12 +210,22 @@ impl Generator<'_> {
         // Only an assumption about an input may fail: that discards some runs, and never all.
         let open = !self.standalone && !self.plans[self.frame.plan].linkage.is_local();
         let is_input = |val: &Val| open && matches!(val.value, Value::Arg(_));
-        let val = self.take(|val| matches!(val.ty, Ty::Int(2..)) && !val.loose && (val.is_bounded() || is_input(val)))?;
+        let val = self.take(|val| {
+            matches!(val.ty, Ty::Int(2..)) && !val.loose && (val.is_bounded() || is_input(val))
+        })?;
         let (predicate, number) = if val.is_bounded() {
-            self.dice.pick(&[(IntPredicate::Ule, val.max), (IntPredicate::Ult, val.max + 1), (IntPredicate::Ne, val.max + 1)])
+            self.dice.pick(&[
+                (IntPredicate::Ule, val.max),
+                (IntPredicate::Ult, val.max + 1),
+                (IntPredicate::Ne, val.max + 1),
+            ])
         } else {
             let small = self.dice.between(2, 20);
-            self.dice.pick(&[(IntPredicate::Ne, small), (IntPredicate::Slt, small), (IntPredicate::Sgt, small.wrapping_neg())])
+            self.dice.pick(&[
+                (IntPredicate::Ne, small),
+                (IntPredicate::Slt, small),
+                (IntPredicate::Sgt, small.wrapping_neg()),
+            ])
         };
         let limit = self.int(val.ty, number);
         let holds = self.builder().icmp(predicate, val.value, limit);
@@ -203,7 +243,9 @@ impl Generator<'_> {
     }
 
     fn assume_bundle(&mut self) -> Option<()> {
-        let pointer = self.take_pointer(1, ModRef::empty()).filter(|pointer| pointer.capturable && self.llvm >= 12)?;
+        let pointer = self
+            .take_pointer(1, ModRef::empty())
+            .filter(|pointer| pointer.capturable && self.llvm >= 12)?;
         let tag = self.module.ctx.intern_name("nonnull");
         self.intrinsic("assume", &[], TypeId::VOID, &[ConstId::TRUE.into()]);
         let assume = self.last_inst();

@@ -22,7 +22,10 @@ pub(super) enum Shape {
     /// One of the constants, or anything.
     Mixed,
     /// From `base` to `base + span`, wrapping. This is the only shape that the receiver relies on.
-    Range { base: u64, span: u64 },
+    Range {
+        base: u64,
+        span: u64,
+    },
     Any,
     /// The parameter with this index, for a result.
     Echo(u32),
@@ -102,7 +105,12 @@ impl Generator<'_> {
             Pass::Specialization => (2, 6),
             Pass::MemOpt | Pass::ShrinkWrap => (1, 2),
         };
-        self.dice.weighted(&[(same, Shape::Same), (few, Shape::Few), (few / 2 + 1, Shape::Mixed), (5, Shape::Any)])
+        self.dice.weighted(&[
+            (same, Shape::Same),
+            (few, Shape::Few),
+            (few / 2 + 1, Shape::Mixed),
+            (5, Shape::Any),
+        ])
     }
 
     pub(super) fn flow(&mut self, ty: Ty) -> Flow {
@@ -125,7 +133,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn pointer_flow(&mut self) -> PointerFlow {
-        let sizes: &[u64] = if self.focus == Pass::MemOpt { &[16, 16, 32] } else { &[4, 4, 4, 8, 8, 16] };
+        let sizes: &[u64] =
+            if self.focus == Pass::MemOpt { &[16, 16, 32] } else { &[4, 4, 4, 8, 8, 16] };
         let nullable = self.uses(Feature::PointerComparisons, 25);
         PointerFlow {
             size: self.dice.pick(sizes),
@@ -144,7 +153,8 @@ impl Generator<'_> {
         let twinned = plans.iter().enumerate().rposition(|(index, plan)| plan.family != index);
         let any = self.dice.find(plans, |_| true)?;
         let family = plans[twinned.filter(|_| self.dice.chance(75)).unwrap_or(any)].family;
-        let members = (0..limit).filter(|&index| plans[index].family == family).map(|index| 1 << index).sum();
+        let members =
+            (0..limit).filter(|&index| plans[index].family == family).map(|index| 1 << index).sum();
         Some(CallbackFlow { members, shape: self.shape() })
     }
 
@@ -198,10 +208,13 @@ impl Generator<'_> {
                 self.module.ctx.aggregate(ty, &fields)
             }
             Contract::Pointer(flow) if flow.nullable && self.dice.chance(30) => ConstId::NULL,
-            Contract::Pointer(flow) => self.global_pointer(flow).value.as_const().expect("a constant"),
+            Contract::Pointer(flow) => {
+                self.global_pointer(flow).value.as_const().expect("a constant")
+            }
             Contract::Callback(flow) => {
                 let members: SmallVec<[usize; 8]> = members(flow.members).collect();
-                let member = if flow.shape == Shape::Same { members[0] } else { self.dice.pick(&members) };
+                let member =
+                    if flow.shape == Shape::Same { members[0] } else { self.dice.pick(&members) };
                 self.plans[member].address
             }
         }
@@ -214,7 +227,9 @@ impl Generator<'_> {
             None => this.operand(flow.ty, flow.loose),
         };
         match flow.shape {
-            Shape::Echo(_) | Shape::Any | Shape::Range { .. } if flow.loose && self.dice.chance(25) => {
+            Shape::Echo(_) | Shape::Any | Shape::Range { .. }
+                if flow.loose && self.dice.chance(25) =>
+            {
                 self.indefinite(flow.ty)
             }
             Shape::Echo(index) => Val::new(Value::Arg(index), flow.ty).loose_if(flow.loose),
@@ -230,7 +245,8 @@ impl Generator<'_> {
                 self.binary(BinaryOp::Add, Flags::empty(), offset, base)
             }
             Shape::Few if self.dice.chance(12) => {
-                let (condition, then, otherwise) = (self.boolean(flow.loose), self.flow_constant(flow), self.flow_constant(flow));
+                let (condition, then, otherwise) =
+                    (self.boolean(flow.loose), self.flow_constant(flow), self.flow_constant(flow));
                 self.select(condition, then, otherwise)
             }
             _ => self.flow_constant(flow),
@@ -244,11 +260,16 @@ impl Generator<'_> {
             Contract::Struct(fields) => self.supply_struct(fields, source),
             Contract::Pointer(PointerFlow { shape: Shape::Echo(index), .. }) => Value::Arg(*index),
             Contract::Callback(flow) if matches!(flow.shape, Shape::Any | Shape::Mixed) => {
-                let known = self.frame.callees.iter().find(|callee| callee.members & !flow.members == 0 && !callee.foreign);
+                let known = self
+                    .frame
+                    .callees
+                    .iter()
+                    .find(|callee| callee.members & !flow.members == 0 && !callee.foreign);
                 match known {
                     Some(callee) => callee.value,
                     None => {
-                        let [then, otherwise] = [(); 2].map(|()| self.contract_constant(contract).into());
+                        let [then, otherwise] =
+                            [(); 2].map(|()| self.contract_constant(contract).into());
                         let condition = self.boolean(false);
                         self.builder().select(condition.value, then, otherwise)
                     }
@@ -279,9 +300,16 @@ impl Generator<'_> {
         match contract {
             Contract::Scalar(flow) => self.offer(Self::received(flow, value, trusted)),
             Contract::Struct(fields) => self.receive_struct(fields, value, trusted),
-            Contract::Pointer(flow) => self.offer_pointer(Pointer::received(flow, value, Roots::GLOBAL)),
+            Contract::Pointer(flow) => {
+                self.offer_pointer(Pointer::received(flow, value, Roots::GLOBAL))
+            }
             Contract::Callback(flow) => {
-                self.frame.callees.push(Callee { value, members: flow.members, foreign: !trusted, used: false });
+                self.frame.callees.push(Callee {
+                    value,
+                    members: flow.members,
+                    foreign: !trusted,
+                    used: false,
+                });
             }
         }
     }

@@ -38,14 +38,20 @@ impl Generator<'_> {
     pub(super) fn weigh(&mut self) {
         if self.uses(Feature::Profiles, 50) {
             let (honesty, edges) = (self.honesty(), self.last_inst().blocks.len());
-            let weights = profile::branch_weights(&mut self.module.ctx, &mut self.dice, honesty, edges);
+            let weights =
+                profile::branch_weights(&mut self.module.ctx, &mut self.dice, honesty, edges);
             self.last_inst().metadata.set(Name::PROF, weights);
         }
     }
 
     fn plan_join(&mut self) -> Join {
         let contract = self.dice.chance(80).then(|| self.contract(self.frame.plan, 10));
-        Join { block: self.new_block(), contract, checksum: self.frame.checksum, arrivals: SmallVec::new() }
+        Join {
+            block: self.new_block(),
+            contract,
+            checksum: self.frame.checksum,
+            arrivals: SmallVec::new(),
+        }
     }
 
     /// What the current block brings to the join.
@@ -55,7 +61,14 @@ impl Generator<'_> {
     }
 
     /// Fills one arm, which ends at the join or, if it `may_leave`, perhaps leaves the function.
-    fn arm(&mut self, block: BlockId, join: &mut Join, facts: &[Fact], outcome: bool, may_leave: bool) {
+    fn arm(
+        &mut self,
+        block: BlockId,
+        join: &mut Join,
+        facts: &[Fact],
+        outcome: bool,
+        may_leave: bool,
+    ) {
         self.enter(block);
         self.frame.checksum = join.checksum;
         self.frame.nesting += 1;
@@ -75,7 +88,11 @@ impl Generator<'_> {
         } else {
             let value = self.arrival(join).value;
             self.observe_unused(scope);
-            join.arrivals.push(Arrival { from: self.frame.block, value, checksum: self.frame.checksum });
+            join.arrivals.push(Arrival {
+                from: self.frame.block,
+                value,
+                checksum: self.frame.checksum,
+            });
             self.builder().jump(join.block);
         }
         self.leave(scope);
@@ -91,17 +108,23 @@ impl Generator<'_> {
             self.builder().jump(join.block);
         }
         self.enter(join.block);
-        let same = |arrival: &Arrival| arrival.checksum.map(|sum| sum.value) == join.checksum.map(|sum| sum.value);
+        let same = |arrival: &Arrival| {
+            arrival.checksum.map(|sum| sum.value) == join.checksum.map(|sum| sum.value)
+        };
         self.frame.checksum = join.checksum;
         if !join.arrivals.iter().all(same) {
             let ty = self.checksum_type();
             let (id, zero) = (self.type_id(ty), self.int(ty, 0));
-            let sums = join.arrivals.iter().map(|arrival| (arrival.checksum.map_or(zero, |sum| sum.value), arrival.from));
+            let sums = join
+                .arrivals
+                .iter()
+                .map(|arrival| (arrival.checksum.map_or(zero, |sum| sum.value), arrival.from));
             self.frame.checksum = Some(Val::new(self.builder().phi(id, sums), ty));
         }
         if let Some(contract) = join.contract {
             let ty = self.contract_type(&contract);
-            let incoming = join.arrivals.iter().filter_map(|arrival| Some((arrival.value?, arrival.from)));
+            let incoming =
+                join.arrivals.iter().filter_map(|arrival| Some((arrival.value?, arrival.from)));
             let phi = self.builder().phi(ty, incoming);
             self.receive(&contract, phi.into(), true);
         }
@@ -165,8 +188,11 @@ impl Generator<'_> {
                 }
             });
         }
-        let cases: SmallVec<[_; 5]> =
-            numbers.iter().zip(&targets).map(|(&number, &target)| (self.constant_id(val.ty, number), target)).collect();
+        let cases: SmallVec<[_; 5]> = numbers
+            .iter()
+            .zip(&targets)
+            .map(|(&number, &target)| (self.constant_id(val.ty, number), target))
+            .collect();
         self.builder().switch(val.value, never.unwrap_or(targets[targets.len() - 1]), &cases);
         self.weigh();
         if let Some(never) = never {
@@ -188,7 +214,9 @@ impl Generator<'_> {
             return None;
         }
         let (id, blocks) = (plan.id, [self.new_block(), self.new_block()]);
-        let [first, second] = blocks.map(|block| self.module.ctx.constant(TypeId::PTR, Constant::BlockAddress(id, block)).into());
+        let [first, second] = blocks.map(|block| {
+            self.module.ctx.constant(TypeId::PTR, Constant::BlockAddress(id, block)).into()
+        });
         let condition = self.boolean(false);
         let address = self.builder().select(condition.value, first, second);
         let mut join = self.plan_join();
@@ -212,7 +240,11 @@ impl Generator<'_> {
         if !guarded(self) {
             let value = self.arrival(&join).value;
             self.observe_unused(scope);
-            join.arrivals.push(Arrival { from: self.frame.block, value, checksum: self.frame.checksum });
+            join.arrivals.push(Arrival {
+                from: self.frame.block,
+                value,
+                checksum: self.frame.checksum,
+            });
             self.builder().jump(join.block);
         }
         self.leave(scope);
@@ -232,21 +264,31 @@ impl Generator<'_> {
         // A range analysis gives up after some rounds, so a few loops without a body outlast it.
         let long = self.frame.repeats == 1 && self.dice.chance(12);
         let most = if long { 14 } else { self.dice.between(2, 3) };
-        let (start, step) = (self.dice.pick(&[0, 0, 0, 1, u64::MAX - 1, ty.unbounded() / 2 - 1]), self.dice.pick(&[1, 1, 1, 2, u64::MAX]));
+        let (start, step) = (
+            self.dice.pick(&[0, 0, 0, 1, u64::MAX - 1, ty.unbounded() / 2 - 1]),
+            self.dice.pick(&[1, 1, 1, 2, u64::MAX]),
+        );
         let last = start.wrapping_add(step.wrapping_mul(most - 1)) & ty.unbounded();
         let end = if step == 1 && self.dice.chance(40) {
             let rounds = self.operand(ty, false);
-            let (rounds, base) = (self.bound(rounds, most - 1), self.constant(ty, start.wrapping_add(1)));
+            let (rounds, base) =
+                (self.bound(rounds, most - 1), self.constant(ty, start.wrapping_add(1)));
             self.binary(BinaryOp::Add, Flags::empty(), rounds, base)
         } else {
             self.constant(ty, last.wrapping_add(step))
         };
         let counts_up = start <= 1 && step <= 2;
-        let predicate = if counts_up { self.dice.pick(&[IntPredicate::Ult, IntPredicate::Slt, IntPredicate::Ne]) } else { IntPredicate::Ne };
+        let predicate = if counts_up {
+            self.dice.pick(&[IntPredicate::Ult, IntPredicate::Slt, IntPredicate::Ne])
+        } else {
+            IntPredicate::Ne
+        };
         let flow = self.any_flow();
         let (initial, first) = (self.supply_scalar(&flow, None), self.constant(ty, start));
         let sum_type = self.checksum_type();
-        let sum = self.keeps_checksum().then(|| self.frame.checksum.unwrap_or_else(|| self.constant(sum_type, 0)));
+        let sum = self
+            .keeps_checksum()
+            .then(|| self.frame.checksum.unwrap_or_else(|| self.constant(sum_type, 0)));
 
         let (before, header, exit) = (self.frame.block, self.new_block(), self.new_block());
         self.builder().jump(header);
@@ -271,7 +313,10 @@ impl Generator<'_> {
         let again = match flow.shape {
             Shape::Same if self.dice.chance(50) => carried,
             Shape::Few | Shape::Mixed | Shape::Any if flow.ty.is_int() && self.dice.chance(50) => {
-                let (op, change) = (self.dice.pick(&[BinaryOp::Add, BinaryOp::Mul, BinaryOp::Xor]), self.any_constant(flow.ty));
+                let (op, change) = (
+                    self.dice.pick(&[BinaryOp::Add, BinaryOp::Mul, BinaryOp::Xor]),
+                    self.any_constant(flow.ty),
+                );
                 self.binary(op, Flags::empty(), carried, change)
             }
             _ => self.supply_scalar(&flow, None),

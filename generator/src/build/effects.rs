@@ -25,7 +25,12 @@ pub(super) struct Effects {
 }
 
 impl Effects {
-    pub const NONE: Self = Self { footprint: Footprint::NONE, may_unwind: false, may_not_return: false, opaque: false };
+    pub const NONE: Self = Self {
+        footprint: Footprint::NONE,
+        may_unwind: false,
+        may_not_return: false,
+        opaque: false,
+    };
 
     /// The effects of unknown code that keeps to `footprint`.
     pub const fn worst(footprint: Footprint) -> Self {

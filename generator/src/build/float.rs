@@ -37,7 +37,8 @@ impl Generator<'_> {
             }
             1..=2 => self.float_to_int(left),
             3 => {
-                let to = self.dice.pick(&[FloatKind::Float, FloatKind::Double, self.target.long_double]);
+                let to =
+                    self.dice.pick(&[FloatKind::Float, FloatKind::Double, self.target.long_double]);
                 self.convert(left, Ty::Float(to))
             }
             4..=5 if self.has(Feature::Intrinsics) => self.float_intrinsic(left)?,
@@ -45,7 +46,8 @@ impl Generator<'_> {
                 use BinaryOp::*;
                 let op = self.dice.pick(&[FAdd, FAdd, FSub, FSub, FMul, FMul, FDiv, FDiv, FRem]);
                 let right = self.float_partner(ty);
-                let (left, right) = if self.dice.chance(25) { (right, left) } else { (left, right) };
+                let (left, right) =
+                    if self.dice.chance(25) { (right, left) } else { (left, right) };
                 let flags = self.fast_math_flags();
                 self.binary(op, flags, left, right).loose_if(!flags.is_empty())
             }
@@ -59,7 +61,13 @@ impl Generator<'_> {
     }
 
     pub(super) fn fast_math_flags(&mut self) -> Flags {
-        let flags = self.dice.pick(&[Flags::NNAN, Flags::NINF, Flags::NSZ, Flags::NNAN.union(Flags::NINF), Flags::FAST]);
+        let flags = self.dice.pick(&[
+            Flags::NNAN,
+            Flags::NINF,
+            Flags::NSZ,
+            Flags::NNAN.union(Flags::NINF),
+            Flags::FAST,
+        ]);
         if self.uses(Feature::FastMath, 40) { flags } else { Flags::empty() }
     }
 
@@ -83,7 +91,9 @@ impl Generator<'_> {
         if self.standalone && val.ty.width() > 64 {
             val = self.resize(val, Ty::I64, false);
         }
-        let number = |edge| if signed { sign_extend(edge, val.ty.width()) as i64 as f64 } else { edge as f64 };
+        let number = |edge| {
+            if signed { sign_extend(edge, val.ty.width()) as i64 as f64 } else { edge as f64 }
+        };
         let edges = val.edges.map(|edge| number(edge).to_bits());
         Val { edges, ..self.cast(if signed { CastOp::SiToFp } else { CastOp::UiToFp }, val, to) }
     }
@@ -95,7 +105,12 @@ impl Generator<'_> {
             self.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, val, to).loose_if(true)
         } else if self.llvm >= 12 {
             let types = [self.type_id(to), self.type_id(val.ty)];
-            let result = self.intrinsic(if signed { "fptosi.sat" } else { "fptoui.sat" }, &types, types[0], &[val.value]);
+            let result = self.intrinsic(
+                if signed { "fptosi.sat" } else { "fptoui.sat" },
+                &types,
+                types[0],
+                &[val.value],
+            );
             Val::new(result, to).loose_if(val.loose)
         } else {
             val

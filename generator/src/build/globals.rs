@@ -1,8 +1,10 @@
 //! Global variables: objects, which pointers may lead to, and cells, whose address is never taken.
 
-use ir::{Alias, ConstId, Flags, GlobalId, Linkage, ModRef, Op, TypeId, UnnamedAddr, VarId, Variable};
+use ir::{
+    Alias, ConstId, Flags, GlobalId, Linkage, ModRef, Op, TypeId, UnnamedAddr, VarId, Variable,
+};
 
-use super::contract::{Contract, PointerFlow, Shape};
+use super::contract::{Contract, Passing, PointerFlow, Shape};
 use super::pointer::{Pointer, Roots};
 use super::value::Ty;
 use super::{CELLS, FIRST_CELL_RECORD, FIRST_OBJECT_RECORD, Generator, OBJECTS};
@@ -36,7 +38,8 @@ const LARGEST_FLOW: u64 = 32;
 
 impl Generator<'_> {
     pub(super) fn create_objects(&mut self) {
-        const NAMES: [(&str, &str); OBJECTS] = [("g0", "g0.alias"), ("g1", "g1.alias"), ("g2", "g2.alias"), ("g3", "g3.alias")];
+        const NAMES: [(&str, &str); OBJECTS] =
+            [("g0", "g0.alias"), ("g1", "g1.alias"), ("g2", "g2.alias"), ("g3", "g3.alias")];
         if !self.has(Feature::Pointers) && !self.has(Feature::Memops) {
             return;
         }
@@ -65,7 +68,11 @@ impl Generator<'_> {
             let id = self.module.add_variable(variable);
             let address = self.module.address_of(id);
             let access = if constant { ModRef::READ } else { ModRef::all() };
-            let object = Pointer { access, constant, ..self.new_object(address.into(), size, Roots::GLOBAL) };
+            let object = Pointer {
+                access,
+                constant,
+                ..self.new_object(address.into(), size, Roots::GLOBAL)
+            };
             self.globals.objects.push(object);
             if self.uses(Feature::Aliases, 40) && !is_interposable(linkage) {
                 let value = self.add_alias(alias, ty, address, false).into();
@@ -85,26 +92,45 @@ impl Generator<'_> {
             let record = self.uses(Feature::Structs, 60);
             let fields: &[Ty] = if record { &[Ty::I32, Ty::I32, Ty::I64] } else { &[Ty::I32; 4] };
             let types: Vec<_> = fields.iter().map(|&ty| self.type_id(ty)).collect();
-            let values: Vec<_> = fields.iter().filter_map(|&ty| self.any_constant(ty).value.as_const()).collect();
+            let values: Vec<_> =
+                fields.iter().filter_map(|&ty| self.any_constant(ty).value.as_const()).collect();
             let ctx = &mut self.module.ctx;
-            let ty = if record { ctx.struct_type(&types, false) } else { ctx.array_type(4, TypeId::I32) };
+            let ty = if record {
+                ctx.struct_type(&types, false)
+            } else {
+                ctx.array_type(4, TypeId::I32)
+            };
             ctx.aggregate(ty, &values)
         } else {
             // Objects start alike and then differ, so that comparing and copying depend on the length.
             let (shared, own) = (self.dice.below(9), self.dice.between(1, 200));
-            let bytes: Vec<u8> = (0..size).map(|at| (97 + at + if at < shared { 0 } else { own }) as u8).collect();
+            let bytes: Vec<u8> =
+                (0..size).map(|at| (97 + at + if at < shared { 0 } else { own }) as u8).collect();
             self.module.ctx.bytes(&bytes)
         };
         (self.module.ctx[init].ty, init)
     }
 
     fn variable_linkage(&mut self, percent_local: u64) -> Linkage {
-        let usual = if self.dice.chance(percent_local) { Linkage::Internal } else { Linkage::External };
-        let other = self.dice.pick(&[Linkage::Private, Linkage::Weak, Linkage::Weak, Linkage::WeakOdr, Linkage::LinkOnce]);
+        let usual =
+            if self.dice.chance(percent_local) { Linkage::Internal } else { Linkage::External };
+        let other = self.dice.pick(&[
+            Linkage::Private,
+            Linkage::Weak,
+            Linkage::Weak,
+            Linkage::WeakOdr,
+            Linkage::LinkOnce,
+        ]);
         if self.uses(Feature::Linkages, 30) { other } else { usual }
     }
 
-    pub(super) fn add_alias(&mut self, name: &str, ty: TypeId, target: ConstId, weak: bool) -> ConstId {
+    pub(super) fn add_alias(
+        &mut self,
+        name: &str,
+        ty: TypeId,
+        target: ConstId,
+        weak: bool,
+    ) -> ConstId {
         let symbol = self.symbol(name, if weak { Linkage::Weak } else { Linkage::Internal });
         let id = self.module.add_alias(Alias { symbol, ty, target, ifunc: false });
         self.module.address_of(id)
@@ -133,7 +159,8 @@ impl Generator<'_> {
 
     fn create_cell(&mut self, name: &str, constant: bool) {
         let escapes = !constant && self.has(Feature::Escapes);
-        let mut contract = self.contract(self.plans.len().saturating_sub(2), if escapes { 45 } else { 12 });
+        let mut contract =
+            self.contract(self.plans.len().saturating_sub(2), if escapes { 45 } else { 12 });
         let len = (constant && self.dice.chance(60)).then(|| self.dice.pick(&[2, 4]));
         let mut ty = self.contract_type(&contract);
         let init = match len {
@@ -143,7 +170,8 @@ impl Generator<'_> {
                 {
                     flow.shape = Shape::Few;
                 }
-                let elements: Vec<_> = (0..len).map(|_| self.contract_constant(&contract)).collect();
+                let elements: Vec<_> =
+                    (0..len).map(|_| self.contract_constant(&contract)).collect();
                 ty = self.module.ctx.array_type(len, ty);
                 self.module.ctx.aggregate(ty, &elements)
             }
@@ -155,8 +183,10 @@ impl Generator<'_> {
         let mut variable = Variable::new(self.symbol(name, linkage), ty, Some(init));
         variable.constant = constant;
         variable.symbol.align = Some(16);
-        variable.externally_initialized = self.uses(Feature::Linkages, 8) && !addresses && !self.standalone;
-        let trusted = !variable.externally_initialized && (linkage.is_local() || constant && !is_interposable(linkage));
+        variable.externally_initialized =
+            self.uses(Feature::Linkages, 8) && !addresses && !self.standalone;
+        let trusted = !variable.externally_initialized
+            && (linkage.is_local() || constant && !is_interposable(linkage));
         let id = self.module.add_variable(variable);
         let address = self.module.address_of(id);
         self.globals.cells.push(Cell { address, contract, len, constant, trusted });
@@ -186,7 +216,12 @@ impl Generator<'_> {
             return base;
         }
         let offset = self.constant_id(self.size_type(), offset);
-        self.module.ctx.expr(TypeId::PTR, Op::Gep { source: TypeId::I8, inrange: None }, Flags::INBOUNDS, &[base, offset])
+        self.module.ctx.expr(
+            TypeId::PTR,
+            Op::Gep { source: TypeId::I8, inrange: None },
+            Flags::INBOUNDS,
+            &[base, offset],
+        )
     }
 
     /// Takes `size` more bytes of the output, aligned to eight.

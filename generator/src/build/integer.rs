@@ -9,7 +9,8 @@ use crate::numbers::{mask, sign_extend};
 
 /// What the operation gives on two guesses. It need not be exact above 64 bits.
 fn guess(op: BinaryOp, left: u64, right: u64, width: u32) -> u64 {
-    let (signed_left, signed_right) = (sign_extend(left, width) as i64, sign_extend(right, width) as i64);
+    let (signed_left, signed_right) =
+        (sign_extend(left, width) as i64, sign_extend(right, width) as i64);
     let result = match op {
         BinaryOp::Add => left.wrapping_add(right),
         BinaryOp::Sub => left.wrapping_sub(right),
@@ -41,7 +42,9 @@ fn result_bound(op: BinaryOp, left: &Val, right: &Val) -> Option<u64> {
         BinaryOp::Add if both => left.max.checked_add(right.max)?,
         BinaryOp::Mul if both => left.max.checked_mul(right.max)?,
         BinaryOp::Shl if both && right.max < 64 => left.max.checked_mul(1 << right.max)?,
-        BinaryOp::Or | BinaryOp::Xor if both => u64::MAX.checked_shr((left.max | right.max).leading_zeros())?,
+        BinaryOp::Or | BinaryOp::Xor if both => {
+            u64::MAX.checked_shr((left.max | right.max).leading_zeros())?
+        }
         _ => return None,
     };
     (bound < left.ty.unbounded()).then_some(bound)
@@ -86,8 +89,11 @@ impl Generator<'_> {
             val.max = result_bound(op, &left, &right).unwrap_or(val.max);
             val.edges = match op {
                 BinaryOp::And | BinaryOp::URem if val.max < left.max => [0, val.max],
-                BinaryOp::Sub => [0, 1].map(|end| guess(op, left.edges[end], right.edges[1 - end], left.ty.width())),
-                _ => [0, 1].map(|end| guess(op, left.edges[end], right.edges[end], left.ty.width())),
+                BinaryOp::Sub => [0, 1]
+                    .map(|end| guess(op, left.edges[end], right.edges[1 - end], left.ty.width())),
+                _ => {
+                    [0, 1].map(|end| guess(op, left.edges[end], right.edges[end], left.ty.width()))
+                }
             };
         }
         val
@@ -98,7 +104,11 @@ impl Generator<'_> {
         if val.max <= max {
             return val;
         }
-        let (op, right) = if (max + 1).is_power_of_two() { (BinaryOp::And, max) } else { (BinaryOp::URem, max + 1) };
+        let (op, right) = if (max + 1).is_power_of_two() {
+            (BinaryOp::And, max)
+        } else {
+            (BinaryOp::URem, max + 1)
+        };
         let right = self.constant(val.ty, right);
         self.binary(op, Flags::empty(), val, right)
     }
@@ -152,7 +162,10 @@ impl Generator<'_> {
             0..=3 => self.operand(left.ty, true),
             // Takes one end of the range just to, or just over, a point where it wraps.
             4..=5 if left.ty.is_int() => {
-                let wrap = self.dice.pick(&[0, left.ty.unbounded() / 2 + 1]).wrapping_sub(self.dice.below(2));
+                let wrap = self
+                    .dice
+                    .pick(&[0, left.ty.unbounded() / 2 + 1])
+                    .wrapping_sub(self.dice.below(2));
                 let edge = self.dice.pick(&left.edges);
                 self.constant(left.ty, wrap.wrapping_sub(edge))
             }
@@ -163,7 +176,8 @@ impl Generator<'_> {
     pub(super) fn arithmetic(&mut self) -> Option<()> {
         use BinaryOp::*;
         let mut left = self.int_operand(true);
-        let op = self.dice.pick(&[Add, Add, Add, Sub, Sub, Mul, Mul, And, Or, Xor, Shl, LShr, AShr]);
+        let op =
+            self.dice.pick(&[Add, Add, Add, Sub, Sub, Mul, Mul, And, Or, Xor, Shl, LShr, AShr]);
         let mut right = self.partner(&left);
         let width = u64::from(left.ty.width());
         let mut overshifts = false;
@@ -180,9 +194,13 @@ impl Generator<'_> {
         }
         let val = self.binary(op, Flags::empty(), left, right).loose_if(overshifts);
         let (possible, certain) = match op {
-            Add | Mul | Shl if val.is_non_negative() => (Flags::NUW | Flags::NSW, Flags::NUW | Flags::NSW),
+            Add | Mul | Shl if val.is_non_negative() => {
+                (Flags::NUW | Flags::NSW, Flags::NUW | Flags::NSW)
+            }
             Add | Mul | Shl if val.is_bounded() => (Flags::NUW | Flags::NSW, Flags::NUW),
-            Sub if left.is_non_negative() && right.is_non_negative() => (Flags::NUW | Flags::NSW, Flags::NSW),
+            Sub if left.is_non_negative() && right.is_non_negative() => {
+                (Flags::NUW | Flags::NSW, Flags::NSW)
+            }
             Add | Sub | Mul | Shl => (Flags::NUW | Flags::NSW, Flags::empty()),
             LShr | AShr => (Flags::EXACT, Flags::empty()),
             Or => (self.flags_since(18, Flags::DISJOINT), Flags::empty()),
@@ -199,7 +217,14 @@ impl Generator<'_> {
         if left.ty.width() < 5 || left.ty.width() > 64 && self.standalone {
             return None;
         }
-        let op = self.dice.pick(&[BinaryOp::UDiv, BinaryOp::SDiv, BinaryOp::SDiv, BinaryOp::URem, BinaryOp::SRem, BinaryOp::SRem]);
+        let op = self.dice.pick(&[
+            BinaryOp::UDiv,
+            BinaryOp::SDiv,
+            BinaryOp::SDiv,
+            BinaryOp::URem,
+            BinaryOp::SRem,
+            BinaryOp::SRem,
+        ]);
         // The divisor is never 0, and never -1, which overflows.
         let right = if self.dice.chance(60) {
             let divisor = self.dice.pick(&[1i64, 2, 3, 4, 7, 10, -2, -3, -8]);
@@ -212,7 +237,11 @@ impl Generator<'_> {
             self.binary(BinaryOp::Add, Flags::empty(), spread, base)
         };
         let val = self.binary(op, Flags::empty(), left, right);
-        let possible = if matches!(op, BinaryOp::UDiv | BinaryOp::SDiv) { Flags::EXACT } else { Flags::empty() };
+        let possible = if matches!(op, BinaryOp::UDiv | BinaryOp::SDiv) {
+            Flags::EXACT
+        } else {
+            Flags::empty()
+        };
         let val = self.add_flags(val, possible, Flags::empty());
         self.offer(val);
         Some(())
@@ -234,7 +263,8 @@ impl Generator<'_> {
         } else {
             (self.flags_since(18, Flags::NNEG), val.is_non_negative())
         };
-        let resized = self.add_flags(resized, possible, if holds { possible } else { Flags::empty() });
+        let resized =
+            self.add_flags(resized, possible, if holds { possible } else { Flags::empty() });
         self.offer(resized);
         Some(())
     }
@@ -262,7 +292,8 @@ impl Generator<'_> {
         let indefinite = self.dice.chance(30) && self.has_loose_values();
         let otherwise = if indefinite { self.indefinite(then.ty) } else { self.partner(&then) };
         let condition = self.boolean(true);
-        let (then, otherwise) = if self.dice.chance(50) { (then, otherwise) } else { (otherwise, then) };
+        let (then, otherwise) =
+            if self.dice.chance(50) { (then, otherwise) } else { (otherwise, then) };
         let val = self.select(condition, then, otherwise);
         self.offer(val);
         Some(())
@@ -325,7 +356,8 @@ impl Generator<'_> {
         let pair = self.intrinsic(name, &[ty], pair, &[left.value, right.value]).into();
         let edges = [0, 1].map(|end| guess(op, left.edges[end], right.edges[end], left.ty.width()));
         let loose = left.loose || right.loose;
-        let (result, overflow) = (self.builder().extract_value(pair, 0), self.builder().extract_value(pair, 1));
+        let (result, overflow) =
+            (self.builder().extract_value(pair, 0), self.builder().extract_value(pair, 1));
         self.offer(Val { edges, loose, ..Val::new(result, left.ty) });
         self.offer(Val::new(overflow, Ty::BOOL).loose_if(loose));
         Some(())

@@ -75,8 +75,19 @@ const BASES: &[(f64, f64)] = &[
 impl Generator<'_> {
     /// The name of a function at that precision.
     fn libm_name(&mut self, base: &str, ty: Ty) -> String {
-        let long = Ty::Float(self.target.long_double) == ty && (ty != Ty::DOUBLE || self.dice.chance(50));
-        [base, if long { "l" } else if ty == Ty::DOUBLE { "" } else { "f" }].concat()
+        let long =
+            Ty::Float(self.target.long_double) == ty && (ty != Ty::DOUBLE || self.dice.chance(50));
+        [
+            base,
+            if long {
+                "l"
+            } else if ty == Ty::DOUBLE {
+                ""
+            } else {
+                "f"
+            },
+        ]
+        .concat()
     }
 
     /// A name from the library that has this type.
@@ -97,7 +108,9 @@ impl Generator<'_> {
         let edge = match edges {
             _ if self.dice.chance(12) => numbers::float(&mut self.dice),
             Edges::Fixed(points) => self.dice.pick(points),
-            Edges::Exponential { scale } => self.dice.pick(&[overflow, overflow, underflow, underflow, subnormal]) * scale,
+            Edges::Exponential { scale } => {
+                self.dice.pick(&[overflow, overflow, underflow, underflow, subnormal]) * scale
+            }
             Edges::Hyperbolic => (overflow + 1.0) * self.dice.pick(&[LN_2, -LN_2]),
         };
         // A guard is likely to use a round number, and to be wrong between that and the edge.
@@ -117,7 +130,8 @@ impl Generator<'_> {
         let may_be_loose = self.dice.chance(15);
         let roll = self.dice.below(10);
         if roll < 3
-            && let Some(input) = self.take(|val| val.ty.is_float() && !val.loose && matches!(val.value, Value::Arg(_)))
+            && let Some(input) = self
+                .take(|val| val.ty.is_float() && !val.loose && matches!(val.value, Value::Arg(_)))
         {
             return self.convert(input, ty);
         }
@@ -125,7 +139,8 @@ impl Generator<'_> {
             0 | 3 => self.operand(ty, may_be_loose),
             4..=5 => self.edge_constant(ty, edges),
             _ => {
-                let (then, otherwise) = (self.edge_constant(ty, edges), self.edge_constant(ty, edges));
+                let (then, otherwise) =
+                    (self.edge_constant(ty, edges), self.edge_constant(ty, edges));
                 let condition = self.boolean(may_be_loose);
                 self.select(condition, then, otherwise)
             }
@@ -141,7 +156,8 @@ impl Generator<'_> {
             }
             4 => (self.operand(ty, false), 1.0),
             _ => {
-                let (width, signed) = (self.dice.pick(&[8, 8, 16, 16, 32, 32, 64]), self.dice.chance(50));
+                let (width, signed) =
+                    (self.dice.pick(&[8, 8, 16, 16, 32, 32, 64]), self.dice.chance(50));
                 let from = Ty::Int(width);
                 let mut integer = self.operand(from, false);
                 if self.dice.chance(50) {
@@ -162,16 +178,25 @@ impl Generator<'_> {
 
     pub(super) fn libm_call(&mut self) -> Option<()> {
         self.frame.is_free().then_some(())?;
-        let any = Ty::Float(self.dice.pick(&[FloatKind::Float, FloatKind::Double, self.target.long_double]));
+        let any = Ty::Float(self.dice.pick(&[
+            FloatKind::Float,
+            FloatKind::Double,
+            self.target.long_double,
+        ]));
         let ty = if self.dice.chance(60) { self.float_type() } else { any };
         let (base, edges) = self.dice.pick(FUNCTIONS);
         let is_pow = self.dice.chance(22);
         let name = self.libm_name(if is_pow { "pow" } else { base }, ty);
         self.is_library(&name).then_some(())?;
-        let args = if is_pow { self.pow_arguments(ty).to_vec() } else { vec![self.libm_argument(ty, edges)] };
+        let args = if is_pow {
+            self.pow_arguments(ty).to_vec()
+        } else {
+            vec![self.libm_argument(ty, edges)]
+        };
 
         // Other parts of the C library may change errno too, so a program always clears it first.
-        let errno = (self.standalone || self.dice.chance(75)).then(|| self.library_call("__errno_location", TypeId::PTR, &[]).into());
+        let errno = (self.standalone || self.dice.chance(75))
+            .then(|| self.library_call("__errno_location", TypeId::PTR, &[]).into());
         if let Some(errno) = errno
             && (self.standalone || self.dice.chance(80))
         {
@@ -205,7 +230,11 @@ impl Generator<'_> {
                 21.. => MemoryEffects::NONE.with(Location::Errno, ModRef::WRITE),
                 _ => MemoryEffects::everywhere(ModRef::WRITE),
             };
-            let attrs = [Attr::Memory(memory), Attr::Flag(AttrKind::NoUnwind), Attr::Flag(AttrKind::WillReturn)];
+            let attrs = [
+                Attr::Memory(memory),
+                Attr::Flag(AttrKind::NoUnwind),
+                Attr::Flag(AttrKind::WillReturn),
+            ];
             let attrs = self.module.ctx.intern_attrs(attrs);
             self.last_inst().call_mut().expect("a call").attrs.function = attrs;
         }

@@ -5,7 +5,10 @@
 
 use std::fmt::Write;
 
-use ir::{Attr, AttrKind, Call, ConstId, FuncId, Function, Inst, InstId, Linkage, MemoryEffects, ModRef, Op, Type, TypeId, Value, Variable};
+use ir::{
+    Attr, AttrKind, Call, ConstId, FuncId, Function, Inst, InstId, Linkage, MemoryEffects, ModRef,
+    Op, Type, TypeId, Value, Variable,
+};
 use smallvec::SmallVec;
 
 use super::Generator;
@@ -21,20 +24,31 @@ impl Generator<'_> {
         !self.has(Feature::LibraryNames) || !self.module.find_function(name).is_some_and(planned)
     }
 
-    pub(super) fn declare(&mut self, name: &str, result: TypeId, params: &[TypeId], variadic: bool) -> FuncId {
+    pub(super) fn declare(
+        &mut self,
+        name: &str,
+        result: TypeId,
+        params: &[TypeId],
+        variadic: bool,
+    ) -> FuncId {
         self.module.find_function(name).unwrap_or_else(|| {
-            let (symbol, ty) = (self.symbol(name, Linkage::External), self.module.ctx.function_type(result, params, variadic));
+            let (symbol, ty) = (
+                self.symbol(name, Linkage::External),
+                self.module.ctx.function_type(result, params, variadic),
+            );
             self.module.add_function(Function::new(&self.module.ctx, symbol, ty))
         })
     }
 
     fn call_declared(&mut self, callee: FuncId, args: &[Value]) -> InstId {
-        let (call, address) = (Call::new(self.module.functions[callee].signature), self.module.address_of(callee));
+        let (call, address) =
+            (Call::new(self.module.functions[callee].signature), self.module.address_of(callee));
         self.builder().call(call, address.into(), args)
     }
 
     fn declare_for(&mut self, name: &str, result: TypeId, args: &[Value]) -> FuncId {
-        let params: SmallVec<[TypeId; 4]> = args.iter().map(|&arg| self.frame.function.type_of(&self.module.ctx, arg)).collect();
+        let params: SmallVec<[TypeId; 4]> =
+            args.iter().map(|&arg| self.frame.function.type_of(&self.module.ctx, arg)).collect();
         self.declare(name, result, &params, false)
     }
 
@@ -52,7 +66,13 @@ impl Generator<'_> {
     }
 
     /// Calls `llvm.NAME`, overloaded at `types`.
-    pub(super) fn intrinsic(&mut self, name: &str, types: &[TypeId], result: TypeId, args: &[Value]) -> InstId {
+    pub(super) fn intrinsic(
+        &mut self,
+        name: &str,
+        types: &[TypeId],
+        result: TypeId,
+        args: &[Value],
+    ) -> InstId {
         let name = self.overloaded("llvm.", name, types);
         self.external_call(&name, result, args)
     }
@@ -87,11 +107,18 @@ impl Generator<'_> {
 
     pub(super) fn print(&mut self, val: Val) {
         let format = self.module.find_global("format").unwrap_or_else(|| {
-            let (text, symbol) = (self.module.ctx.bytes(b"%llx\n\0"), self.symbol("format", Linkage::Private));
-            let format = Variable { constant: true, ..Variable::new(symbol, self.module.ctx[text].ty, Some(text)) };
+            let (text, symbol) =
+                (self.module.ctx.bytes(b"%llx\n\0"), self.symbol("format", Linkage::Private));
+            let format = Variable {
+                constant: true,
+                ..Variable::new(symbol, self.module.ctx[text].ty, Some(text))
+            };
             self.module.add_variable(format).into()
         });
-        let (printf, format) = (self.declare("printf", TypeId::I32, &[TypeId::PTR], true), self.module.address_of(format));
+        let (printf, format) = (
+            self.declare("printf", TypeId::I32, &[TypeId::PTR], true),
+            self.module.address_of(format),
+        );
         self.call_declared(printf, &[format.into(), val.value]);
         self.frame.effects.include(Effects::worst(Footprint::ANY));
     }
@@ -117,7 +144,11 @@ impl Generator<'_> {
         if roll < 3 {
             let arg = self.operand(Ty::I32, false).value;
             let callee = self.declare_for("unknown.pure", TypeId::I32, &[arg]);
-            let attrs = [Attr::Memory(MemoryEffects::NONE), Attr::Flag(AttrKind::NoUnwind), Attr::Flag(AttrKind::WillReturn)];
+            let attrs = [
+                Attr::Memory(MemoryEffects::NONE),
+                Attr::Flag(AttrKind::NoUnwind),
+                Attr::Flag(AttrKind::WillReturn),
+            ];
             self.module.functions[callee].attrs.function = self.module.ctx.intern_attrs(attrs);
             let result = self.call_declared(callee, &[arg]);
             self.frame.effects.opaque = true;
@@ -128,18 +159,22 @@ impl Generator<'_> {
         let (name, arg) = match roll {
             3..=5 => ("unknown.value", self.operand(Ty::I32, false).value),
             6..=7 => {
-                let pointer = self.take_pointer(4, ModRef::all()).filter(|pointer| pointer.capturable)?;
+                let pointer =
+                    self.take_pointer(4, ModRef::all()).filter(|pointer| pointer.capturable)?;
                 self.note_access(&pointer, ModRef::all());
                 ("unknown.pointer", pointer.value)
             }
             _ => {
                 // The world outside may call it back, with arguments that no call here passes.
-                let index = self.dice.find(&self.plans[..self.frame.plan], |plan| plan.signature.extras.is_empty())?;
+                let index = self.dice.find(&self.plans[..self.frame.plan], |plan| {
+                    plan.signature.extras.is_empty()
+                })?;
                 ("unknown.callback", self.plans[index].address.into())
             }
         };
         let callee = self.declare_for(name, TypeId::I32, &[arg]);
-        let (call, address) = (Call::new(self.module.functions[callee].signature), self.module.address_of(callee));
+        let (call, address) =
+            (Call::new(self.module.functions[callee].signature), self.module.address_of(callee));
         let result = self.call_or_invoke(call, address.into(), &[arg], true);
         self.frame.effects.include(Effects::worst(Footprint::ANY));
         self.offer(Val::new(result, Ty::I32));

@@ -13,7 +13,12 @@ impl Generator<'_> {
     /// Initializes a whole object.
     pub(super) fn fill(&mut self, pointer: &Pointer) {
         let (byte, size_type) = (self.dice.pick(&[0, 0, 97]), self.size_type());
-        let args = [pointer.value, self.int(Ty::I8, byte), self.int(size_type, pointer.size), ConstId::FALSE.into()];
+        let args = [
+            pointer.value,
+            self.int(Ty::I8, byte),
+            self.int(size_type, pointer.size),
+            ConstId::FALSE.into(),
+        ];
         let size_type = self.type_id(size_type);
         self.intrinsic("memset", &[TypeId::PTR, size_type], TypeId::VOID, &args);
     }
@@ -47,10 +52,15 @@ impl Generator<'_> {
             }
             roll => {
                 let may_be_loose = self.uses(Feature::Undef, 10);
-                let (val, span) = (self.operand(ty, may_be_loose), self.dice.pick(&[1, 3, 3, 4, 7, 8]));
+                let (val, span) =
+                    (self.operand(ty, may_be_loose), self.dice.pick(&[1, 3, 3, 4, 7, 8]));
                 let val = self.bound(val, span.min(capacity));
                 let base = size(self);
-                if roll < 8 && base.max + val.max <= capacity { self.binary(BinaryOp::Add, Flags::empty(), val, base) } else { val }
+                if roll < 8 && base.max + val.max <= capacity {
+                    self.binary(BinaryOp::Add, Flags::empty(), val, base)
+                } else {
+                    val
+                }
             }
         }
     }
@@ -79,11 +89,26 @@ impl Generator<'_> {
             narrow if self.uses(Feature::OddWidths, 50) && !self.standalone => narrow,
             _ => self.dice.pick(&[32, self.target.pointer_bits]),
         };
-        let length = self.length(Ty::Int(width), source.map_or(target.size, |source| source.size.min(target.size)));
+        let length = self.length(
+            Ty::Int(width),
+            source.map_or(target.size, |source| source.size.min(target.size)),
+        );
         let (name, second): (_, Value) = match source {
-            None => ("memset", if self.dice.chance(50) { self.operand(Ty::I8, false) } else { self.any_constant(Ty::I8) }.value),
+            None => (
+                "memset",
+                if self.dice.chance(50) {
+                    self.operand(Ty::I8, false)
+                } else {
+                    self.any_constant(Ty::I8)
+                }
+                .value,
+            ),
             // `memcpy` allows its buffers to be the same, but not to overlap otherwise.
-            Some(source) if source.constant || source.value == target.value || source.is_disjoint_from(&target) => {
+            Some(source)
+                if source.constant
+                    || source.value == target.value
+                    || source.is_disjoint_from(&target) =>
+            {
                 (if self.dice.chance(90) { "memcpy" } else { "memmove" }, source.value)
             }
             Some(source) => ("memmove", source.value),
@@ -111,7 +136,9 @@ impl Generator<'_> {
         }
         self.note_access(&target, ModRef::WRITE);
         // Later writes could hide the last bytes, which are the ones that a wrong length changes.
-        if (target.roots != Roots::GLOBAL || self.dice.chance(50)) && self.may_access(&target, ModRef::READ) {
+        if (target.roots != Roots::GLOBAL || self.dice.chance(50))
+            && self.may_access(&target, ModRef::READ)
+        {
             let ty = Ty::Int(8 << target.size.min(8).ilog2());
             let tail = self.offset(&target, length.max.saturating_sub(ty.bytes()));
             let word = self.load(&tail, ty);
@@ -139,7 +166,12 @@ impl Generator<'_> {
         Some(())
     }
 
-    pub(super) fn call_memcmp(&mut self, name: &str, [left, right]: [Value; 2], length: &Val) -> Value {
+    pub(super) fn call_memcmp(
+        &mut self,
+        name: &str,
+        [left, right]: [Value; 2],
+        length: &Val,
+    ) -> Value {
         let order = self.external_call(name, TypeId::I32, &[left, right, length.value]);
         self.profile_length(length);
         self.perhaps_no_builtin();

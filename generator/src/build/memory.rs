@@ -1,6 +1,8 @@
 //! Loads, stores and atomic operations.
 
-use ir::{Access, Atomic, Flags, FloatKind, Inst, Md, ModRef, Name, Op, Ordering, RmwOp, TypeId, Value};
+use ir::{
+    Access, Atomic, Flags, FloatKind, Inst, Md, ModRef, Name, Op, Ordering, RmwOp, TypeId, Value,
+};
 
 use super::Generator;
 use super::contract::{Contract, Flow, Shape, members};
@@ -12,7 +14,8 @@ use crate::features::Feature;
 impl Generator<'_> {
     pub(super) fn load(&mut self, pointer: &Pointer, ty: Ty) -> Val {
         let id = self.type_id(ty);
-        let val = Val::new(self.builder().load(id, pointer.value, pointer.align.min(ty.bytes())), ty);
+        let val =
+            Val::new(self.builder().load(id, pointer.value, pointer.align.min(ty.bytes())), ty);
         self.note_access(pointer, ModRef::READ);
         val
     }
@@ -40,7 +43,8 @@ impl Generator<'_> {
         if self.uses(Feature::Volatile, 25) && self.frame.is_free() {
             self.make_volatile();
         } else if self.uses(Feature::Atomics, 40) && can_be_atomic && self.frame.is_free() {
-            let ordering = self.dice.pick(&[Ordering::Unordered, Ordering::Monotonic, Ordering::SeqCst]);
+            let ordering =
+                self.dice.pick(&[Ordering::Unordered, Ordering::Monotonic, Ordering::SeqCst]);
             if let Op::Load(access) | Op::Store(access) = &mut self.last_inst().op {
                 access.atomic = Some(Atomic { ordering, scope: None });
             }
@@ -56,13 +60,24 @@ impl Generator<'_> {
             // A stored NaN has a payload of the implementation's choosing, which a later load could see.
             let float = self.has(Feature::Floats) && !(writes && self.standalone);
             let other = if float { Ty::Float(FloatKind::Float) } else { Ty::I32 };
-            ty = self.dice.pick(&[Ty::I8, Ty::Int(16), other, if base.size >= 8 { Ty::I64 } else { Ty::I8 }]);
+            ty = self.dice.pick(&[
+                Ty::I8,
+                Ty::Int(16),
+                other,
+                if base.size >= 8 { Ty::I64 } else { Ty::I8 },
+            ]);
         }
-        let offset = if self.dice.chance(55) { 0 } else { self.dice.below(base.size / ty.bytes()) * ty.bytes() };
+        let offset = if self.dice.chance(55) {
+            0
+        } else {
+            self.dice.below(base.size / ty.bytes()) * ty.bytes()
+        };
         let pointer = self.offset(&base, offset);
-        let can_be_atomic = ty.is_word() && pointer.align >= ty.bytes() && ty.width() <= self.target.pointer_bits;
+        let can_be_atomic =
+            ty.is_word() && pointer.align >= ty.bytes() && ty.width() <= self.target.pointer_bits;
         if writes {
-            let val = if self.dice.chance(35) { self.any_constant(ty) } else { self.operand(ty, false) };
+            let val =
+                if self.dice.chance(35) { self.any_constant(ty) } else { self.operand(ty, false) };
             self.store(&pointer, val);
             self.qualify_access(can_be_atomic);
             self.note_access(&base, ModRef::WRITE);
@@ -77,24 +92,35 @@ impl Generator<'_> {
     pub(super) fn atomic_update(&mut self) -> Option<()> {
         use RmwOp::*;
         self.frame.is_free().then_some(())?;
-        let plain = |flow: Flow| flow.ty == Ty::I32 && !flow.loose && !matches!(flow.shape, Shape::Range { .. });
+        let plain = |flow: Flow| {
+            flow.ty == Ty::I32 && !flow.loose && !matches!(flow.shape, Shape::Range { .. })
+        };
         let cells = &self.globals.cells;
-        let cell = self.dice.find(cells, |cell| !cell.constant && matches!(cell.contract, Contract::Scalar(flow) if plain(flow)));
+        let cell = self.dice.find(cells, |cell| {
+            !cell.constant && matches!(cell.contract, Contract::Scalar(flow) if plain(flow))
+        });
         let address = match cell.filter(|_| self.dice.chance(60)) {
             Some(cell) => cells[cell].address.into(),
             None => {
-                let pointer = self.take_pointer(4, ModRef::all()).filter(|pointer| pointer.align >= 4)?;
+                let pointer =
+                    self.take_pointer(4, ModRef::all()).filter(|pointer| pointer.align >= 4)?;
                 self.note_access(&pointer, ModRef::all());
                 pointer.value
             }
         };
-        let access = Access { align: 4, atomic: Some(Atomic { ordering: Ordering::SeqCst, scope: None }) };
+        let access =
+            Access { align: 4, atomic: Some(Atomic { ordering: Ordering::SeqCst, scope: None }) };
         let new = self.operand(Ty::I32, false).value;
         let old: Value = if self.dice.chance(70) {
             let op = self.dice.pick(&[Xchg, Add, Sub, And, Or, Xor, Max, UMin]);
-            self.builder().push(Inst::new(Op::AtomicRmw(op, access), TypeId::I32, [address, new])).into()
+            self.builder()
+                .push(Inst::new(Op::AtomicRmw(op, access), TypeId::I32, [address, new]))
+                .into()
         } else {
-            let (expected, pair) = (self.any_constant(Ty::I32).value, self.module.ctx.struct_type(&[TypeId::I32, TypeId::I1], false));
+            let (expected, pair) = (
+                self.any_constant(Ty::I32).value,
+                self.module.ctx.struct_type(&[TypeId::I32, TypeId::I1], false),
+            );
             let exchange = Op::CmpXchg { access, failure: Ordering::Monotonic };
             let pair = self.builder().push(Inst::new(exchange, pair, [address, expected, new]));
             self.builder().extract_value(pair.into(), 0)
@@ -117,7 +143,8 @@ impl Generator<'_> {
         }
         self.frame.effects.footprint.other |= access;
         let contract = self.punned(&cell);
-        let can_be_atomic = matches!(contract, Contract::Scalar(Flow { ty: Ty::Int(8 | 16 | 32), .. }));
+        let can_be_atomic =
+            matches!(contract, Contract::Scalar(Flow { ty: Ty::Int(8 | 16 | 32), .. }));
         if writes {
             let value = self.supply(&contract, None);
             self.builder().store(value, cell.address.into(), 16);
@@ -142,10 +169,16 @@ impl Generator<'_> {
     fn punned(&mut self, cell: &Cell) -> Contract {
         match cell.contract {
             Contract::Scalar(flow)
-                if self.uses(Feature::Punning, 30) && flow.ty.is_word() && !matches!(flow.shape, Shape::Range { .. }) =>
+                if self.uses(Feature::Punning, 30)
+                    && flow.ty.is_word()
+                    && !matches!(flow.shape, Shape::Range { .. }) =>
             {
                 let ty = Ty::Int((flow.ty.width() >> self.dice.between(1, 2)).max(8));
-                Contract::Scalar(Flow { ty, constants: flow.constants.map(|number| number & ty.unbounded()), ..flow })
+                Contract::Scalar(Flow {
+                    ty,
+                    constants: flow.constants.map(|number| number & ty.unbounded()),
+                    ..flow
+                })
             }
             contract => contract,
         }
@@ -161,7 +194,8 @@ impl Generator<'_> {
             self.bound(index, len - 1)
         };
         let element = self.contract_type(&cell.contract);
-        let (table, zero, flags) = (self.module.ctx.array_type(len, element), self.int(size_type, 0), self.gep_flags());
+        let (table, zero, flags) =
+            (self.module.ctx.array_type(len, element), self.int(size_type, 0), self.gep_flags());
         self.builder().gep(table, flags, cell.address.into(), &[zero, index.value])
     }
 
@@ -181,7 +215,11 @@ impl Generator<'_> {
             _ => {}
         }
         // A struct's padding is undef.
-        if self.llvm >= 12 && !contract.is_loose() && !matches!(contract, Contract::Struct(_)) && self.dice.chance(40) {
+        if self.llvm >= 12
+            && !contract.is_loose()
+            && !matches!(contract, Contract::Struct(_))
+            && self.dice.chance(40)
+        {
             self.mark_last(Name::NOUNDEF);
         }
     }

@@ -27,7 +27,12 @@ pub(super) enum Sink {
 
 impl Generator<'_> {
     pub(super) fn choose_sink(&mut self) -> Sink {
-        let sink = self.dice.weighted(&[(4, Sink::Slots), (3, Sink::Total), (3, Sink::Volatile), (1, Sink::Unknown)]);
+        let sink = self.dice.weighted(&[
+            (4, Sink::Slots),
+            (3, Sink::Total),
+            (3, Sink::Volatile),
+            (1, Sink::Unknown),
+        ]);
         match sink {
             _ if !self.frame.is_free() => Sink::Result,
             _ if self.is_main() => Sink::Print,
@@ -115,7 +120,8 @@ impl Generator<'_> {
             if kind.bits() > narrow.width() {
                 val = self.cast(CastOp::FpTrunc, val, narrow);
             }
-            let is_nan = Val::new(self.builder().fcmp(FloatPredicate::Uno, val.value, val.value), Ty::BOOL);
+            let is_nan =
+                Val::new(self.builder().fcmp(FloatPredicate::Uno, val.value, val.value), Ty::BOOL);
             let stand_in = self.constant(val.ty, 1.5f64.to_bits());
             val = self.select(is_nan, stand_in, val);
         }
@@ -135,7 +141,9 @@ impl Generator<'_> {
             self.builder().store(new, slot, 8);
             self.frame.effects.footprint.other = ModRef::all();
         } else if let Some(&pointer) = self.frame.pointers.iter().find(|pointer| {
-            pointer.roots == Roots::ARGUMENT && pointer.size >= 4 && self.may_access(pointer, ModRef::WRITE)
+            pointer.roots == Roots::ARGUMENT
+                && pointer.size >= 4
+                && self.may_access(pointer, ModRef::WRITE)
         }) {
             let sum = self.resize(sum, Ty::I32, false);
             self.store(&pointer, sum);
@@ -147,9 +155,11 @@ impl Generator<'_> {
         if !self.is_main() {
             return;
         }
-        let output = (self.globals.output_size > 0).then(|| (self.output(), self.globals.output_size));
+        let output =
+            (self.globals.output_size > 0).then(|| (self.output(), self.globals.output_size));
         let objects = self.globals.objects.iter().filter(|object| !object.constant);
-        let objects: Vec<_> = objects.filter_map(|object| Some((object.value.as_const()?, object.size))).collect();
+        let objects: Vec<_> =
+            objects.filter_map(|object| Some((object.value.as_const()?, object.size))).collect();
         let mut sum = self.constant(Ty::I64, 0);
         for (base, size) in objects.into_iter().chain(output) {
             let (ty, id) = if size < 8 { (Ty::I32, TypeId::I32) } else { (Ty::I64, TypeId::I64) };

@@ -82,7 +82,8 @@ impl Generator<'_> {
     pub(super) fn plan_functions(&mut self) {
         for slot in 0..FUNCTIONS {
             // The entry's records come first, so that cutting the input short loses it last.
-            let record = FIRST_FUNCTION_RECORD + (ENTRY + FUNCTIONS - slot) % FUNCTIONS * FUNCTION_RECORDS;
+            let record =
+                FIRST_FUNCTION_RECORD + (ENTRY + FUNCTIONS - slot) % FUNCTIONS * FUNCTION_RECORDS;
             self.dice = self.tape.dice(record);
             let present = match slot {
                 ENTRY => true,
@@ -102,14 +103,25 @@ impl Generator<'_> {
         let mut linkage = if helper { self.function_linkage() } else { Linkage::External };
         let mut allowed = if helper { self.footprint() } else { Footprint::ANY };
 
-        let twins = if self.has(Feature::MustTail) || self.has(Feature::FunctionPointers) { 45 } else { 8 };
+        let twins =
+            if self.has(Feature::MustTail) || self.has(Feature::FunctionPointers) { 45 } else { 8 };
         let twin = self.dice.find(&self.plans, |plan| plan.signature.can_be_shared());
-        let twin = twin.filter(|_| self.dice.chance(twins) && slot != MAIN && (helper || self.has(Feature::MustTail)));
+        let twin = twin.filter(|_| {
+            self.dice.chance(twins) && slot != MAIN && (helper || self.has(Feature::MustTail))
+        });
         let mut recursion = None;
         let (signature, result) = if let Some(twin) = twin {
-            (self.plans[twin].signature.clone(), self.plans[twin].result.map(|result| self.vary(result)))
+            (
+                self.plans[twin].signature.clone(),
+                self.plans[twin].result.map(|result| self.vary(result)),
+            )
         } else if slot == MAIN {
-            let status = Flow { ty: Ty::I32, shape: Shape::Range { base: 0, span: 63 }, constants: [0; 3], loose: false };
+            let status = Flow {
+                ty: Ty::I32,
+                shape: Shape::Range { base: 0, span: 63 },
+                constants: [0; 3],
+                loose: false,
+            };
             let result = Some(Contract::Scalar(status));
             (self.signature(Vec::new(), Vec::new(), result, CallingConv::C, None), result)
         } else if let Some(lookalike) = self.lookalike().filter(|_| helper) {
@@ -122,7 +134,8 @@ impl Generator<'_> {
         };
         if let Some(own) = &mut recursion
             && let Some(partner) = self.plans.last_mut()
-            && let Some(theirs) = partner.recursion.as_mut().filter(|theirs| theirs.callee == index - 1)
+            && let Some(theirs) =
+                partner.recursion.as_mut().filter(|theirs| theirs.callee == index - 1)
             && !is_interposable(linkage)
             && !is_interposable(partner.linkage)
         {
@@ -143,7 +156,9 @@ impl Generator<'_> {
         function.attrs = signature.abi.clone();
         let id = self.module.add_function(function);
         let address = self.module.address_of(id);
-        let aliased = helper && self.uses(Feature::Aliases, 40) && matches!(linkage, Linkage::Internal | Linkage::External);
+        let aliased = helper
+            && self.uses(Feature::Aliases, 40)
+            && matches!(linkage, Linkage::Internal | Linkage::External);
         let alias = aliased.then(|| {
             let weak = self.uses(Feature::Linkages, 50);
             (self.add_alias(NAMES[slot].1, signature.ty, address, weak), weak)
@@ -171,7 +186,16 @@ impl Generator<'_> {
     fn function_linkage(&mut self) -> Linkage {
         use Linkage::*;
         let usual = if self.dice.chance(86) { Internal } else { External };
-        match self.dice.pick(&[Private, External, Weak, Weak, LinkOnce, WeakOdr, LinkOnceOdr, AvailableExternally]) {
+        match self.dice.pick(&[
+            Private,
+            External,
+            Weak,
+            Weak,
+            LinkOnce,
+            WeakOdr,
+            LinkOnceOdr,
+            AvailableExternally,
+        ]) {
             _ if !self.uses(Feature::Linkages, 40) => usual,
             AvailableExternally if self.standalone => usual,
             other => other,
@@ -180,7 +204,14 @@ impl Generator<'_> {
 
     fn footprint(&mut self) -> Footprint {
         let (none, read, all) = (ModRef::empty(), ModRef::READ, ModRef::all());
-        let (arguments, other) = self.dice.pick(&[(none, none), (read, read), (read, none), (all, none), (all, none), (all, read)]);
+        let (arguments, other) = self.dice.pick(&[
+            (none, none),
+            (read, read),
+            (read, none),
+            (all, none),
+            (all, none),
+            (all, read),
+        ]);
         if self.uses(Feature::Purity, 55) { Footprint { arguments, other } } else { Footprint::ANY }
     }
 
@@ -196,7 +227,9 @@ impl Generator<'_> {
         let libm = Lookalike::Libm(self.float_type());
         if !self.uses(Feature::LibraryNames, 50) && !self.uses(Feature::MustTail, 25) {
             None
-        } else if self.has(Feature::Libm) && (self.focus == Pass::ShrinkWrap || !self.has(Feature::Memops)) {
+        } else if self.has(Feature::Libm)
+            && (self.focus == Pass::ShrinkWrap || !self.has(Feature::Memops))
+        {
             Some(libm)
         } else {
             self.has(Feature::Memops).then_some(Lookalike::Memcmp)
@@ -207,10 +240,26 @@ impl Generator<'_> {
         let (params, result) = match lookalike {
             Lookalike::Libm(ty) => (vec![Contract::Scalar(self.flow(ty))], self.flow(ty)),
             Lookalike::Memcmp => {
-                let buffer = PointerFlow { size: 16, nullable: false, shape: Shape::Any, ..self.pointer_flow() };
-                let length = Flow { shape: Shape::Range { base: 0, span: 7 }, loose: false, ..self.flow(self.size_type()) };
+                let buffer = PointerFlow {
+                    size: 16,
+                    nullable: false,
+                    shape: Shape::Any,
+                    ..self.pointer_flow()
+                };
+                let length = Flow {
+                    shape: Shape::Range { base: 0, span: 7 },
+                    loose: false,
+                    ..self.flow(self.size_type())
+                };
                 let result = Flow { shape: Shape::Any, ..self.flow(Ty::I32) };
-                (vec![Contract::Pointer(buffer), Contract::Pointer(buffer), Contract::Scalar(length)], result)
+                (
+                    vec![
+                        Contract::Pointer(buffer),
+                        Contract::Pointer(buffer),
+                        Contract::Scalar(length),
+                    ],
+                    result,
+                )
             }
         };
         let result = Some(Contract::Scalar(result));
@@ -226,8 +275,18 @@ impl Generator<'_> {
     ) -> (Rc<Signature>, Option<Contract>) {
         let mut params = Vec::with_capacity(5);
         if let Some(Recursion { depth, .. }) = recursion {
-            let shape = self.dice.pick(&[Shape::Range { base: 0, span: depth }, Shape::Mixed, Shape::Few, Shape::Same]);
-            params.push(Contract::Scalar(Flow { ty: Ty::I32, shape, constants: [depth, 1, 2], loose: false }));
+            let shape = self.dice.pick(&[
+                Shape::Range { base: 0, span: depth },
+                Shape::Mixed,
+                Shape::Few,
+                Shape::Same,
+            ]);
+            params.push(Contract::Scalar(Flow {
+                ty: Ty::I32,
+                shape,
+                constants: [depth, 1, 2],
+                loose: false,
+            }));
         } else if !helper {
             let ty = self.palette.ints[0];
             params.push(Contract::Scalar(Flow { loose: false, ..self.flow(ty) }));
@@ -236,11 +295,16 @@ impl Generator<'_> {
         for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (5, 1), (8, 2), (5, 3)]) {
             let param = match params.last() {
                 // Parameters that are alike can be swapped, and pointers that are alike can alias.
-                Some(&Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(25) => Contract::Scalar(flow),
+                Some(&Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(25) => {
+                    Contract::Scalar(flow)
+                }
                 Some(&Contract::Pointer(flow)) if self.dice.chance(30) => {
                     Contract::Pointer(PointerFlow { size: flow.size, ..self.pointer_flow() })
                 }
-                _ => self.contract(if helper { self.plans.len() } else { 0 }, if by_argument { 55 } else { 28 }),
+                _ => self.contract(
+                    if helper { self.plans.len() } else { 0 },
+                    if by_argument { 55 } else { 28 },
+                ),
             };
             params.push(param);
         }
@@ -252,8 +316,12 @@ impl Generator<'_> {
                 _ => {}
             }
         }
-        let by_sret = matches!(params.first(), Some(Contract::Pointer(PointerFlow { passing: Passing::StructRet, .. })));
-        let result = (!by_sret && self.dice.chance(90)).then(|| self.result_contract(&params, allowed, helper));
+        let by_sret = matches!(
+            params.first(),
+            Some(Contract::Pointer(PointerFlow { passing: Passing::StructRet, .. }))
+        );
+        let result = (!by_sret && self.dice.chance(90))
+            .then(|| self.result_contract(&params, allowed, helper));
 
         let mut extras = Vec::new();
         if self.uses(Feature::Varargs, 40) && linkage.is_local() {
@@ -263,7 +331,16 @@ impl Generator<'_> {
             }
         }
         let fast = self.uses(Feature::Hints, 30) && linkage.is_local() && extras.is_empty();
-        (self.signature(params, extras, result, if fast { CallingConv::Fast } else { CallingConv::C }, None), result)
+        (
+            self.signature(
+                params,
+                extras,
+                result,
+                if fast { CallingConv::Fast } else { CallingConv::C },
+                None,
+            ),
+            result,
+        )
     }
 
     fn choose_passing(&mut self, flow: &mut PointerFlow, index: usize, allowed: Footprint) {
@@ -275,11 +352,18 @@ impl Generator<'_> {
             let sret = index == 0 && flow.access.is_all() && self.dice.chance(25);
             flow.passing = if sret { Passing::StructRet } else { Passing::ByVal };
         } else if self.uses(Feature::NoAlias, 60) {
-            flow.passing = Passing::NoAlias(self.dice.chance(60).then(|| self.add_exclusive_object(flow.size)));
+            flow.passing = Passing::NoAlias(
+                self.dice.chance(60).then(|| self.add_exclusive_object(flow.size)),
+            );
         }
     }
 
-    fn result_contract(&mut self, params: &[Contract], allowed: Footprint, helper: bool) -> Contract {
+    fn result_contract(
+        &mut self,
+        params: &[Contract],
+        allowed: Footprint,
+        helper: bool,
+    ) -> Contract {
         if !helper {
             return Contract::Scalar(Flow { shape: Shape::Any, ..self.any_flow() });
         }
@@ -287,12 +371,16 @@ impl Generator<'_> {
         let echo = echoed.map(|index| (Shape::Echo(index as u32), params[index]));
         let pair = self.uses(Feature::Structs, 40);
         let mut first = match echo {
-            Some((shape, Contract::Pointer(flow))) if flow.captured && (flow.passing != Passing::ByVal || !self.standalone) => {
+            Some((shape, Contract::Pointer(flow)))
+                if flow.captured && (flow.passing != Passing::ByVal || !self.standalone) =>
+            {
                 return Contract::Pointer(PointerFlow { shape, ..flow });
             }
-            Some((shape, Contract::Scalar(flow))) => {
-                Flow { shape, loose: flow.loose || self.dice.chance(50) && self.has_loose_values(), ..flow }
-            }
+            Some((shape, Contract::Scalar(flow))) => Flow {
+                shape,
+                loose: flow.loose || self.dice.chance(50) && self.has_loose_values(),
+                ..flow
+            },
             _ if pair => self.any_flow(),
             _ => match self.contract(self.plans.len(), 12) {
                 Contract::Scalar(flow) => flow,
@@ -319,10 +407,18 @@ impl Generator<'_> {
         conv: CallingConv,
         lookalike: Option<Lookalike>,
     ) -> Rc<Signature> {
-        let types: SmallVec<[TypeId; 6]> = params.iter().map(|param| self.contract_type(param)).collect();
+        let types: SmallVec<[TypeId; 6]> =
+            params.iter().map(|param| self.contract_type(param)).collect();
         let result = result.map_or(TypeId::VOID, |result| self.contract_type(&result));
         let ty = self.module.ctx.function_type(result, &types, !extras.is_empty());
-        Rc::new(Signature { ty, conv, abi: self.abi_attributes(&params), params, extras, lookalike })
+        Rc::new(Signature {
+            ty,
+            conv,
+            abi: self.abi_attributes(&params),
+            params,
+            extras,
+            lookalike,
+        })
     }
 }
 
@@ -330,6 +426,8 @@ impl Signature {
     /// Twins call each other, which would pass a `noalias` parameter's global while it is in use.
     fn can_be_shared(&self) -> bool {
         self.extras.is_empty()
-            && !self.params.iter().any(|param| matches!(param, Contract::Pointer(PointerFlow { passing: Passing::NoAlias(_), .. })))
+            && !self.params.iter().any(|param| {
+                matches!(param, Contract::Pointer(PointerFlow { passing: Passing::NoAlias(_), .. }))
+            })
     }
 }

@@ -71,7 +71,8 @@ impl Pointer {
 
     /// The pointer `value`, which lies up to `most` bytes further on, in steps of `stride`.
     pub fn advanced(self, value: Value, most: u64, stride: u64) -> Self {
-        let align = if stride == 0 { self.align } else { self.align.min(1 << stride.trailing_zeros()) };
+        let align =
+            if stride == 0 { self.align } else { self.align.min(1 << stride.trailing_zeros()) };
         Self { value, size: self.size - most, align, twin: Some(self.value), ending: None, ..self }
     }
 
@@ -81,8 +82,12 @@ impl Pointer {
     }
 
     pub fn is_disjoint_from(&self, other: &Self) -> bool {
-        let own_stack = |one: &Self, other: &Self| one.roots == Roots::STACK && !other.roots.contains(Roots::STACK);
-        self.object.zip(other.object).is_some_and(|(one, other)| one != other) || own_stack(self, other) || own_stack(other, self)
+        let own_stack = |one: &Self, other: &Self| {
+            one.roots == Roots::STACK && !other.roots.contains(Roots::STACK)
+        };
+        self.object.zip(other.object).is_some_and(|(one, other)| one != other)
+            || own_stack(self, other)
+            || own_stack(other, self)
     }
 }
 
@@ -160,7 +165,9 @@ impl Generator<'_> {
     pub(super) fn alloca(&mut self, ty: TypeId, align: u64) -> Value {
         let one = self.int(Ty::I32, 1);
         let function = &mut self.frame.function;
-        function.insert(function.layout[0], 0, Inst::new(Op::Alloca { ty, align }, TypeId::PTR, [one])).into()
+        function
+            .insert(function.layout[0], 0, Inst::new(Op::Alloca { ty, align }, TypeId::PTR, [one]))
+            .into()
     }
 
     /// The type of an object of that size that has no other.
@@ -186,7 +193,8 @@ impl Generator<'_> {
             self.fill(&pointer);
         }
         let ty = Ty::Int(size.min(8) as u32 * 8);
-        let first = if self.dice.chance(70) { self.any_constant(ty) } else { self.operand(ty, false) };
+        let first =
+            if self.dice.chance(70) { self.any_constant(ty) } else { self.operand(ty, false) };
         self.builder().store(first.value, value, pointer.align);
         pointer
     }
@@ -196,7 +204,8 @@ impl Generator<'_> {
         let (size_type, size) = (self.size_type(), self.dice.pick(&[8, 16]));
         let args = [self.int(size_type, 1), self.int(size_type, size)];
         let value = self.library_call("calloc", TypeId::PTR, &args).into();
-        let pointer = Pointer { ending: Some(Ending::Free), ..self.new_object(value, size, Roots::GLOBAL) };
+        let pointer =
+            Pointer { ending: Some(Ending::Free), ..self.new_object(value, size, Roots::GLOBAL) };
         let first = self.operand(Ty::I32, false);
         self.store(&pointer, first);
         self.offer_pointer(pointer);
@@ -207,7 +216,9 @@ impl Generator<'_> {
     pub(super) fn end_object(&mut self, index: usize) {
         let Pointer { value, ending, .. } = self.frame.pointers[index];
         match ending {
-            Some(Ending::Lifetime) => _ = self.intrinsic("lifetime.end", &[TypeId::PTR], TypeId::VOID, &[value]),
+            Some(Ending::Lifetime) => {
+                _ = self.intrinsic("lifetime.end", &[TypeId::PTR], TypeId::VOID, &[value])
+            }
             Some(Ending::Free) => _ = self.library_call("free", TypeId::VOID, &[value]),
             None => {}
         }
@@ -226,7 +237,10 @@ impl Generator<'_> {
             let val = self.load(&home, ty);
             self.offer(val);
         }
-        if pointer.capturable && !pointer.compared && (!loads || self.uses(Feature::PointerComparisons, 50)) {
+        if pointer.capturable
+            && !pointer.compared
+            && (!loads || self.uses(Feature::PointerComparisons, 50))
+        {
             let same = self.compare_pointer(index).val;
             self.offer(same);
         }
@@ -240,7 +254,11 @@ impl Generator<'_> {
         let value = match pointer.value.as_const() {
             Some(base) if self.dice.chance(50) => self.offset_constant(base, bytes).into(),
             _ => {
-                let (source, stride) = if bytes.is_multiple_of(4) && self.dice.chance(50) { (TypeId::I32, 4) } else { (TypeId::I8, 1) };
+                let (source, stride) = if bytes.is_multiple_of(4) && self.dice.chance(50) {
+                    (TypeId::I32, 4)
+                } else {
+                    (TypeId::I8, 1)
+                };
                 let (flags, index) = (self.gep_flags(), self.int(self.size_type(), bytes / stride));
                 self.builder().gep(source, flags, pointer.value, &[index])
             }
@@ -273,7 +291,11 @@ impl Generator<'_> {
                 // An index is signed, whatever its width.
                 let index = self.bound(index, (base.size / 4 - 1).min(index.ty.unbounded() / 2));
                 let flags = self.gep_flags();
-                base.advanced(self.builder().gep(TypeId::I32, flags, base.value, &[index.value]), index.max * 4, 4)
+                base.advanced(
+                    self.builder().gep(TypeId::I32, flags, base.value, &[index.value]),
+                    index.max * 4,
+                    4,
+                )
             }
             _ => {
                 let other = self.take_pointer(4, ModRef::READ)?;
@@ -306,12 +328,20 @@ impl Generator<'_> {
             (self.int(ty, base.size), self.int(ty, base.size.wrapping_neg()), other)
         } else {
             let twin = if self.dice.chance(25) { ConstId::NULL.into() } else { other };
-            let [from, to] = [base.value, twin].map(|pointer| self.cast(CastOp::PtrToInt, Val::new(pointer, ty), ty).value);
-            let mut difference = |left, right| self.builder().binary(BinaryOp::Sub, Flags::empty(), left, right);
+            let [from, to] = [base.value, twin]
+                .map(|pointer| self.cast(CastOp::PtrToInt, Val::new(pointer, ty), ty).value);
+            let mut difference =
+                |left, right| self.builder().binary(BinaryOp::Sub, Flags::empty(), left, right);
             (difference(to, from), difference(from, to), twin)
         };
         let value = self.builder().gep(TypeId::I8, Flags::empty(), base.value, &[there]);
-        self.offer_view(Pointer { value, way_back: Some(back), twin: Some(twin), compared: false, ..base });
+        self.offer_view(Pointer {
+            value,
+            way_back: Some(back),
+            twin: Some(twin),
+            compared: false,
+            ..base
+        });
         if self.dice.chance(60) {
             self.branch();
         }
@@ -328,7 +358,9 @@ impl Generator<'_> {
     pub(super) fn escape(&mut self) -> Option<()> {
         self.frame.is_free().then_some(())?;
         let cells = &self.globals.cells;
-        let cell = cells[self.dice.find(cells, |cell| !cell.constant && matches!(cell.contract, Contract::Pointer(_)))?];
+        let cell = cells[self
+            .dice
+            .find(cells, |cell| !cell.constant && matches!(cell.contract, Contract::Pointer(_)))?];
         let Contract::Pointer(flow) = cell.contract else { return None };
         let local = self.stack_object(flow.size);
         self.offer_pointer(local);

@@ -14,7 +14,10 @@ pub(super) enum Ty {
     Int(u32),
     Float(FloatKind),
     /// A vector of integers.
-    Vector { lanes: u32, width: u32 },
+    Vector {
+        lanes: u32,
+        width: u32,
+    },
 }
 
 impl Ty {
@@ -172,11 +175,14 @@ impl Generator<'_> {
         let id = self.type_id(ty);
         match ty {
             Ty::Int(_) => self.module.ctx.signed_int(id, (number as i64).into()),
-            Ty::Float(kind) => self.module.ctx.float_bits(id, numbers::float_bits(kind, f64::from_bits(number), 0)),
+            Ty::Float(kind) => {
+                self.module.ctx.float_bits(id, numbers::float_bits(kind, f64::from_bits(number), 0))
+            }
             Ty::Vector { lanes, width } => {
                 // Odd numbers count up from lane to lane; even ones make a splat.
                 let lane = |index: u32| number.wrapping_add(u64::from(index) * (number & 1));
-                let lanes: Vec<_> = (0..lanes).map(|index| self.constant_id(Ty::Int(width), lane(index))).collect();
+                let lanes: Vec<_> =
+                    (0..lanes).map(|index| self.constant_id(Ty::Int(width), lane(index))).collect();
                 self.module.ctx.aggregate(id, &lanes)
             }
         }
@@ -186,7 +192,9 @@ impl Generator<'_> {
         let val = Val::new(self.constant_id(ty, number), ty);
         match ty {
             Ty::Int(65..) if (number as i64) < 0 => Val { edges: [number; 2], ..val },
-            Ty::Int(width) => Val { max: number & mask(width), edges: [number & mask(width); 2], ..val },
+            Ty::Int(width) => {
+                Val { max: number & mask(width), edges: [number & mask(width); 2], ..val }
+            }
             _ => Val { edges: [number; 2], ..val },
         }
     }
@@ -230,7 +238,8 @@ impl Generator<'_> {
     pub(super) fn take(&mut self, wanted: impl Fn(&Val) -> bool) -> Option<Val> {
         let values = &mut self.frame.values;
         let any = self.dice.find(values, &wanted)?;
-        let fresh = self.dice.chance(60).then(|| values.iter().rposition(|val| !val.used && wanted(val)));
+        let fresh =
+            self.dice.chance(60).then(|| values.iter().rposition(|val| !val.used && wanted(val)));
         let val = &mut values[fresh.flatten().unwrap_or(any)];
         // Using a value can lose most of it, so some are observed whole as well.
         val.used |= self.dice.chance(85);
@@ -245,7 +254,9 @@ impl Generator<'_> {
         {
             return val;
         }
-        match self.take(|val| usable(val) && (val.ty.is_int() || val.ty.is_float() && ty.is_float())) {
+        match self
+            .take(|val| usable(val) && (val.ty.is_int() || val.ty.is_float() && ty.is_float()))
+        {
             Some(val) => self.convert(val, ty),
             None => self.any_constant(ty),
         }
@@ -253,10 +264,11 @@ impl Generator<'_> {
 
     /// An integer of any width above one.
     pub(super) fn int_operand(&mut self, may_be_loose: bool) -> Val {
-        self.take(|val| matches!(val.ty, Ty::Int(2..)) && (may_be_loose || !val.loose)).unwrap_or_else(|| {
-            let ty = self.int_type();
-            self.operand(ty, may_be_loose)
-        })
+        self.take(|val| matches!(val.ty, Ty::Int(2..)) && (may_be_loose || !val.loose))
+            .unwrap_or_else(|| {
+                let ty = self.int_type();
+                self.operand(ty, may_be_loose)
+            })
     }
 
     /// Turns an integer into any type, or a float into another float.
