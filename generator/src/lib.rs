@@ -21,7 +21,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::{RECORD, Tape};
 use crate::features::{Feature, Features, Pass};
-pub use crate::mutate::mutate;
+pub use crate::mutate::{mutate, mutate_for};
 
 /// The most bytes that [`generate`] reads.
 pub const INPUT_LEN: usize = build::RECORDS * RECORD;

@@ -320,7 +320,7 @@ impl Generator<'_> {
         let (name, operands, has_flag, since) = self.dice.pick(INTRINSICS);
         let first = self.int_operand(true);
         let ty = first.ty;
-        if self.llvm < since || name == "bswap" && ty.width() % 16 != 0 {
+        if self.llvm < since || name == "bswap" && !ty.width().is_multiple_of(16) {
             return None;
         }
         let (mut args, mut loose, mut edges) = (vec![first.value], first.loose, first.edges);
