@@ -106,6 +106,72 @@ pub enum Op {
     CleanupRet,
 }
 
+impl Op {
+    /// The opcode, as the text spells it.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Self::Ret => "ret",
+            Self::Br => "br",
+            Self::Switch => "switch",
+            Self::IndirectBr => "indirectbr",
+            Self::Unreachable => "unreachable",
+            Self::Resume => "resume",
+            Self::Call(_) => "call",
+            Self::Invoke(_) => "invoke",
+            Self::CallBr(_) => "callbr",
+            Self::Binary(op) => op.keyword(),
+            Self::FNeg => "fneg",
+            Self::Cast(op) => op.keyword(),
+            Self::ICmp(_) => "icmp",
+            Self::FCmp(_) => "fcmp",
+            Self::Select => "select",
+            Self::Phi => "phi",
+            Self::Freeze => "freeze",
+            Self::Alloca { .. } => "alloca",
+            Self::Load(_) => "load",
+            Self::Store(_) => "store",
+            Self::Gep { .. } => "getelementptr",
+            Self::Fence(_) => "fence",
+            Self::CmpXchg { .. } => "cmpxchg",
+            Self::AtomicRmw(..) => "atomicrmw",
+            Self::ExtractElement => "extractelement",
+            Self::InsertElement => "insertelement",
+            Self::ShuffleVector => "shufflevector",
+            Self::ExtractValue(_) => "extractvalue",
+            Self::InsertValue(_) => "insertvalue",
+            Self::VaArg => "va_arg",
+            Self::LandingPad(_) => "landingpad",
+            Self::CatchSwitch { .. } => "catchswitch",
+            Self::CatchPad => "catchpad",
+            Self::CleanupPad => "cleanuppad",
+            Self::CatchRet => "catchret",
+            Self::CleanupRet => "cleanupret",
+        }
+    }
+
+    /// The flags that the operation can have. Fast-math flags also need a floating-point result.
+    pub fn allowed_flags(&self) -> Flags {
+        use {BinaryOp::*, CastOp::*};
+        match self {
+            Self::Binary(Add | Sub | Mul | Shl) | Self::Cast(Trunc) => Flags::NUW | Flags::NSW,
+            Self::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+            Self::Binary(Or) => Flags::DISJOINT,
+            Self::Binary(FAdd | FSub | FMul | FDiv | FRem) | Self::Cast(FpTrunc | FpExt) => {
+                Flags::FAST
+            }
+            Self::FNeg | Self::FCmp(_) | Self::Select | Self::Phi | Self::Call(_) => Flags::FAST,
+            Self::Cast(ZExt | UiToFp) => Flags::NNEG,
+            Self::ICmp(_) => Flags::SAMESIGN,
+            Self::Gep { .. } => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
+            Self::Load(_) | Self::Store(_) | Self::AtomicRmw(..) => Flags::VOLATILE,
+            Self::CmpXchg { .. } => Flags::VOLATILE | Flags::WEAK,
+            Self::Alloca { .. } => Flags::INALLOCA | Flags::SWIFTERROR,
+            Self::LandingPad(_) => Flags::CLEANUP,
+            _ => Flags::empty(),
+        }
+    }
+}
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u32 {

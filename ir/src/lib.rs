@@ -14,24 +14,35 @@ mod builder;
 mod cfg;
 mod constant;
 mod context;
+mod diagnostic;
+mod dialect;
 mod dominators;
+mod float;
 mod function;
 mod global;
 mod ids;
 mod inst;
+mod intrinsics;
 mod layout;
 mod loops;
 mod metadata;
 mod module;
+mod print;
 mod profile;
+mod read;
+mod spellings;
 mod table;
+mod triple;
 mod types;
+mod verify;
 
 pub use attributes::{Attr, AttrKind, AttrList, Captures, Location, MemoryEffects, ModRef};
 pub use builder::Builder;
 pub use cfg::Cfg;
 pub use constant::{ConstData, ConstExpr, Constant, InlineAsm};
 pub use context::Context;
+pub use diagnostic::Diagnostic;
+pub use dialect::{Dialect, print_for};
 pub use dominators::Dominators;
 pub use function::{Block, Function, Param};
 pub use global::{Alias, Comdat, Linkage, Symbol, UnnamedAddr, Variable, Visibility};
@@ -47,8 +58,14 @@ pub use layout::DataLayout;
 pub use loops::{Loop, Loops};
 pub use metadata::{Attachments, DebugOperand, DebugRecord, Md, MdBody, MdField, MdNode, MdValue};
 pub use module::Module;
+pub use print::{
+    print, print_block, print_const, print_function, print_global, print_inst, print_type,
+    print_value,
+};
 pub use profile::ValueProfile;
+pub use read::{MAX_DEPTH, MAX_INPUT_BYTES, decode, read};
 pub use table::Table;
 pub use types::{FloatKind, Signature, StructBody, Type};
+pub use verify::{verify, verify_for};
 
 pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};

@@ -172,6 +172,29 @@ impl Context {
         }
     }
 
+    /// A vector's length and whether it is scalable. Two types have one shape if this is equal.
+    pub fn lanes(&self, ty: TypeId) -> Option<(u32, bool)> {
+        if let Type::Vector { len, scalable, .. } = self[ty] { Some((len, scalable)) } else { None }
+    }
+
+    /// A struct's fields, or the one element type of an array or vector.
+    pub fn members(&self, ty: TypeId) -> &[TypeId] {
+        match &self[ty] {
+            Type::Array { element, .. } | Type::Vector { element, .. } => {
+                std::slice::from_ref(element)
+            }
+            _ => self.struct_body(ty).map_or(&[], |body| &body.fields),
+        }
+    }
+
+    /// The type that the indices of an `extractvalue` lead to.
+    pub fn member_at(&self, ty: TypeId, path: &[u32]) -> Option<TypeId> {
+        path.iter().try_fold(ty, |ty, &index| {
+            let exists = self.lanes(ty).is_none() && u64::from(index) < self.element_count(ty)?;
+            self.element_type(ty, index.into()).filter(|_| exists)
+        })
+    }
+
     /// The number of fields or elements of a struct, array or fixed vector.
     pub fn element_count(&self, ty: TypeId) -> Option<u64> {
         match self[ty] {
