@@ -1,1 +1,18 @@
-//! Internal to optwitness: optimizers under test, campaigns, findings and the reducer.
+//! Joins the parts: optimizers under test, campaigns, findings and the reducer.
+//!
+//! This is the only library that touches files, processes or the clock.
+//!
+//! This crate is internal to `optwitness` and promises no stable interface.
+
+mod error;
+mod external;
+pub mod files;
+mod interrupt;
+mod optimizer;
+pub mod process;
+pub mod reduce;
+
+pub use error::Error;
+pub use external::External;
+pub use interrupt::{interrupt, is_interrupted};
+pub use optimizer::{Breakage, BreakageKind, Optimized, Optimizer};

@@ -1,0 +1,72 @@
+//! The text of `--against`, and how it becomes a process.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::Error;
+use crate::process::quote;
+
+#[derive(Clone, Debug)]
+pub(super) struct CommandLine {
+    text: String,
+    words: Vec<String>,
+    /// Plain words run without a shell, so that `-passes=default<O2>` needs no second layer of quotes.
+    needs_shell: bool,
+}
+
+impl CommandLine {
+    pub(super) fn parse(text: &str) -> Result<Self, Error> {
+        let unusable = |problem: &str| Error::Command { command: text.to_owned(), problem: problem.to_owned() };
+        let words = shlex::split(text).ok_or_else(|| unusable("has a quote that is not closed"))?;
+        let program = words.first().ok_or_else(|| unusable("is not a command: it is empty"))?;
+        let redirects = |word: &str| word.trim_start_matches(['1', '2']).starts_with(['<', '>', '~']);
+        let needs_shell = text.contains(['|', ';', '&', '$', '`', '\n'])
+            || program.contains(['=', '('])
+            || text.split_whitespace().any(redirects);
+        Ok(Self { text: text.to_owned(), words, needs_shell })
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn names_input(&self) -> bool {
+        self.text.contains("{in}")
+    }
+
+    pub(super) fn names_output(&self) -> bool {
+        self.text.contains("{out}")
+    }
+
+    /// The first word that names LLVM's `opt`, as in `timeout 5 build/bin/opt -S`.
+    pub(super) fn opt_program(&self) -> Option<&str> {
+        self.words.iter().map(String::as_str).find(|word| {
+            let stem = Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or("");
+            stem.strip_prefix("opt").is_some_and(|rest| rest.chars().all(|c| c == '-' || c.is_ascii_digit()))
+                // `optwitness opt` is not LLVM's.
+                && !self.words[0].ends_with("optwitness")
+        })
+    }
+
+    /// The 14 of `opt-14`.
+    pub(super) fn release_in_name(&self) -> Option<u8> {
+        self.opt_program()?.rsplit_once("opt-")?.1.parse().ok()
+    }
+
+    pub(super) fn command(&self, input: &str, output: &str) -> Command {
+        let fill = |text: &str, input: &str, output: &str| {
+            text.split("{in}").map(|part| part.replace("{out}", output)).collect::<Vec<_>>().join(input)
+        };
+        let mut command;
+        if self.needs_shell {
+            command = Command::new("sh");
+            command.arg("-c").arg(fill(&self.text, &quote([input]), &quote([output])));
+        } else {
+            command = Command::new(&self.words[0]);
+            command.args(self.words[1..].iter().map(|word| fill(word, input, output)));
+        }
+        // Symbolizing a crash takes LLVM seconds. Without it the trace still names exported functions.
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        command
+    }
+}

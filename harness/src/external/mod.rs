@@ -1,0 +1,147 @@
+//! An optimizer that is a command.
+
+mod command_line;
+mod complaint;
+
+use std::io;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use ir::{Dialect, Module};
+
+use self::command_line::CommandLine;
+use crate::optimizer::print_for;
+use crate::process::{self, Ending, Finished, Limits};
+use crate::{Breakage, Error, Optimized, files};
+
+/// A command that reads a module on stdin and writes one to stdout, or names `{in}` and `{out}`.
+#[derive(Clone, Debug)]
+pub struct External {
+    line: CommandLine,
+    timeout: Duration,
+    release: Option<Dialect>,
+    version: OnceLock<Option<String>>,
+}
+
+/// Every release of LLVM, and any optimizer worth testing, reads this.
+const TRIVIAL_MODULE: &[u8] = b"define i32 @identity(i32 %x) {\nentry:\n  ret i32 %x\n}\n";
+
+impl External {
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+    /// Without `release`, it is found out from the command where that is possible.
+    pub fn new(command: &str, release: Option<Dialect>, timeout: Duration) -> Result<Self, Error> {
+        Ok(Self { line: CommandLine::parse(command)?, timeout, release, version: OnceLock::new() })
+    }
+
+    pub fn command(&self) -> &str {
+        self.line.text()
+    }
+
+    pub fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    /// The same command with another limit on its time.
+    #[must_use]
+    pub fn with_timeout(&self, timeout: Duration) -> Self {
+        Self { timeout, ..self.clone() }
+    }
+
+    /// What the command's `opt` says that it is. Other programs are not asked: they may not know `--version`.
+    pub fn version(&self) -> Option<&str> {
+        let ask = || {
+            let mut command = std::process::Command::new(self.line.opt_program()?);
+            let finished = process::run(command.arg("--version"), b"", Limits { time: self.timeout, output: 1 << 20 }).ok()?;
+            let text = String::from_utf8_lossy(&finished.stdout);
+            text.lines().find(|line| line.contains("LLVM version")).map(|line| line.trim().to_owned())
+        };
+        self.version.get_or_init(ask).as_deref()
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        let detected = || {
+            let from_version = || self.version()?.split_once("LLVM version ")?.1.split('.').next()?.parse().ok();
+            Dialect::new(self.line.release_in_name().or_else(from_version)?)
+        };
+        self.release.or_else(detected).unwrap_or(Dialect::LATEST)
+    }
+
+    /// Fails unless the command can optimize a trivial module.
+    pub fn probe(&self) -> Result<(), Error> {
+        let problem = match self.run(TRIVIAL_MODULE) {
+            Ok(Ok(_)) => return Ok(()),
+            Ok(Err(breakage)) => breakage.to_string(),
+            Err(Error::Refused { message, .. }) => message,
+            Err(error) => return Err(error),
+        };
+        let hint = "It must read LLVM IR text on stdin and write it to stdout, or name {in} and {out}; `opt` needs -S";
+        Err(self.unusable(format!("does not work on even a trivial module: {problem}\n{hint}")))
+    }
+
+    pub(crate) fn optimize(&self, source: &Module, text: Option<&[u8]>) -> Result<Result<Optimized, Breakage>, Error> {
+        if let Some(text) = text {
+            match self.run(text) {
+                // The file may be in the dialect of another release.
+                Err(Error::Refused { .. }) => {}
+                result => return result,
+            }
+        }
+        self.run(print_for(source, self.dialect())?.as_bytes())
+    }
+
+    /// Runs the command on a module's text, and reads what it wrote.
+    pub(crate) fn run(&self, input: &[u8]) -> Result<Result<Optimized, Breakage>, Error> {
+        // Inlining and unrolling make a module grow, but not by this much.
+        let limits = Limits { time: self.timeout, output: (input.len() * 32).clamp(16 << 20, files::SIZE_LIMIT as usize) };
+        let Finished { ending, stdout, stderr } = self.spawn(input, limits)?;
+        let stderr = String::from_utf8_lossy(&stderr);
+        let crash = |cause: &str, fact: String| Ok(Err(Breakage::crash(cause, format!("{fact}\n{}", complaint::excerpt(&stderr)))));
+        match ending {
+            Ending::Interrupted => Err(Error::Interrupted),
+            Ending::TimedOut => crash("it hangs", format!("no result after {:?}; --timeout raises the limit", self.timeout)),
+            Ending::Flooded => crash("it floods its output", format!("more than {} MiB of output", limits.output >> 20)),
+            Ending::Exited(status) if !status.success() => match complaint::refusal(status, &stderr) {
+                Some(message) => Err(Error::Refused { command: self.command().to_owned(), message }),
+                None => Ok(Err(complaint::breakage(status, &stderr))),
+            },
+            Ending::Exited(_) if stdout.trim_ascii().is_empty() => crash("it writes nothing", "the output is empty".to_owned()),
+            Ending::Exited(_) => Ok(self.accept(stdout)),
+        }
+    }
+
+    /// Judges output by the rules of the command's own release.
+    fn accept(&self, output: Vec<u8>) -> Result<Optimized, Breakage> {
+        let checked = ir::read(&output).map_err(|error| vec![error]);
+        match checked.and_then(|module| ir::verify_for(&module, self.dialect()).map(|()| module)) {
+            Ok(module) => Ok(Optimized { module, text: Some(output), fired: Vec::new() }),
+            Err(errors) => Err(Breakage::invalid(&errors, output)),
+        }
+    }
+
+    /// The result's `stdout` is the module, wherever the command wrote it.
+    fn spawn(&self, input: &[u8], limits: Limits) -> Result<Finished, Error> {
+        let cannot_start = |cause: io::Error| self.unusable(format!("cannot be started: {cause}"));
+        if !self.line.names_input() && !self.line.names_output() {
+            return process::run(&mut self.line.command("", ""), input, limits).map_err(cannot_start);
+        }
+        let folder = tempfile::tempdir().map_err(Error::file("make a folder in", &std::env::temp_dir()))?;
+        let (input_path, output_path) = (folder.path().join("in.ll"), folder.path().join("out.ll"));
+        if self.line.names_input() {
+            std::fs::write(&input_path, input).map_err(Error::file("write", &input_path))?;
+        }
+        let mut command = self.line.command(&input_path.to_string_lossy(), &output_path.to_string_lossy());
+        let overflowing = || output_path.metadata().is_ok_and(|file| file.len() > limits.output as u64);
+        let stdin = if self.line.names_input() { &[] } else { input };
+        let mut finished = process::run_watching(&mut command, stdin, limits, overflowing).map_err(cannot_start)?;
+        if self.line.names_output() {
+            let written = matches!(finished.ending, Ending::Exited(_)) && output_path.exists();
+            finished.stdout = if written { files::read(&output_path)? } else { Vec::new() };
+        }
+        Ok(finished)
+    }
+
+    fn unusable(&self, problem: String) -> Error {
+        Error::Command { command: self.command().to_owned(), problem }
+    }
+}

@@ -1,0 +1,60 @@
+//! The command line: a file for each command, and what they share.
+
+mod check;
+mod completions;
+mod error;
+mod faults;
+mod generate;
+mod input;
+mod opt;
+mod optimizer_args;
+mod output;
+mod pass_flags;
+mod reduce;
+mod run;
+mod serve;
+mod signals;
+mod spelling;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::error::Error;
+
+/// Did the optimizer change what the program does? Fuzzing and differential testing for LLVM IR.
+#[derive(Parser)]
+#[command(name = "optwitness", version, after_help = AFTER_HELP)]
+enum Command {
+    Check(check::Args),
+    Reduce(reduce::Args),
+    Run(run::Args),
+    Opt(opt::Args),
+    Gen(generate::Args),
+    Faults(faults::Args),
+    Serve(serve::Args),
+    Completions(completions::Args),
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  optwitness check input.ll --against 'opt -S -passes=ipsccp'
+  optwitness fuzz --against 'opt -S -passes=ipsccp' --time 1m
+
+Exit status: 0 agree, 1 counterexample, 2 bad usage or input, 3 inconclusive.";
+
+pub fn main() -> ExitCode {
+    let command = Command::parse_from(spelling::normalize(&Command::command(), std::env::args_os()));
+    signals::install();
+    let result = match command {
+        Command::Check(args) => check::run(args),
+        Command::Reduce(args) => reduce::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Opt(args) => opt::run(args),
+        Command::Gen(args) => generate::run(args),
+        Command::Faults(args) => faults::run(&args),
+        Command::Serve(args) => serve::run(args),
+        Command::Completions(args) => completions::run(&args),
+    };
+    result.unwrap_or_else(|error| error.report())
+}

@@ -1,0 +1,95 @@
+//! The arguments that choose the optimizer under test.
+
+use std::time::Duration;
+
+use harness::{External, Optimizer};
+use ir::Dialect;
+use optimizer::{Fault, Pass, Pipeline};
+
+use super::pass_flags::PassFlags;
+use super::{Error, input};
+
+/// The reference passes to run.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct PipelineArgs {
+    /// Reference passes, comma-separated: ipconstprop, ipsccp, function-specialization, pgo-memop-opt,
+    /// libcalls-shrinkwrap
+    #[arg(short = 'p', long, value_name = "P")]
+    passes: Vec<String>,
+
+    /// Plant a fault in the reference passes; `optwitness faults` lists them
+    #[arg(long, value_name = "FAULT")]
+    inject: Option<String>,
+
+    #[command(flatten)]
+    flags: PassFlags,
+}
+
+impl PipelineArgs {
+    pub fn names_passes(&self) -> bool {
+        !self.passes.is_empty()
+    }
+
+    /// Whether a flag or a fault was given, which only the reference passes could obey.
+    pub fn tunes_passes(&self) -> bool {
+        self.inject.is_some() || !self.flags.0.words().is_empty()
+    }
+
+    pub fn pipeline(&self) -> Result<Pipeline, Error> {
+        let passes = self.passes.iter().map(|list| Pass::parse_list(list)).collect::<Result<Vec<_>, _>>()?.concat();
+        Ok(Pipeline { passes, options: self.flags.0.clone(), fault: self.inject.as_deref().map(Fault::named).transpose()? })
+    }
+}
+
+/// The reference passes, or a command.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct OptimizerArgs {
+    #[command(flatten)]
+    pub reference: PipelineArgs,
+
+    /// An optimizer to test: a command that reads a module on stdin and writes one to stdout, or names {in} and {out}
+    #[arg(long, value_name = "CMD")]
+    pub against: Option<String>,
+
+    /// Write IR that this release of LLVM reads, 11 to 22 [default: that of the command's opt, else 22]
+    #[arg(long, value_name = "N", value_parser = input::dialect)]
+    pub llvm: Option<Dialect>,
+
+    /// How long the command may take on one module before it counts as hung
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    pub timeout: Duration,
+}
+
+impl OptimizerArgs {
+    /// The command of `--against`, once it has shown that it works on a trivial module.
+    pub fn external(&self) -> Result<Option<External>, Error> {
+        let Some(command) = &self.against else { return Ok(None) };
+        if self.reference.tunes_passes() {
+            return Err(Error::new("--inject and the passes' flags are for the reference passes; put flags for --against inside its command"));
+        }
+        let external = External::new(command, self.llvm, self.timeout)?;
+        external.probe()?;
+        Ok(Some(external))
+    }
+
+    /// The optimizer that `--passes` or `--against` names, if either was given.
+    pub fn optimizer(&self) -> Result<Option<Optimizer>, Error> {
+        match (self.reference.names_passes(), self.against.is_some()) {
+            (true, true) => Err(Error::new("give either --passes or --against, not both")),
+            (true, false) => Ok(Some(Optimizer::Reference(self.reference.pipeline()?))),
+            (false, false) if self.reference.tunes_passes() => Err(Error::new("--inject and the passes' flags need --passes")),
+            (false, _) => Ok(self.external()?.map(Optimizer::External)),
+        }
+    }
+}
+
+/// The value parser of times: `30s`, `2m`, `1h 30m`, or a bare number of seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|time| !time.is_zero());
+    // The cap keeps a deadline within what the clock can hold.
+    let century = Duration::from_hours(100 * 365 * 24);
+    time.map(|time| time.min(century)).ok_or_else(|| "expected a time above zero, such as 30s, 10m or 1h".to_owned())
+}

@@ -1,0 +1,49 @@
+//! Results go to stdout, and everything else to stderr. Neither panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+
+use super::Error;
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Writes the bytes to stdout as they are.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Error> {
+    emit(io::stdout().lock(), bytes.as_ref())
+}
+
+/// Writes text to stdout. Its colours are dropped unless the terminal and `NO_COLOR` allow them.
+pub fn print_styled(text: &str) -> Result<(), Error> {
+    emit(anstream::stdout().lock(), text.as_bytes())
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {
+    print(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// Writes to a file atomically, or to stdout for none or `-`.
+pub fn write(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
+    match path {
+        Some(path) if path != Path::new("-") => Ok(harness::files::write(path, bytes)?),
+        _ => print(bytes),
+    }
+}
+
+/// Writes a line to stderr. If even that fails, there is nowhere left to say so.
+pub fn note(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub fn stderr_has_colour() -> bool {
+    AutoStream::choice(&io::stderr()) != ColorChoice::Never
+}
+
+fn emit(mut stdout: impl Write, bytes: &[u8]) -> Result<(), Error> {
+    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(|cause| Error::new(format!("cannot write to stdout: {cause}")))
+}

@@ -1,0 +1,1 @@
+//! `optwitness check`
