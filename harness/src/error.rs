@@ -17,6 +17,8 @@ pub enum Error {
     /// A module that cannot be written for the release that was asked for.
     #[error("the module cannot be written for LLVM {release}: {message}")]
     Dialect { release: u8, message: String },
+    #[error("{}", .0.render(false).trim_start_matches("error: "))]
+    Invalid(crate::text::Invalid),
     /// A stored file that is not what it should be.
     #[error("{}: {problem}", path.display())]
     Format { path: PathBuf, problem: String },

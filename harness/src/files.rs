@@ -18,6 +18,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     read().map_err(Error::file("read", path))
 }
 
+/// A valid module, and its clean text.
+pub fn read_module(path: &Path) -> Result<(Vec<u8>, ir::Module), Error> {
+    crate::text::parse(&path.display().to_string(), read(path)?, ir::Dialect::LATEST)
+        .map_err(Error::Invalid)
+}
+
 /// Reads to the end, with room for `expected` bytes.
 pub fn read_stream(stream: impl Read, expected: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected + 1);
@@ -49,11 +55,16 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
 }
 
 /// Makes a folder that does not exist yet, with these files in it, in one step.
-pub fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(path: &Path, files: &[(N, C)]) -> Result<(), Error> {
+pub fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(
+    path: &Path,
+    files: &[(N, C)],
+) -> Result<(), Error> {
     let write = || {
         fs::create_dir_all(parent(path))?;
         let folder = temporary(0o777).tempdir_in(parent(path))?;
-        files.iter().try_for_each(|(name, contents)| fs::write(folder.path().join(name), contents))?;
+        files
+            .iter()
+            .try_for_each(|(name, contents)| fs::write(folder.path().join(name), contents))?;
         fs::rename(folder.path(), path)
     };
     write().map_err(Error::file("write", path))
@@ -63,10 +74,18 @@ pub fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(path: &Path, files: &[(N, C)
 pub fn find(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
     let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut found = Vec::new();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+    for entry in walk.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    }) {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(folder).to_owned();
-            Error::File { action: "read", path, cause: error.into_io_error().unwrap_or_else(|| io::Error::other("links form a cycle")) }
+            Error::File {
+                action: "read",
+                path,
+                cause: error
+                    .into_io_error()
+                    .unwrap_or_else(|| io::Error::other("links form a cycle")),
+            }
         })?;
         if entry.path().is_file() && wanted(entry.path()) {
             found.push(entry.into_path());

@@ -9,8 +9,10 @@ mod external;
 pub mod files;
 mod interrupt;
 mod optimizer;
+mod panics;
 pub mod process;
 pub mod reduce;
+pub mod text;
 
 pub use error::Error;
 pub use external::External;

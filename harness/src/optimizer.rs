@@ -1,12 +1,12 @@
 //! The optimizer under test: the reference passes, or any command.
 
 use std::fmt;
-use std::panic::{self, AssertUnwindSafe};
 
 use ir::{Dialect, Module};
 use optimizer::{Pass, Pipeline};
 
-use crate::{Error, External};
+use crate::text::{self, Invalid};
+use crate::{Error, External, panics};
 
 #[derive(Clone, Debug)]
 pub enum Optimizer {
@@ -54,12 +54,25 @@ impl BreakageKind {
 
 impl Breakage {
     pub(crate) fn crash(cause: &str, detail: impl Into<String>) -> Self {
-        Self { kind: BreakageKind::Crash, cause: generalize(cause), detail: detail.into(), output: None }
+        Self {
+            kind: BreakageKind::Crash,
+            cause: generalize(cause),
+            detail: detail.into(),
+            output: None,
+        }
     }
 
-    pub(crate) fn invalid(errors: &[ir::Diagnostic], output: Vec<u8>) -> Self {
-        let detail = errors.iter().take(3).map(|error| error.render("after.ll", &output, false)).collect::<Vec<_>>().join("\n");
-        Self { kind: BreakageKind::InvalidIr, cause: generalize(&errors[0].message), detail, output: Some(output) }
+    fn invalid(invalid: Invalid) -> Self {
+        let (cause, detail) = (generalize(invalid.errors[0].message()), invalid.render(false));
+        Self { kind: BreakageKind::InvalidIr, cause, detail, output: Some(invalid.text) }
+    }
+}
+
+impl Optimized {
+    /// Reads an optimizer's output, and judges it by the rules of the optimizer's own release.
+    pub fn from_text(output: Vec<u8>, dialect: Dialect) -> Result<Self, Breakage> {
+        let (text, module) = text::parse("after.ll", output, dialect).map_err(Breakage::invalid)?;
+        Ok(Self { module, text: Some(text), fired: Vec::new() })
     }
 }
 
@@ -80,7 +93,8 @@ pub(crate) fn generalize(message: &str) -> String {
     let words = message.lines().next().unwrap_or("").split_whitespace().filter_map(|word| {
         let was_quoting = quoting;
         quoting ^= word.matches('`').count() % 2 == 1;
-        let varies = word.contains(['%', '@', '`', '/']) || word.contains(|c: char| c.is_ascii_digit());
+        let varies =
+            word.contains(['%', '@', '`', '/']) || word.contains(|c: char| c.is_ascii_digit());
         (!was_quoting).then_some(if varies { "_" } else { word })
     });
     words.collect::<Vec<_>>().join(" ").chars().filter(|c| !c.is_control()).take(160).collect()
@@ -91,7 +105,11 @@ impl Optimizer {
     /// the module was read from, if there is one and the optimizer can read it.
     ///
     /// The outer error says that nothing was learnt about the optimizer.
-    pub fn optimize(&self, source: &Module, text: Option<&[u8]>) -> Result<Result<Optimized, Breakage>, Error> {
+    pub fn optimize(
+        &self,
+        source: &Module,
+        text: Option<&[u8]>,
+    ) -> Result<Result<Optimized, Breakage>, Error> {
         match self {
             Self::Reference(pipeline) => Ok(run_reference(pipeline, source)),
             Self::External(external) => external.optimize(source, text),
@@ -121,26 +139,29 @@ impl Optimizer {
 }
 
 pub(crate) fn print_for(module: &Module, dialect: Dialect) -> Result<String, Error> {
-    ir::print_for(module, dialect).map_err(|error| Error::Dialect { release: dialect.release(), message: error.message })
+    ir::print_for(module, dialect).map_err(|error| Error::Dialect {
+        release: dialect.release(),
+        message: error.message().to_owned(),
+    })
 }
 
 fn run_reference(pipeline: &Pipeline, source: &Module) -> Result<Optimized, Breakage> {
     let mut module = source.clone();
-    let report = panic::catch_unwind(AssertUnwindSafe(|| pipeline.run(&mut module))).map_err(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        let message = format!("panic: {}", message.unwrap_or("no message"));
-        Breakage::crash(&message, message.clone())
-    })?;
-    match ir::verify(&module) {
-        Ok(()) => Ok(Optimized { module, text: None, fired: report.fired }),
-        Err(errors) => {
-            // The errors' places are in the source's text. Reading the output again gives places in it.
-            let output = ir::print(&module).into_bytes();
-            let detail = match ir::read(&output).map_err(|error| vec![error]).and_then(|module| ir::verify(&module)) {
-                Err(placed) => Breakage::invalid(&placed, output.clone()).detail,
-                Ok(()) => errors[0].message.clone(),
-            };
-            Err(Breakage { kind: BreakageKind::InvalidIr, cause: generalize(&errors[0].message), detail, output: Some(output) })
-        }
-    }
+    let report = panics::catch(|| pipeline.run(&mut module))
+        .map_err(|message| Breakage::crash(&message, message.clone()))?;
+    let Err(errors) = ir::verify(&module) else {
+        return Ok(Optimized { module, text: None, fired: report.fired });
+    };
+    // The errors' places are in the source's text. Reading the output again gives places in it.
+    let output = ir::print(&module).into_bytes();
+    let message = errors[0].message();
+    let detail = Optimized::from_text(output.clone(), Dialect::LATEST)
+        .err()
+        .map_or(message.to_owned(), |placed| placed.detail);
+    Err(Breakage {
+        kind: BreakageKind::InvalidIr,
+        cause: generalize(message),
+        detail,
+        output: Some(output),
+    })
 }

@@ -39,10 +39,17 @@ pub fn run(command: &mut Command, input: &[u8], limits: Limits) -> io::Result<Fi
 }
 
 /// As [`run`]; `overflowing` tells whether the child has written too much somewhere else.
-pub(crate) fn run_watching(command: &mut Command, input: &[u8], limits: Limits, overflowing: impl Fn() -> bool) -> io::Result<Finished> {
+pub(crate) fn run_watching(
+    command: &mut Command,
+    input: &[u8],
+    limits: Limits,
+    overflowing: impl Fn() -> bool,
+) -> io::Result<Finished> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut child = Reaped(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?);
+    let mut child = Reaped(
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?,
+    );
     let started = Instant::now();
 
     // The threads are not joined: a descendant that left the process group may hold a pipe open.
@@ -88,7 +95,11 @@ pub(crate) fn run_watching(command: &mut Command, input: &[u8], limits: Limits, 
     Ok(Finished { ending, stdout, stderr })
 }
 
-fn forward(mut pipe: impl Read + Send + 'static, stream: usize, sender: SyncSender<(usize, Vec<u8>)>) -> io::Result<()> {
+fn forward(
+    mut pipe: impl Read + Send + 'static,
+    stream: usize,
+    sender: SyncSender<(usize, Vec<u8>)>,
+) -> io::Result<()> {
     let copy = move || {
         let mut buffer = vec![0; 1 << 16];
         while let Ok(count @ 1..) = pipe.read(&mut buffer)
@@ -105,7 +116,10 @@ impl Reaped {
     /// Failure means that nothing is left to kill.
     fn kill_group(&mut self) {
         #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(&self.0), rustix::process::Signal::KILL);
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.0.kill();
     }
 }
@@ -121,7 +135,12 @@ impl Drop for Reaped {
 
 /// The words as one line that a POSIX shell splits into them again.
 pub fn quote<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    let plain = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_=+,./:@%".contains(&byte));
+    let plain = |word: &str| {
+        !word.is_empty()
+            && word
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_=+,./:@%".contains(&byte))
+    };
     let quoted = words.into_iter().map(|word| match word.as_ref() {
         word if plain(word) => word.to_owned(),
         word => format!("'{}'", word.replace('\'', r"'\''")),

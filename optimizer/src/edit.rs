@@ -31,7 +31,10 @@ pub(crate) fn expand_sites<T>(
 }
 
 /// Makes phis name the block that now ends in the terminator of each split block.
-pub(crate) fn redirect_phis(function: &mut Function, tails: &SecondaryMap<BlockId, Option<BlockId>>) {
+pub(crate) fn redirect_phis(
+    function: &mut Function,
+    tails: &SecondaryMap<BlockId, Option<BlockId>>,
+) {
     for phi in function.insts.values_mut().filter(|inst| inst.is_phi()) {
         for predecessor in &mut phi.blocks {
             *predecessor = tails[*predecessor].unwrap_or(*predecessor);
@@ -50,7 +53,9 @@ pub(crate) fn push_at(builder: &mut Builder, site: InstId, mut inst: Inst) -> In
 /// Freezes an argument of the call `site`, so that a branch on it is defined and the call sees the same value.
 pub(crate) fn freeze_argument(builder: &mut Builder, site: InstId, index: usize) -> Value {
     let argument = builder.function[site].args()[index];
-    let frozen = push_at(builder, site, Inst::new(ir::Op::Freeze, builder.type_of(argument), [argument])).into();
+    let frozen =
+        push_at(builder, site, Inst::new(ir::Op::Freeze, builder.type_of(argument), [argument]))
+            .into();
     builder.function[site].operands[index + 1] = frozen;
     frozen
 }

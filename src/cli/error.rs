@@ -25,7 +25,11 @@ impl Error {
 
     pub fn report(self) -> ExitCode {
         output::note(self.text.trim_end());
-        ExitCode::from(if harness::is_interrupted() { super::signals::INTERRUPTED } else { self.status })
+        ExitCode::from(if harness::is_interrupted() {
+            super::signals::INTERRUPTED
+        } else {
+            self.status
+        })
     }
 }
 

@@ -24,7 +24,11 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
         output::print_json(&Fault::all().map(row).collect::<Vec<_>>())?;
     } else {
         let width = Fault::all().map(|fault| fault.name.len()).max().unwrap_or(0);
-        output::print(Fault::all().map(|fault| format!("{:width$}  {}\n", fault.name, fault.description)).collect::<String>())?;
+        output::print(
+            Fault::all()
+                .map(|fault| format!("{:width$}  {}\n", fault.name, fault.description))
+                .collect::<String>(),
+        )?;
     }
     Ok(ExitCode::SUCCESS)
 }

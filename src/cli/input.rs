@@ -1,9 +1,9 @@
 //! Reading the modules that a command is given.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use harness::text::Invalid;
 use ir::{Diagnostic, Dialect, Module};
 
 use super::{Error, output};
@@ -17,9 +17,6 @@ pub struct Input {
     pub module: Module,
 }
 
-/// More errors than this are only counted.
-const ERRORS_SHOWN: usize = 10;
-
 /// The file's name for messages, and its bytes. `-` is stdin.
 pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
     if path != Path::new("-") {
@@ -28,7 +25,8 @@ pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
     if io::stdin().is_terminal() {
         output::note("reading a module from the terminal; end it with Ctrl-D");
     }
-    let bytes = harness::files::read_stream(io::stdin().lock(), 0).map_err(|cause| Error::new(format!("cannot read stdin: {cause}")))?;
+    let bytes = harness::files::read_stream(io::stdin().lock(), 0)
+        .map_err(|cause| Error::new(format!("cannot read stdin: {cause}")))?;
     Ok(("<stdin>".to_owned(), bytes))
 }
 
@@ -40,26 +38,24 @@ pub fn load(path: &Path) -> Result<Input, Error> {
 
 /// Reads a module, and verifies it by the rules of `dialect`.
 pub fn parse(name: String, bytes: Vec<u8>, dialect: Dialect) -> Result<Input, Error> {
-    let text = match ir::decode(&bytes).map_err(|error| diagnose(&name, &bytes, &[error]))? {
-        Cow::Borrowed(clean) if clean.len() == bytes.len() => bytes,
-        clean => clean.into_owned(),
-    };
-    let module = ir::read(&text).map_err(|error| diagnose(&name, &text, &[error]))?;
-    ir::verify_for(&module, dialect).map_err(|errors| diagnose(&name, &text, &errors))?;
+    let (text, module) =
+        harness::text::parse(&name, bytes, dialect).map_err(|invalid| show(&invalid))?;
     Ok(Input { name, text, module })
 }
 
 /// The errors, each shown on its line of `text`.
 pub fn diagnose(name: &str, text: &[u8], errors: &[Diagnostic]) -> Error {
-    let colour = output::stderr_has_colour();
-    let mut parts: Vec<_> = errors.iter().take(ERRORS_SHOWN).map(|error| error.render(name, text, colour)).collect();
-    if errors.len() > ERRORS_SHOWN {
-        parts.push(format!("and {} more errors", errors.len() - ERRORS_SHOWN));
-    }
-    Error::rendered(parts.join("\n"))
+    show(&Invalid { name: name.to_owned(), text: text.to_owned(), errors: errors.to_owned() })
+}
+
+fn show(invalid: &Invalid) -> Error {
+    Error::rendered(invalid.render(output::stderr_has_colour()))
 }
 
 /// The value parser of `--llvm N`.
 pub fn dialect(text: &str) -> Result<Dialect, String> {
-    text.parse().ok().and_then(Dialect::new).ok_or_else(|| "expected a release of LLVM from 11 to 22".to_owned())
+    text.parse()
+        .ok()
+        .and_then(Dialect::new)
+        .ok_or_else(|| "expected a release of LLVM from 11 to 22".to_owned())
 }

@@ -44,7 +44,8 @@ Examples:
 Exit status: 0 agree, 1 counterexample, 2 bad usage or input, 3 inconclusive.";
 
 pub fn main() -> ExitCode {
-    let command = Command::parse_from(spelling::normalize(&Command::command(), std::env::args_os()));
+    let command =
+        Command::parse_from(spelling::normalize(&Command::command(), std::env::args_os()));
     signals::install();
     let result = match command {
         Command::Check(args) => check::run(args),

@@ -49,13 +49,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let pipeline = args.pipeline.pipeline()?;
     let input::Input { name, text, mut module } = input::load(&args.file)?;
-    let report = if args.remarks { pipeline.run_with_remarks(&mut module) } else { pipeline.run(&mut module) };
+    let report = if args.remarks {
+        pipeline.run_with_remarks(&mut module)
+    } else {
+        pipeline.run(&mut module)
+    };
     report.remarks.iter().for_each(output::note);
     if args.stats {
         report.statistics.iter().for_each(output::note);
     }
     if !args.disable_output {
-        let printed = ir::print_for(&module, args.llvm).map_err(|error| input::diagnose(&name, &text, &[error]))?;
+        let printed = ir::print_for(&module, args.llvm)
+            .map_err(|error| input::diagnose(&name, &text, &[error]))?;
         output::write(args.output.as_deref(), printed)?;
     }
     // Freeing a large module piece by piece would only delay the exit.

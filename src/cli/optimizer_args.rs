@@ -37,8 +37,17 @@ impl PipelineArgs {
     }
 
     pub fn pipeline(&self) -> Result<Pipeline, Error> {
-        let passes = self.passes.iter().map(|list| Pass::parse_list(list)).collect::<Result<Vec<_>, _>>()?.concat();
-        Ok(Pipeline { passes, options: self.flags.0.clone(), fault: self.inject.as_deref().map(Fault::named).transpose()? })
+        let passes = self
+            .passes
+            .iter()
+            .map(|list| Pass::parse_list(list))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
+        Ok(Pipeline {
+            passes,
+            options: self.flags.0.clone(),
+            fault: self.inject.as_deref().map(Fault::named).transpose()?,
+        })
     }
 }
 
@@ -67,7 +76,9 @@ impl OptimizerArgs {
     pub fn external(&self) -> Result<Option<External>, Error> {
         let Some(command) = &self.against else { return Ok(None) };
         if self.reference.tunes_passes() {
-            return Err(Error::new("--inject and the passes' flags are for the reference passes; put flags for --against inside its command"));
+            return Err(Error::new(
+                "--inject and the passes' flags are for the reference passes; put flags for --against inside its command",
+            ));
         }
         let external = External::new(command, self.llvm, self.timeout)?;
         external.probe()?;
@@ -79,7 +90,9 @@ impl OptimizerArgs {
         match (self.reference.names_passes(), self.against.is_some()) {
             (true, true) => Err(Error::new("give either --passes or --against, not both")),
             (true, false) => Ok(Some(Optimizer::Reference(self.reference.pipeline()?))),
-            (false, false) if self.reference.tunes_passes() => Err(Error::new("--inject and the passes' flags need --passes")),
+            (false, false) if self.reference.tunes_passes() => {
+                Err(Error::new("--inject and the passes' flags need --passes"))
+            }
             (false, _) => Ok(self.external()?.map(Optimizer::External)),
         }
     }
@@ -88,8 +101,10 @@ impl OptimizerArgs {
 /// The value parser of times: `30s`, `2m`, `1h 30m`, or a bare number of seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|time| !time.is_zero());
+    let time =
+        seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|time| !time.is_zero());
     // The cap keeps a deadline within what the clock can hold.
     let century = Duration::from_hours(100 * 365 * 24);
-    time.map(|time| time.min(century)).ok_or_else(|| "expected a time above zero, such as 30s, 10m or 1h".to_owned())
+    time.map(|time| time.min(century))
+        .ok_or_else(|| "expected a time above zero, such as 30s, 10m or 1h".to_owned())
 }

@@ -45,5 +45,8 @@ pub fn stderr_has_colour() -> bool {
 }
 
 fn emit(mut stdout: impl Write, bytes: &[u8]) -> Result<(), Error> {
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(|cause| Error::new(format!("cannot write to stdout: {cause}")))
+    stdout
+        .write_all(bytes)
+        .and_then(|()| stdout.flush())
+        .map_err(|cause| Error::new(format!("cannot write to stdout: {cause}")))
 }

@@ -17,7 +17,10 @@ impl clap::Args for PassFlags {
                 .hide_short_help(true)
                 .action(ArgAction::Append);
             if flag.is_switch {
-                arg.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
+                arg.value_name("BOOL")
+                    .num_args(0..=1)
+                    .require_equals(true)
+                    .default_missing_value("true")
             } else {
                 arg.value_name("N")
             }

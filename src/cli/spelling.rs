@@ -14,21 +14,31 @@ pub fn normalize(root: &Command, args: impl Iterator<Item = OsString>) -> Vec<Os
     };
     let mut is_value = false;
     for arg in args.iter_mut().skip(first).take_while(|arg| *arg != "--") {
-        let Some(word) = arg.to_str().filter(|word| !std::mem::take(&mut is_value) && word.starts_with('-')) else {
+        let Some(word) =
+            arg.to_str().filter(|word| !std::mem::take(&mut is_value) && word.starts_with('-'))
+        else {
             is_value = false;
             continue;
         };
         let bare = word.trim_start_matches('-');
         let name = bare.split('=').next().unwrap_or(bare);
-        let short = command.get_arguments().find(|known| known.get_short().is_some_and(|short| name.starts_with(short)));
-        let long = command
+        let short = command
             .get_arguments()
-            .find(|known| known.get_long() == Some(name) || known.get_all_aliases().is_some_and(|aliases| aliases.contains(&name)));
+            .find(|known| known.get_short().is_some_and(|short| name.starts_with(short)));
+        let long = command.get_arguments().find(|known| {
+            known.get_long() == Some(name)
+                || known.get_all_aliases().is_some_and(|aliases| aliases.contains(&name))
+        });
         let known = if name.len() == 1 { short } else { long };
-        is_value = name == bare && known.is_some_and(|known| known.get_action().takes_values() && !known.is_require_equals_set());
+        is_value = name == bare
+            && known.is_some_and(|known| {
+                known.get_action().takes_values() && !known.is_require_equals_set()
+            });
 
         // `-j2` is a short flag with its value; any other long word is a long flag, even a mistyped one.
-        let joined = long.is_none() && short.is_some() && name.chars().nth(1).is_some_and(|c| !c.is_ascii_alphabetic());
+        let joined = long.is_none()
+            && short.is_some()
+            && name.chars().nth(1).is_some_and(|c| !c.is_ascii_alphabetic());
         if bare.parse::<Pass>().is_ok() {
             *arg = format!("--passes={bare}").into();
         } else if name.len() > 1 && !joined && name.starts_with(|c: char| c.is_ascii_alphabetic()) {

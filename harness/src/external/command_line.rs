@@ -16,10 +16,14 @@ pub(super) struct CommandLine {
 
 impl CommandLine {
     pub(super) fn parse(text: &str) -> Result<Self, Error> {
-        let unusable = |problem: &str| Error::Command { command: text.to_owned(), problem: problem.to_owned() };
+        let unusable = |problem: &str| Error::Command {
+            command: text.to_owned(),
+            problem: problem.to_owned(),
+        };
         let words = shlex::split(text).ok_or_else(|| unusable("has a quote that is not closed"))?;
         let program = words.first().ok_or_else(|| unusable("is not a command: it is empty"))?;
-        let redirects = |word: &str| word.trim_start_matches(['1', '2']).starts_with(['<', '>', '~']);
+        let redirects =
+            |word: &str| word.trim_start_matches(['1', '2']).starts_with(['<', '>', '~']);
         let needs_shell = text.contains(['|', ';', '&', '$', '`', '\n'])
             || program.contains(['=', '('])
             || text.split_whitespace().any(redirects);
@@ -55,7 +59,10 @@ impl CommandLine {
 
     pub(super) fn command(&self, input: &str, output: &str) -> Command {
         let fill = |text: &str, input: &str, output: &str| {
-            text.split("{in}").map(|part| part.replace("{out}", output)).collect::<Vec<_>>().join(input)
+            text.split("{in}")
+                .map(|part| part.replace("{out}", output))
+                .collect::<Vec<_>>()
+                .join(input)
         };
         let mut command;
         if self.needs_shell {

@@ -12,22 +12,36 @@ pub(super) fn refusal(status: ExitStatus, stderr: &str) -> Option<String> {
         let file = place.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit());
         file.len() < place.len() && (file.ends_with("<stdin>") || file.ends_with("in.ll"))
     };
-    let unreadable = |line: &str| line.split_once(": error: ").is_some_and(|(place, _)| in_input(place));
+    let unreadable =
+        |line: &str| line.split_once(": error: ").is_some_and(|(place, _)| in_input(place));
     // A module with debug info is verified while it is read, and LLVM aborts there.
-    let broken_while_read = stderr.contains("Broken module found") && stderr.contains("UpgradeDebugInfo");
-    let declined = status.code() == Some(1) && (stderr.contains("input module is broken") || stderr.lines().any(unreadable));
+    let broken_while_read =
+        stderr.contains("Broken module found") && stderr.contains("UpgradeDebugInfo");
+    let declined = status.code() == Some(1)
+        && (stderr.contains("input module is broken") || stderr.lines().any(unreadable));
     (declined || broken_while_read).then(|| excerpt(stderr))
 }
 
 pub(super) fn breakage(status: ExitStatus, stderr: &str) -> Breakage {
     let detail = format!("{status}\n{}", excerpt(stderr));
-    let mut lines = stderr.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("warning"));
+    let mut lines = stderr
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("warning"));
     if ["Broken module found", "Broken function found"].iter().any(|words| stderr.contains(words)) {
         // LLVM's verifier speaks first, and then aborts.
-        return Breakage { kind: BreakageKind::InvalidIr, cause: generalize(lines.next().unwrap_or("")), detail, output: None };
+        return Breakage {
+            kind: BreakageKind::InvalidIr,
+            cause: generalize(lines.next().unwrap_or("")),
+            detail,
+            output: None,
+        };
     }
     let telling = ["Assertion", "LLVM ERROR", "UNREACHABLE", "panicked at"];
-    let cause = if let Some(said) = lines.clone().find_map(|line| telling.iter().find_map(|word| Some(&line[line.find(word)?..]))) {
+    let cause = if let Some(said) = lines
+        .clone()
+        .find_map(|line| telling.iter().find_map(|word| Some(&line[line.find(word)?..])))
+    {
         said.replace('`', "'").chars().filter(|c| !c.is_control()).take(160).collect()
     } else if let Some(function) = lines.clone().find_map(crashing_function) {
         format!("{status} in {function}")
@@ -36,7 +50,12 @@ pub(super) fn breakage(status: ExitStatus, stderr: &str) -> Breakage {
         let last = lines.next_back().filter(|_| status.code().is_some());
         last.map_or(status.to_string(), |line| format!("{status}: {}", generalize(line)))
     };
-    Breakage { kind: BreakageKind::Crash, cause: cause.replace(" (core dumped)", ""), detail, output: None }
+    Breakage {
+        kind: BreakageKind::Crash,
+        cause: cause.replace(" (core dumped)", ""),
+        detail,
+        output: None,
+    }
 }
 
 /// The function in a line of LLVM's stack trace, unless it belongs to the handler that prints the trace.
@@ -48,6 +67,8 @@ fn crashing_function(line: &str) -> Option<&str> {
 
 /// The start of the text, short enough for a report, without characters that steer a terminal.
 pub(super) fn excerpt(stderr: &str) -> String {
-    let line = |line: &str| line.chars().filter(|&c| c == '\t' || !c.is_control()).take(200).collect::<String>();
+    let line = |line: &str| {
+        line.chars().filter(|&c| c == '\t' || !c.is_control()).take(200).collect::<String>()
+    };
     stderr.lines().take(24).map(line).collect::<Vec<_>>().join("\n")
 }

@@ -52,16 +52,24 @@ impl External {
     pub fn version(&self) -> Option<&str> {
         let ask = || {
             let mut command = std::process::Command::new(self.line.opt_program()?);
-            let finished = process::run(command.arg("--version"), b"", Limits { time: self.timeout, output: 1 << 20 }).ok()?;
+            let finished = process::run(
+                command.arg("--version"),
+                b"",
+                Limits { time: self.timeout, output: 1 << 20 },
+            )
+            .ok()?;
             let text = String::from_utf8_lossy(&finished.stdout);
-            text.lines().find(|line| line.contains("LLVM version")).map(|line| line.trim().to_owned())
+            text.lines()
+                .find(|line| line.contains("LLVM version"))
+                .map(|line| line.trim().to_owned())
         };
         self.version.get_or_init(ask).as_deref()
     }
 
     pub fn dialect(&self) -> Dialect {
         let detected = || {
-            let from_version = || self.version()?.split_once("LLVM version ")?.1.split('.').next()?.parse().ok();
+            let from_version =
+                || self.version()?.split_once("LLVM version ")?.1.split('.').next()?.parse().ok();
             Dialect::new(self.line.release_in_name().or_else(from_version)?)
         };
         self.release.or_else(detected).unwrap_or(Dialect::LATEST)
@@ -79,7 +87,11 @@ impl External {
         Err(self.unusable(format!("does not work on even a trivial module: {problem}\n{hint}")))
     }
 
-    pub(crate) fn optimize(&self, source: &Module, text: Option<&[u8]>) -> Result<Result<Optimized, Breakage>, Error> {
+    pub(crate) fn optimize(
+        &self,
+        source: &Module,
+        text: Option<&[u8]>,
+    ) -> Result<Result<Optimized, Breakage>, Error> {
         if let Some(text) = text {
             match self.run(text) {
                 // The file may be in the dialect of another release.
@@ -93,29 +105,37 @@ impl External {
     /// Runs the command on a module's text, and reads what it wrote.
     pub(crate) fn run(&self, input: &[u8]) -> Result<Result<Optimized, Breakage>, Error> {
         // Inlining and unrolling make a module grow, but not by this much.
-        let limits = Limits { time: self.timeout, output: (input.len() * 32).clamp(16 << 20, files::SIZE_LIMIT as usize) };
+        let limits = Limits {
+            time: self.timeout,
+            output: (input.len() * 32).clamp(16 << 20, files::SIZE_LIMIT as usize),
+        };
         let Finished { ending, stdout, stderr } = self.spawn(input, limits)?;
         let stderr = String::from_utf8_lossy(&stderr);
-        let crash = |cause: &str, fact: String| Ok(Err(Breakage::crash(cause, format!("{fact}\n{}", complaint::excerpt(&stderr)))));
+        let crash = |cause: &str, fact: String| {
+            Ok(Err(Breakage::crash(cause, format!("{fact}\n{}", complaint::excerpt(&stderr)))))
+        };
         match ending {
             Ending::Interrupted => Err(Error::Interrupted),
-            Ending::TimedOut => crash("it hangs", format!("no result after {:?}; --timeout raises the limit", self.timeout)),
-            Ending::Flooded => crash("it floods its output", format!("more than {} MiB of output", limits.output >> 20)),
-            Ending::Exited(status) if !status.success() => match complaint::refusal(status, &stderr) {
-                Some(message) => Err(Error::Refused { command: self.command().to_owned(), message }),
-                None => Ok(Err(complaint::breakage(status, &stderr))),
-            },
-            Ending::Exited(_) if stdout.trim_ascii().is_empty() => crash("it writes nothing", "the output is empty".to_owned()),
-            Ending::Exited(_) => Ok(self.accept(stdout)),
-        }
-    }
-
-    /// Judges output by the rules of the command's own release.
-    fn accept(&self, output: Vec<u8>) -> Result<Optimized, Breakage> {
-        let checked = ir::read(&output).map_err(|error| vec![error]);
-        match checked.and_then(|module| ir::verify_for(&module, self.dialect()).map(|()| module)) {
-            Ok(module) => Ok(Optimized { module, text: Some(output), fired: Vec::new() }),
-            Err(errors) => Err(Breakage::invalid(&errors, output)),
+            Ending::TimedOut => crash(
+                "it hangs",
+                format!("no result after {:?}; --timeout raises the limit", self.timeout),
+            ),
+            Ending::Flooded => crash(
+                "it floods its output",
+                format!("more than {} MiB of output", limits.output >> 20),
+            ),
+            Ending::Exited(status) if !status.success() => {
+                match complaint::refusal(status, &stderr) {
+                    Some(message) => {
+                        Err(Error::Refused { command: self.command().to_owned(), message })
+                    }
+                    None => Ok(Err(complaint::breakage(status, &stderr))),
+                }
+            }
+            Ending::Exited(_) if stdout.trim_ascii().is_empty() => {
+                crash("it writes nothing", "the output is empty".to_owned())
+            }
+            Ending::Exited(_) => Ok(Optimized::from_text(stdout, self.dialect())),
         }
     }
 
@@ -123,17 +143,22 @@ impl External {
     fn spawn(&self, input: &[u8], limits: Limits) -> Result<Finished, Error> {
         let cannot_start = |cause: io::Error| self.unusable(format!("cannot be started: {cause}"));
         if !self.line.names_input() && !self.line.names_output() {
-            return process::run(&mut self.line.command("", ""), input, limits).map_err(cannot_start);
+            return process::run(&mut self.line.command("", ""), input, limits)
+                .map_err(cannot_start);
         }
-        let folder = tempfile::tempdir().map_err(Error::file("make a folder in", &std::env::temp_dir()))?;
+        let folder =
+            tempfile::tempdir().map_err(Error::file("make a folder in", &std::env::temp_dir()))?;
         let (input_path, output_path) = (folder.path().join("in.ll"), folder.path().join("out.ll"));
         if self.line.names_input() {
             std::fs::write(&input_path, input).map_err(Error::file("write", &input_path))?;
         }
-        let mut command = self.line.command(&input_path.to_string_lossy(), &output_path.to_string_lossy());
-        let overflowing = || output_path.metadata().is_ok_and(|file| file.len() > limits.output as u64);
+        let mut command =
+            self.line.command(&input_path.to_string_lossy(), &output_path.to_string_lossy());
+        let overflowing =
+            || output_path.metadata().is_ok_and(|file| file.len() > limits.output as u64);
         let stdin = if self.line.names_input() { &[] } else { input };
-        let mut finished = process::run_watching(&mut command, stdin, limits, overflowing).map_err(cannot_start)?;
+        let mut finished = process::run_watching(&mut command, stdin, limits, overflowing)
+            .map_err(cannot_start)?;
         if self.line.names_output() {
             let written = matches!(finished.ending, Ending::Exited(_)) && output_path.exists();
             finished.stdout = if written { files::read(&output_path)? } else { Vec::new() };

@@ -68,17 +68,21 @@ pub(crate) fn block_frequencies(ctx: &Context, function: &Function) -> Secondary
             let leaving: f64 = exits.iter().map(|exit| exit.1).sum();
             let trips = if leaving > 0.0 { 1.0 / leaving } else { ENDLESS };
             exits.sort_by_key(|exit| exit.0);
-            let merged = exits.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, trips * same.iter().map(|exit| exit.1).sum::<f64>()));
+            let merged = exits
+                .chunk_by(|a, b| a.0 == b.0)
+                .map(|same| (same[0].0, trips * same.iter().map(|exit| exit.1).sum::<f64>()));
             (summaries[id].exits, summaries[id].trips) = (merged.collect(), trips);
         }
     }
 
     for id in loops.ids().rev() {
-        summaries[id].weight *= summaries[id].trips * loops[id].parent.map_or(1.0, |parent| summaries[parent].weight);
+        summaries[id].weight *=
+            summaries[id].trips * loops[id].parent.map_or(1.0, |parent| summaries[parent].weight);
     }
     for &block in cfg.reverse_postorder() {
         if let Some(id) = loops.innermost(block) {
-            mass[block] = summaries[id].weight * if loops.is_header(block) { 1.0 } else { mass[block] };
+            mass[block] =
+                summaries[id].weight * if loops.is_header(block) { 1.0 } else { mass[block] };
         }
     }
     mass

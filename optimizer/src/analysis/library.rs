@@ -24,19 +24,32 @@ pub(crate) fn function_obstacle(module: &Module, function: &Function) -> Option<
 }
 
 /// Why the call does not have the meaning that its callee's name has in C, if it does not.
-pub(crate) fn builtin_obstacle(module: &Module, caller: &Function, inst: &Inst, callee: FuncId) -> Option<&'static str> {
+pub(crate) fn builtin_obstacle(
+    module: &Module,
+    caller: &Function,
+    inst: &Inst,
+    callee: FuncId,
+) -> Option<&'static str> {
     let ctx = &module.ctx;
     let disabled = |key: &[u8]| ctx.string_attr(caller.attrs.function, key).is_some();
     let by_name = || disabled(&[b"no-builtin-", &**module.name_of(callee)].concat());
-    let by_attribute = call_has(module, inst, callee, AttrKind::NoBuiltin) && !call_has(module, inst, callee, AttrKind::Builtin);
+    let by_attribute = call_has(module, inst, callee, AttrKind::NoBuiltin)
+        && !call_has(module, inst, callee, AttrKind::Builtin);
     (by_attribute || disabled(b"no-builtins") || by_name()).then_some("the call is nobuiltin")
 }
 
 /// Why the call cannot be put in a block of its own, if it cannot. `musttail` is left to the caller.
-pub(crate) fn motion_obstacle(module: &Module, inst: &Inst, callee: FuncId) -> Option<&'static str> {
+pub(crate) fn motion_obstacle(
+    module: &Module,
+    inst: &Inst,
+    callee: FuncId,
+) -> Option<&'static str> {
     if inst.bundles().next().is_some() {
         Some("the call has operand bundles")
-    } else if [AttrKind::Convergent, AttrKind::NoDuplicate].iter().any(|&kind| call_has(module, inst, callee, kind)) {
+    } else if [AttrKind::Convergent, AttrKind::NoDuplicate]
+        .iter()
+        .any(|&kind| call_has(module, inst, callee, kind))
+    {
         Some("the call is convergent or noduplicate")
     } else {
         None
@@ -50,12 +63,21 @@ pub(crate) fn call_has(module: &Module, inst: &Inst, callee: FuncId, kind: AttrK
 }
 
 /// Whether an argument is neither undef nor poison wherever the call is defined.
-pub(crate) fn argument_is_defined(module: &Module, caller: &Function, inst: &Inst, callee: FuncId, index: usize) -> bool {
-    let noundef = |attrs: &ir::AttrList, index| module.ctx.has_attr(attrs.param(index), AttrKind::NoUndef);
+pub(crate) fn argument_is_defined(
+    module: &Module,
+    caller: &Function,
+    inst: &Inst,
+    callee: FuncId,
+    index: usize,
+) -> bool {
+    let noundef =
+        |attrs: &ir::AttrList, index| module.ctx.has_attr(attrs.param(index), AttrKind::NoUndef);
     noundef(&module.functions[callee].attrs, index)
         || inst.call().is_some_and(|call| noundef(&call.attrs, index))
         || match inst.args()[index] {
-            Value::Const(constant) => matches!(module.ctx[constant].kind, Constant::Int(_) | Constant::Float(_)),
+            Value::Const(constant) => {
+                matches!(module.ctx[constant].kind, Constant::Int(_) | Constant::Float(_))
+            }
             Value::Arg(param) => noundef(&caller.attrs, param as usize),
             Value::Inst(definition) => caller[definition].op == Op::Freeze,
         }

@@ -19,11 +19,18 @@ pub(super) struct Probabilities<'a> {
 }
 
 impl<'a> Probabilities<'a> {
-    pub(super) fn new(ctx: &'a Context, function: &'a Function, cfg: &Cfg, loops: &'a Loops) -> Self {
+    pub(super) fn new(
+        ctx: &'a Context,
+        function: &'a Function,
+        cfg: &Cfg,
+        loops: &'a Loops,
+    ) -> Self {
         let mut doomed = EntitySet::new();
         for &block in cfg.reverse_postorder().iter().rev() {
             let Some(end) = function.terminator(block).map(|id| &function[id]) else { continue };
-            if end.op == Op::Unreachable || !end.blocks.is_empty() && end.blocks.iter().all(|&next| doomed.contains(next)) {
+            if end.op == Op::Unreachable
+                || !end.blocks.is_empty() && end.blocks.iter().all(|&next| doomed.contains(next))
+            {
                 doomed.insert(block);
             }
         }
@@ -32,22 +39,33 @@ impl<'a> Probabilities<'a> {
 
     /// Each of the block's edges with its probability.
     pub(super) fn edges(&self, block: BlockId) -> SmallVec<[(BlockId, f64); 2]> {
-        let Some(end) = self.function.terminator(block).map(|id| &self.function[id]) else { return SmallVec::new() };
-        let measured = self.ctx.branch_weights(end).filter(|weights| weights.len() == end.blocks.len());
+        let Some(end) = self.function.terminator(block).map(|id| &self.function[id]) else {
+            return SmallVec::new();
+        };
+        let measured =
+            self.ctx.branch_weights(end).filter(|weights| weights.len() == end.blocks.len());
         let odds: SmallVec<[f64; 2]> = match measured {
             Some(weights) => weights.iter().map(|&weight| weight as f64).collect(),
             None => self.guess(block, end),
         };
         let total: f64 = odds.iter().sum();
-        let share = |odds: f64| if total > 0.0 { odds / total } else { 1.0 / end.blocks.len() as f64 };
+        let share =
+            |odds: f64| if total > 0.0 { odds / total } else { 1.0 / end.blocks.len() as f64 };
         end.blocks.iter().copied().zip(odds.into_iter().map(share)).collect()
     }
 
     fn guess(&self, block: BlockId, end: &Inst) -> SmallVec<[f64; 2]> {
         let by_place = |&next: &BlockId| {
-            if self.doomed.contains(next) || self.function[next].insts.iter().take(1).any(|&first| self.function[first].is_pad()) {
+            if self.doomed.contains(next)
+                || self.function[next]
+                    .insts
+                    .iter()
+                    .take(1)
+                    .any(|&first| self.function[first].is_pad())
+            {
                 NEVER
-            } else if self.loops.innermost(block).is_some_and(|own| !self.loops.contains(own, next)) {
+            } else if self.loops.innermost(block).is_some_and(|own| !self.loops.contains(own, next))
+            {
                 1.0 / TRIPS
             } else {
                 1.0

@@ -1,6 +1,8 @@
 //! Who calls each function, whose address is taken, and which values are used at all.
 
-use ir::{ConstId, Constant, EntitySet, FuncId, Function, GlobalId, InstId, Module, SecondaryMap, Value};
+use ir::{
+    ConstId, Constant, EntitySet, FuncId, Function, GlobalId, InstId, Module, SecondaryMap, Value,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CallSite {
@@ -18,26 +20,36 @@ pub(crate) struct References {
 
 impl References {
     pub(crate) fn new(module: &Module) -> Self {
-        let mut calls: SecondaryMap<_, Vec<_>> = SecondaryMap::with_capacity(module.functions.id_limit());
-        let mut pending: Vec<ConstId> = module.variables.values().filter_map(|variable| variable.init).collect();
+        let mut calls: SecondaryMap<_, Vec<_>> =
+            SecondaryMap::with_capacity(module.functions.id_limit());
+        let mut pending: Vec<ConstId> =
+            module.variables.values().filter_map(|variable| variable.init).collect();
         pending.extend(module.aliases.values().map(|alias| alias.target));
         let mut seen = EntitySet::with_capacity(module.ctx.const_count());
         for (caller, function) in module.functions.iter() {
-            pending.extend([function.prefix, function.prologue, function.personality].into_iter().flatten());
+            pending.extend(
+                [function.prefix, function.prologue, function.personality].into_iter().flatten(),
+            );
             for (id, inst) in function.instructions() {
                 let callee = module.callee(inst);
                 if let Some(callee) = callee {
                     calls[callee].push(CallSite { caller, inst: id });
                 }
-                let others = inst.operands[usize::from(callee.is_some())..].iter().filter_map(|operand| operand.as_const());
+                let others = inst.operands[usize::from(callee.is_some())..]
+                    .iter()
+                    .filter_map(|operand| operand.as_const());
                 pending.extend(others.filter(|&constant| seen.insert(constant)));
             }
         }
         let mut address_taken = EntitySet::new();
         while let Some(constant) = pending.pop() {
             match &module.ctx[constant].kind {
-                Constant::Global(GlobalId::Function(function)) => drop(address_taken.insert(*function)),
-                other => pending.extend(other.operands().iter().filter(|&&operand| seen.insert(operand))),
+                Constant::Global(GlobalId::Function(function)) => {
+                    drop(address_taken.insert(*function))
+                }
+                other => {
+                    pending.extend(other.operands().iter().filter(|&&operand| seen.insert(operand)))
+                }
             }
         }
         Self { calls, address_taken }
@@ -52,7 +64,10 @@ pub(crate) struct Used {
 
 impl Used {
     pub(crate) fn new(function: &Function) -> Self {
-        let mut used = Self { params: vec![false; function.params.len()], insts: EntitySet::with_capacity(function.insts.len()) };
+        let mut used = Self {
+            params: vec![false; function.params.len()],
+            insts: EntitySet::with_capacity(function.insts.len()),
+        };
         for operand in function.instructions().flat_map(|(_, inst)| &inst.operands) {
             match *operand {
                 Value::Inst(inst) => drop(used.insts.insert(inst)),

@@ -29,7 +29,9 @@ impl Replacements {
     /// Follows replacements to their end, and shortens the way for the next time.
     fn resolve(&mut self, function: FuncId, mut value: Value) -> Value {
         let map = &mut self.0[function];
-        let end = std::iter::successors(Some(value), |value| map.get(value).copied()).last().unwrap_or(value);
+        let end = std::iter::successors(Some(value), |value| map.get(value).copied())
+            .last()
+            .unwrap_or(value);
         while value != end {
             value = map.insert(value, end).unwrap_or(end);
         }
@@ -68,7 +70,12 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn new(module: &'a mut Module, references: &'a References, questions: Vec<(FuncId, Question)>, run: Run<'a>) -> Self {
+    pub(super) fn new(
+        module: &'a mut Module,
+        references: &'a References,
+        questions: Vec<(FuncId, Question)>,
+        run: Run<'a>,
+    ) -> Self {
         let mut sites: SecondaryMap<FuncId, Sites> = SecondaryMap::new();
         for (id, function) in module.functions.iter() {
             for (inst_id, inst) in function.instructions() {
@@ -81,25 +88,49 @@ impl<'a> Solver<'a> {
                 }
             }
         }
-        let start = |(function, question)| Walk { function, question, cursor: 0, agreed: None, saw_undef: false, closed: false };
+        let start = |(function, question)| Walk {
+            function,
+            question,
+            cursor: 0,
+            agreed: None,
+            saw_undef: false,
+            closed: false,
+        };
         let walks: Vec<_> = questions.into_iter().map(start).collect();
         let ready = (0..walks.len()).collect();
-        Self { module, references, run, sites, walks, ready, waiting: FxHashMap::default(), replacements: Replacements::default() }
+        Self {
+            module,
+            references,
+            run,
+            sites,
+            walks,
+            ready,
+            waiting: FxHashMap::default(),
+            replacements: Replacements::default(),
+        }
     }
 
     pub(super) fn solve(mut self) -> Replacements {
         while let Some(index) = self.ready.pop_front() {
             match self.walks[index] {
                 Walk { closed: true, .. } => {}
-                Walk { question: Question::Parameter(parameter), .. } => self.walk_calls(index, parameter),
+                Walk { question: Question::Parameter(parameter), .. } => {
+                    self.walk_calls(index, parameter)
+                }
                 _ => self.walk_returns(index),
             }
         }
         for walk in self.walks.iter().filter(|walk| !walk.closed) {
             self.run.refused(self.module, walk.function, || match walk.question {
-                Question::Parameter(index) => format!("parameter {index}: the calls do not all pass one constant by value"),
-                Question::Result => "its result: it is not always one constant or one parameter".to_owned(),
-                Question::Field(index) => format!("field {index} of its result: it is not always one constant or one parameter"),
+                Question::Parameter(index) => {
+                    format!("parameter {index}: the calls do not all pass one constant by value")
+                }
+                Question::Result => {
+                    "its result: it is not always one constant or one parameter".to_owned()
+                }
+                Question::Field(index) => format!(
+                    "field {index} of its result: it is not always one constant or one parameter"
+                ),
             });
         }
         for function in self.module.functions.ids() {
@@ -120,7 +151,8 @@ impl<'a> Solver<'a> {
             let any = self.run.planted(&faults::RECURSION);
             match self.replacements.resolve(site.caller, argument) {
                 Value::Arg(passed) if site.caller == function && (passed == parameter || any) => {}
-                constant @ Value::Const(_) if *self.walks[index].agreed.get_or_insert(constant) == constant => {}
+                constant @ Value::Const(_)
+                    if *self.walks[index].agreed.get_or_insert(constant) == constant => {}
                 other => return self.wait(index, site.caller, other),
             }
             self.walks[index].cursor += 1;
@@ -141,21 +173,37 @@ impl<'a> Solver<'a> {
                 _ => Ok(self.replacements.resolve(function, returned)),
             };
             match value {
-                Ok(Value::Const(constant)) if self.module.ctx[constant].kind == Constant::Poison => {}
-                Ok(Value::Const(constant)) if self.module.ctx[constant].kind == Constant::Undef => self.walks[index].saw_undef = true,
-                Ok(value @ (Value::Const(_) | Value::Arg(_))) if *agreed.get_or_insert(value) == value => {}
+                Ok(Value::Const(constant))
+                    if self.module.ctx[constant].kind == Constant::Poison => {}
+                Ok(Value::Const(constant)) if self.module.ctx[constant].kind == Constant::Undef => {
+                    self.walks[index].saw_undef = true
+                }
+                Ok(value @ (Value::Const(_) | Value::Arg(_)))
+                    if *agreed.get_or_insert(value) == value => {}
                 Ok(other) | Err(other) => {
                     self.walks[index].agreed = agreed;
                     // A parameter and a constant may yet turn out the same.
-                    return agreed.into_iter().chain([other]).for_each(|value| self.wait(index, function, value));
+                    return agreed
+                        .into_iter()
+                        .chain([other])
+                        .for_each(|value| self.wait(index, function, value));
                 }
             }
-            self.walks[index].cursor += if self.run.planted(&faults::FIRST_RETURN) { u32::MAX as usize } else { 1 };
+            self.walks[index].cursor +=
+                if self.run.planted(&faults::FIRST_RETURN) { u32::MAX as usize } else { 1 };
         }
         self.walks[index].agreed = agreed;
         match agreed {
-            Some(Value::Arg(parameter)) if is_indirect(self.module, &self.module.functions[function].attrs, parameter, self.run) => {}
-            Some(value) if self.walks[index].saw_undef && self.may_be_poison(function, value) => self.wait(index, function, value),
+            Some(Value::Arg(parameter))
+                if is_indirect(
+                    self.module,
+                    &self.module.functions[function].attrs,
+                    parameter,
+                    self.run,
+                ) => {}
+            Some(value) if self.walks[index].saw_undef && self.may_be_poison(function, value) => {
+                self.wait(index, function, value)
+            }
             _ => {
                 self.walks[index].closed = true;
                 self.forward_result(function, question, agreed);
@@ -164,17 +212,31 @@ impl<'a> Solver<'a> {
     }
 
     /// A field of a struct value, or else the value that hides it.
-    fn field(&mut self, function: FuncId, mut aggregate: Value, field: u32) -> Result<Value, Value> {
+    fn field(
+        &mut self,
+        function: FuncId,
+        mut aggregate: Value,
+        field: u32,
+    ) -> Result<Value, Value> {
         // Unreachable code may insert into itself.
         for _ in 0..=self.module.functions[function].insts.len() {
             aggregate = self.replacements.resolve(function, aggregate);
             let inst = match aggregate {
-                Value::Const(constant) => return self.module.ctx.element(constant, field.into()).map(Value::from).ok_or(aggregate),
+                Value::Const(constant) => {
+                    return self
+                        .module
+                        .ctx
+                        .element(constant, field.into())
+                        .map(Value::from)
+                        .ok_or(aggregate);
+                }
                 Value::Inst(inst) => &self.module.functions[function][inst],
                 Value::Arg(_) => break,
             };
             match &inst.op {
-                Op::InsertValue(path) if **path == [field] => return Ok(self.replacements.resolve(function, inst.operands[1])),
+                Op::InsertValue(path) if **path == [field] => {
+                    return Ok(self.replacements.resolve(function, inst.operands[1]));
+                }
                 Op::InsertValue(path) if path[0] != field => aggregate = inst.operands[0],
                 _ => break,
             }
@@ -185,12 +247,16 @@ impl<'a> Solver<'a> {
     fn may_be_poison(&self, function: FuncId, value: Value) -> bool {
         fn poisonous(ctx: &ir::Context, constant: ConstId) -> bool {
             let kind = &ctx[constant].kind;
-            matches!(kind, Constant::Poison | Constant::Expr(_)) || kind.operands().iter().any(|&part| poisonous(ctx, part))
+            matches!(kind, Constant::Poison | Constant::Expr(_))
+                || kind.operands().iter().any(|&part| poisonous(ctx, part))
         }
         let ctx = &self.module.ctx;
         match value {
             Value::Arg(_) if self.run.planted(&faults::UNDEF_RESULT) => false,
-            Value::Arg(index) => !ctx.has_attr(self.module.functions[function].attrs.param(index as usize), AttrKind::NoUndef),
+            Value::Arg(index) => !ctx.has_attr(
+                self.module.functions[function].attrs.param(index as usize),
+                AttrKind::NoUndef,
+            ),
             Value::Const(constant) => poisonous(ctx, constant),
             Value::Inst(_) => true,
         }
@@ -201,21 +267,31 @@ impl<'a> Solver<'a> {
         for &site in &self.references.calls[function] {
             let call = &self.module.functions[site.caller][site.inst];
             // The `ret` after a `musttail` call must return it, and a bundle may use the result unseen.
-            if call.is_musttail() && !self.run.planted(&faults::MUSTTAIL) || call.bundles().next().is_some() {
-                self.run.refused(self.module, site.caller, || "the result of a call that is musttail or has bundles".to_owned());
+            if call.is_musttail() && !self.run.planted(&faults::MUSTTAIL)
+                || call.bundles().next().is_some()
+            {
+                self.run.refused(self.module, site.caller, || {
+                    "the result of a call that is musttail or has bundles".to_owned()
+                });
                 continue;
             }
             let readers: SmallVec<[InstId; 2]> = match question {
                 Question::Field(field) => {
-                    let extractions = self.sites[site.caller].extractions.get(&site.inst).into_iter().flatten();
-                    extractions.filter(|extraction| extraction.0 == field).map(|extraction| extraction.1).collect()
+                    let extractions =
+                        self.sites[site.caller].extractions.get(&site.inst).into_iter().flatten();
+                    extractions
+                        .filter(|extraction| extraction.0 == field)
+                        .map(|extraction| extraction.1)
+                        .collect()
                 }
                 _ => [site.inst].into_iter().collect(),
             };
             for reader in readers {
                 let value = match agreed {
                     Some(Value::Arg(parameter)) => self.argument(site, parameter),
-                    None => Some(self.module.ctx.undef(self.module.functions[site.caller][reader].ty).into()),
+                    None => Some(
+                        self.module.ctx.undef(self.module.functions[site.caller][reader].ty).into(),
+                    ),
                     constant => constant,
                 };
                 value.into_iter().for_each(|value| self.replace(site.caller, reader.into(), value));
@@ -226,7 +302,8 @@ impl<'a> Solver<'a> {
     /// What the callee's parameter holds, unless the call passes a copy.
     fn argument(&self, site: CallSite, parameter: u32) -> Option<Value> {
         let inst = &self.module.functions[site.caller][site.inst];
-        (!is_indirect(self.module, &inst.call()?.attrs, parameter, self.run)).then(|| inst.args()[parameter as usize])
+        (!is_indirect(self.module, &inst.call()?.attrs, parameter, self.run))
+            .then(|| inst.args()[parameter as usize])
     }
 
     fn wait(&mut self, index: usize, function: FuncId, value: Value) {

@@ -22,7 +22,8 @@ use crate::analysis::References;
 use crate::report::Run;
 
 /// Parameters that do not hold the very pointer that the call passes, or that only they may hold.
-const INDIRECT: [AttrKind; 4] = [AttrKind::ByVal, AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError];
+const INDIRECT: [AttrKind; 4] =
+    [AttrKind::ByVal, AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError];
 
 pub(crate) fn run(module: &mut Module, run: Run) {
     let references = References::new(module);
@@ -32,17 +33,25 @@ pub(crate) fn run(module: &mut Module, run: Run) {
         if function.is_declaration() || references.calls[id].is_empty() {
             continue;
         }
-        let naked = module.ctx.has_attr(function.attrs.function, AttrKind::Naked).then_some("the function is naked");
+        let naked = module
+            .ctx
+            .has_attr(function.attrs.function, AttrKind::Naked)
+            .then_some("the function is naked");
         match naked.or(parameter_obstacle(id, function, &references, run)) {
             _ if function.params.is_empty() => {}
             Some(reason) => run.refused(module, id, || format!("its parameters: {reason}")),
-            None => questions.extend((0..function.params.len() as u32).map(|index| (id, Question::Parameter(index)))),
+            None => questions.extend(
+                (0..function.params.len() as u32).map(|index| (id, Question::Parameter(index))),
+            ),
         }
         match naked.or(result_obstacle(function, interposition, run)) {
             _ if function.result == ir::TypeId::VOID => {}
             Some(reason) => run.refused(module, id, || format!("its result: {reason}")),
             None => {
-                let fields = module.ctx.struct_body(function.result).map_or(0, |body| body.fields.len() as u32);
+                let fields = module
+                    .ctx
+                    .struct_body(function.result)
+                    .map_or(0, |body| body.fields.len() as u32);
                 questions.push((id, Question::Result));
                 questions.extend((0..fields).map(|index| (id, Question::Field(index))));
             }
@@ -54,7 +63,12 @@ pub(crate) fn run(module: &mut Module, run: Run) {
     }
 }
 
-fn parameter_obstacle(id: FuncId, function: &Function, references: &References, run: Run) -> Option<&'static str> {
+fn parameter_obstacle(
+    id: FuncId,
+    function: &Function,
+    references: &References,
+    run: Run,
+) -> Option<&'static str> {
     if !function.symbol.linkage.is_local() && !run.planted(&faults::VISIBLE) {
         Some("other modules may call it")
     } else if references.address_taken.contains(id) && !run.planted(&faults::ADDRESS_TAKEN) {
@@ -75,12 +89,17 @@ fn result_obstacle(function: &Function, interposition: bool, run: Run) -> Option
 /// Whether the module's flags say that the dynamic linker may replace its definitions.
 fn allows_interposition(module: &Module) -> bool {
     let ctx = &module.ctx;
-    let flags = module.named_metadata.iter().filter(|entry| ctx[entry.0] == "llvm.module.flags").flat_map(|entry| &entry.1);
+    let flags = module
+        .named_metadata
+        .iter()
+        .filter(|entry| ctx[entry.0] == "llvm.module.flags")
+        .flat_map(|entry| &entry.1);
     flags.into_iter().any(|&flag| {
         matches!(*ctx.tuple_operands(flag), [_, Md::String(key), value] if ctx[key] == "SemanticInterposition" && ctx.md_u64(value) != Some(0))
     })
 }
 
 fn is_indirect(module: &Module, attrs: &ir::AttrList, index: u32, run: Run) -> bool {
-    INDIRECT.iter().any(|&kind| module.ctx.has_attr(attrs.param(index as usize), kind)) && !run.planted(&faults::BYVAL)
+    INDIRECT.iter().any(|&kind| module.ctx.has_attr(attrs.param(index as usize), kind))
+        && !run.planted(&faults::BYVAL)
 }

@@ -7,16 +7,26 @@ use super::faults;
 use crate::analysis::{References, Used};
 use crate::report::Run;
 
-pub(super) fn apply(module: &mut Module, references: &References, replacements: &Replacements, run: Run) {
+pub(super) fn apply(
+    module: &mut Module,
+    references: &References,
+    replacements: &Replacements,
+    run: Run,
+) {
     for (id, replaced) in replacements.0.iter().filter(|entry| !entry.1.is_empty()) {
         let used = Used::new(&module.functions[id]);
-        let mut changes: Vec<Value> = replaced.keys().copied().filter(|&old| used.contains(old)).collect();
+        let mut changes: Vec<Value> =
+            replaced.keys().copied().filter(|&old| used.contains(old)).collect();
         if changes.is_empty() {
             continue;
         }
         changes.sort();
         for &old in &changes {
-            let new = || replaced[&old].as_const().map_or("an argument of the call".to_owned(), |new| ir::print_const(module, new));
+            let new = || {
+                replaced[&old].as_const().map_or("an argument of the call".to_owned(), |new| {
+                    ir::print_const(module, new)
+                })
+            };
             match old {
                 Value::Arg(index) => {
                     run.changed("parameters replaced by constants", 1);
@@ -32,15 +42,25 @@ pub(super) fn apply(module: &mut Module, references: &References, replacements: 
         let function = &mut module.functions[id];
         function.map_values(|value| replaced.get(&value).copied().unwrap_or(value));
         for block in function.layout.clone() {
-            function.retain_insts(block, |id, inst| !matches!(inst.op, Op::ExtractValue(_)) || !replaced.contains_key(&id.into()));
+            function.retain_insts(block, |id, inst| {
+                !matches!(inst.op, Op::ExtractValue(_)) || !replaced.contains_key(&id.into())
+            });
         }
     }
 }
 
 /// What the function did through a pointer parameter, it now does through a constant.
-fn release_parameter(module: &mut Module, references: &References, id: FuncId, index: usize, run: Run) {
+fn release_parameter(
+    module: &mut Module,
+    references: &References,
+    id: FuncId,
+    index: usize,
+    run: Run,
+) {
     let Module { ctx, functions, .. } = module;
-    if !ctx.is_pointer(ctx.scalar_type(functions[id].params[index].ty)) || run.planted(&faults::MEMORY_EFFECTS) {
+    if !ctx.is_pointer(ctx.scalar_type(functions[id].params[index].ty))
+        || run.planted(&faults::MEMORY_EFFECTS)
+    {
         return;
     }
     widen(ctx, &mut functions[id].attrs, index);
@@ -53,9 +73,13 @@ fn release_parameter(module: &mut Module, references: &References, id: FuncId, i
 
 fn widen(ctx: &mut Context, attrs: &mut AttrList, index: usize) {
     let effects = ctx.memory_effects(attrs.function);
-    let widened = effects.with(Location::Other, effects.get(Location::Other) | effects.get(Location::Argument));
+    let widened = effects
+        .with(Location::Other, effects.get(Location::Other) | effects.get(Location::Argument));
     if widened != effects {
         attrs.function = ctx.with_attr(attrs.function, Attr::Memory(widened));
     }
-    attrs.set_param(index, ctx.without_attrs(attrs.param(index), &[AttrKind::Initializes, AttrKind::NoAlias]));
+    attrs.set_param(
+        index,
+        ctx.without_attrs(attrs.param(index), &[AttrKind::Initializes, AttrKind::NoAlias]),
+    );
 }

@@ -21,19 +21,38 @@ pub(super) struct Plan {
 /// `block_count` is how often the call's block runs, and `size_bits` the width of its size.
 ///
 /// The profile may be false in any way, so every sum saturates.
-pub(super) fn choose(profile: &ValueProfile, block_count: Option<u64>, size_bits: u32, run: Run) -> Result<Plan, String> {
+pub(super) fn choose(
+    profile: &ValueProfile,
+    block_count: Option<u64>,
+    size_bits: u32,
+    run: Run,
+) -> Result<Plan, String> {
     let flags = &run.options.memop;
-    let total = if flags.scale_count { block_count.ok_or("the function has no entry count to scale by")? } else { profile.total };
+    let total = if flags.scale_count {
+        block_count.ok_or("the function has no entry count to scale by")?
+    } else {
+        profile.total
+    };
     if total < flags.count_threshold.into() {
-        return Err(format!("it runs {total} times, and the threshold is {}", flags.count_threshold));
+        return Err(format!(
+            "it runs {total} times, and the threshold is {}",
+            flags.count_threshold
+        ));
     } else if profile.total == 0 {
         return Err("its profile counts nothing".into());
     }
 
-    let mut plan = Plan { versions: Vec::new(), total, left: total, remaining: ValueProfile { entries: Vec::new(), ..*profile } };
+    let mut plan = Plan {
+        versions: Vec::new(),
+        total,
+        left: total,
+        remaining: ValueProfile { entries: Vec::new(), ..*profile },
+    };
     let mut open = true;
     for (index, &(size, raw_count)) in profile.entries.iter().enumerate() {
-        let count = u64::try_from(u128::from(raw_count) * u128::from(total) / u128::from(profile.total)).unwrap_or(u64::MAX);
+        let count =
+            u64::try_from(u128::from(raw_count) * u128::from(total) / u128::from(profile.total))
+                .unwrap_or(u64::MAX);
         let candidate = open && index < ENTRIES_READ && is_versionable(size, size_bits, run);
         // The entries are sorted by count, so none after the first cold one is hot.
         open &= !candidate || is_hot(count, plan.left, run);
@@ -50,17 +69,23 @@ pub(super) fn choose(profile: &ValueProfile, block_count: Option<u64>, size_bits
         plan.remaining.total = plan.remaining.total.saturating_sub(raw_count);
         open = plan.versions.len() != flags.max_versions as usize;
     }
-    if plan.versions.is_empty() { Err("no single size is both small and frequent enough".into()) } else { Ok(plan) }
+    if plan.versions.is_empty() {
+        Err("no single size is both small and frequent enough".into())
+    } else {
+        Ok(plan)
+    }
 }
 
 /// Above 8, a profile's entry stands for a range of sizes unless it is a power of two.
 fn is_versionable(size: u64, size_bits: u32, run: Run) -> bool {
     let limit = run.options.memop.max_size;
     let fits = size <= limit.into() && size.checked_shr(size_bits).unwrap_or(0) == 0;
-    (size <= 8 || size.is_power_of_two()) && (fits || run.planted(&faults::SIGNED_SIZE) && size as i64 <= limit.into())
+    (size <= 8 || size.is_power_of_two())
+        && (fits || run.planted(&faults::SIGNED_SIZE) && size as i64 <= limit.into())
 }
 
 fn is_hot(count: u64, left: u64, run: Run) -> bool {
     let flags = &run.options.memop;
-    count >= flags.count_threshold.into() && u128::from(count) >= u128::from(left) * u128::from(flags.percent_threshold) / 100
+    count >= flags.count_threshold.into()
+        && u128::from(count) >= u128::from(left) * u128::from(flags.percent_threshold) / 100
 }

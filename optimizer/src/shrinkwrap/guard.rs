@@ -32,27 +32,55 @@ pub(super) struct Callee {
 
 impl Callee {
     /// On failure, says why there is no useful guard.
-    pub(super) fn guard(self, ctx: &Context, caller: &Function, call: &Inst, run: Run) -> Result<Guard, &'static str> {
+    pub(super) fn guard(
+        self,
+        ctx: &Context,
+        caller: &Function,
+        call: &Inst,
+        run: Run,
+    ) -> Result<Guard, &'static str> {
         if self.function.conditions.is_empty() {
             return self.pow_guard(ctx, caller, call.args()[0], run);
         }
-        Ok(self.function.conditions.iter().map(|&(predicate, bounds)| self.compare(0, predicate, bounds, run)).collect())
+        Ok(self
+            .function
+            .conditions
+            .iter()
+            .map(|&(predicate, bounds)| self.compare(0, predicate, bounds, run))
+            .collect())
     }
 
-    fn pow_guard(self, ctx: &Context, caller: &Function, base: Value, run: Run) -> Result<Guard, &'static str> {
+    fn pow_guard(
+        self,
+        ctx: &Context,
+        caller: &Function,
+        base: Value,
+        run: Run,
+    ) -> Result<Guard, &'static str> {
         let mut guard = Guard::new();
         let (least, greatest) = match base {
             Value::Const(base) if self.is_small_base(&ctx[base].kind) => table::POW_CONSTANT_BASE,
             Value::Const(_) => return Err("the constant base is not from 1 to 255"),
-            Value::Inst(base) if matches!(caller[base].op, Op::Cast(CastOp::UiToFp | CastOp::SiToFp)) => {
-                guard.push(self.compare(0, if run.planted(&faults::POW_BASE) { Olt } else { Ole }, [0.0; 3], run));
+            Value::Inst(base)
+                if matches!(caller[base].op, Op::Cast(CastOp::UiToFp | CastOp::SiToFp)) =>
+            {
+                guard.push(self.compare(
+                    0,
+                    if run.planted(&faults::POW_BASE) { Olt } else { Ole },
+                    [0.0; 3],
+                    run,
+                ));
                 let width = ctx.int_width(caller.type_of(ctx, caller[base].operands[0]));
-                width.and_then(table::pow_integer_base).ok_or("the base is not converted from 8, 16 or 32 bits")?
+                width
+                    .and_then(table::pow_integer_base)
+                    .ok_or("the base is not converted from 8, 16 or 32 bits")?
             }
             _ => return Err("the base is neither a constant nor a converted integer"),
         };
         guard.push(self.compare(1, Ogt, greatest, run));
-        guard.extend((!run.planted(&faults::POW_UNDERFLOW)).then(|| self.compare(1, Olt, least, run)));
+        guard.extend(
+            (!run.planted(&faults::POW_UNDERFLOW)).then(|| self.compare(1, Olt, least, run)),
+        );
         Ok(guard)
     }
 
@@ -63,7 +91,13 @@ impl Callee {
         valid && (self.encode(1.0)..=self.encode(255.0)).contains(&bits)
     }
 
-    fn compare(self, argument: usize, predicate: FloatPredicate, bounds: Bounds, run: Run) -> Comparison {
+    fn compare(
+        self,
+        argument: usize,
+        predicate: FloatPredicate,
+        bounds: Bounds,
+        run: Run,
+    ) -> Comparison {
         let bound = bounds[self.precision.max(run.planted(&faults::DOUBLE_BOUNDS).into())];
         let bound = if run.planted(&faults::EXP10F_GAP) && bound == -44.0 { -45.0 } else { bound };
         let ulps = u128::from(run.planted(&faults::ONE_ULP) && (predicate, bound) == (Ogt, 1.0));
@@ -78,8 +112,12 @@ impl Callee {
     fn encode(self, value: f32) -> u128 {
         let single = Single::from_bits(value.to_bits().into());
         match self.format {
-            FloatKind::Double => FloatConvert::<Double>::convert(single, &mut false).value.to_bits(),
-            FloatKind::X86Fp80 => FloatConvert::<X87DoubleExtended>::convert(single, &mut false).value.to_bits(),
+            FloatKind::Double => {
+                FloatConvert::<Double>::convert(single, &mut false).value.to_bits()
+            }
+            FloatKind::X86Fp80 => {
+                FloatConvert::<X87DoubleExtended>::convert(single, &mut false).value.to_bits()
+            }
             _ => single.to_bits(),
         }
     }

@@ -17,7 +17,10 @@ pub(crate) mod flags;
 mod guard;
 mod table;
 
-use ir::{AttrKind, BinaryOp, Builder, FuncId, Function, Inst, InstId, Module, Op, SecondaryMap, TypeId, Value};
+use ir::{
+    AttrKind, BinaryOp, Builder, FuncId, Function, Inst, InstId, Module, Op, SecondaryMap, TypeId,
+    Value,
+};
 
 use self::guard::{Callee, Guard};
 use self::table::Errors;
@@ -48,7 +51,10 @@ pub(crate) fn run(module: &mut Module, run: Run) {
         let sites = find_sites(module, id, &callees, run);
         if !sites.is_empty() {
             let function = &mut module.functions[id];
-            let tails = edit::expand_sites(&mut module.ctx, function, sites, |builder, site, plan| wrap(builder, site, &plan, run));
+            let tails =
+                edit::expand_sites(&mut module.ctx, function, sites, |builder, site, plan| {
+                    wrap(builder, site, &plan, run)
+                });
             edit::redirect_phis(function, &tails);
         }
     }
@@ -60,47 +66,86 @@ fn recognize(module: &Module, id: FuncId, declared: &Function) -> Option<Callee>
     let (function, precision) = table::lookup(module.name_of(id), format)?;
     let signature = module.ctx.signature(declared.signature)?;
     let arity = if function.conditions.is_empty() { 2 } else { 1 };
-    (!signature.variadic && *signature.params == [declared.result; 2][..arity]).then_some(Callee { function, format, precision })
+    (!signature.variadic && *signature.params == [declared.result; 2][..arity]).then_some(Callee {
+        function,
+        format,
+        precision,
+    })
 }
 
-fn find_sites(module: &Module, id: FuncId, callees: &SecondaryMap<FuncId, Option<Callee>>, run: Run) -> Vec<(InstId, Plan)> {
+fn find_sites(
+    module: &Module,
+    id: FuncId,
+    callees: &SecondaryMap<FuncId, Option<Callee>>,
+    run: Run,
+) -> Vec<(InstId, Plan)> {
     let caller = &module.functions[id];
     let mut facts = None;
     let mut sites = Vec::new();
     for (site, inst) in caller.instructions().filter(|(_, inst)| matches!(inst.op, Op::Call(_))) {
-        let Some((target, callee)) = module.callee(inst).and_then(|target| Some((target, callees[target]?))) else { continue };
-        let (used, whole) = facts.get_or_insert_with(|| (Used::new(caller), library::function_obstacle(module, caller)));
+        let Some((target, callee)) =
+            module.callee(inst).and_then(|target| Some((target, callees[target]?)))
+        else {
+            continue;
+        };
+        let (used, whole) = facts
+            .get_or_insert_with(|| (Used::new(caller), library::function_obstacle(module, caller)));
         let result_used = used.contains(site.into()) && !run.planted(&faults::RESULT_USED);
-        let obstacle = result_used.then_some("its result is used").or(*whole).or_else(|| obstacle(module, caller, inst, target, callee, run));
+        let obstacle = result_used
+            .then_some("its result is used")
+            .or(*whole)
+            .or_else(|| obstacle(module, caller, inst, target, callee, run));
         match obstacle.map_or_else(|| callee.guard(&module.ctx, caller, inst, run), Err) {
             Ok(guard) => {
-                run.changed(["one-condition guards", "two-condition guards", "three-condition guards"][guard.len() - 1], 1);
+                run.changed(
+                    ["one-condition guards", "two-condition guards", "three-condition guards"]
+                        [guard.len() - 1],
+                    1,
+                );
                 run.applied(module, id, || format!("wrapped a call of {}", module.name_of(target)));
-                let is_defined = |index| index < inst.args().len() && library::argument_is_defined(module, caller, inst, target, index);
+                let is_defined = |index| {
+                    index < inst.args().len()
+                        && library::argument_is_defined(module, caller, inst, target, index)
+                };
                 sites.push((site, Plan { guard, defined: [0, 1].map(is_defined) }));
             }
-            Err(reason) => run.refused(module, id, || format!("a call of {}: {reason}", module.name_of(target))),
+            Err(reason) => run
+                .refused(module, id, || format!("a call of {}: {reason}", module.name_of(target))),
         }
     }
     sites
 }
 
-fn obstacle(module: &Module, caller: &Function, inst: &Inst, target: FuncId, callee: Callee, run: Run) -> Option<&'static str> {
+fn obstacle(
+    module: &Module,
+    caller: &Function,
+    inst: &Inst,
+    target: FuncId,
+    callee: Callee,
+    run: Run,
+) -> Option<&'static str> {
     let (ctx, flags) = (&module.ctx, &run.options.shrinkwrap);
-    let switches = [(Errors::DOMAIN, flags.domain), (Errors::RANGE, flags.range), (Errors::POLE, flags.pole)];
-    let flushes = |key| ctx.string_attr(caller.attrs.function, key).is_some_and(|mode| ctx[mode] != "ieee" && ctx[mode] != "ieee,ieee");
+    let switches =
+        [(Errors::DOMAIN, flags.domain), (Errors::RANGE, flags.range), (Errors::POLE, flags.pole)];
+    let flushes = |key| {
+        ctx.string_attr(caller.attrs.function, key)
+            .is_some_and(|mode| ctx[mode] != "ieee" && ctx[mode] != "ieee,ieee")
+    };
     if !module.functions[target].is_declaration() && !run.planted(&faults::DEFINED) {
         Some("the module defines the function, so it is not the library's")
     } else if inst.is_musttail() && !run.planted(&faults::MUSTTAIL) {
         Some("the call is musttail")
-    } else if ctx.has_attr(caller.attrs.function, AttrKind::StrictFp) || library::call_has(module, inst, target, AttrKind::StrictFp) {
+    } else if ctx.has_attr(caller.attrs.function, AttrKind::StrictFp)
+        || library::call_has(module, inst, target, AttrKind::StrictFp)
+    {
         Some("strictfp code may read the exceptions that the call raises")
     } else if flushes("denormal-fp-math") || flushes("denormal-fp-math-f32") {
         Some("a guard would take a subnormal argument for zero")
     } else if switches.iter().any(|&(errors, on)| !on && callee.function.errors.contains(errors)) {
         Some("a flag turns off its kind of error")
     } else {
-        library::builtin_obstacle(module, caller, inst, target).or_else(|| library::motion_obstacle(module, inst, target))
+        library::builtin_obstacle(module, caller, inst, target)
+            .or_else(|| library::motion_obstacle(module, inst, target))
     }
 }
 
@@ -115,15 +160,31 @@ fn wrap(builder: &mut Builder, site: InstId, plan: &Plan, run: Run) {
     for comparison in &plan.guard {
         let argument = builder.function[site].args()[comparison.argument];
         let bound = builder.ctx.float_bits(builder.type_of(argument), comparison.bound).into();
-        let holds = edit::push_at(builder, site, Inst::new(Op::FCmp(comparison.predicate), TypeId::I1, [argument, bound])).into();
+        let holds = edit::push_at(
+            builder,
+            site,
+            Inst::new(Op::FCmp(comparison.predicate), TypeId::I1, [argument, bound]),
+        )
+        .into();
         condition = Some(match condition {
-            Some(earlier) => edit::push_at(builder, site, Inst::new(Op::Binary(join), TypeId::I1, [earlier, holds])).into(),
+            Some(earlier) => edit::push_at(
+                builder,
+                site,
+                Inst::new(Op::Binary(join), TypeId::I1, [earlier, holds]),
+            )
+            .into(),
             None => holds,
         });
     }
 
-    let [call, end] = ["cdce.call", "cdce.end"].map(|name| builder.function.append_block(Some(builder.ctx.intern_name(name))));
-    edit::branch_at(builder, site, Inst::new(Op::Br, TypeId::VOID, condition).with_blocks([call, end]), &WEIGHTS);
+    let [call, end] = ["cdce.call", "cdce.end"]
+        .map(|name| builder.function.append_block(Some(builder.ctx.intern_name(name))));
+    edit::branch_at(
+        builder,
+        site,
+        Inst::new(Op::Br, TypeId::VOID, condition).with_blocks([call, end]),
+        &WEIGHTS,
+    );
     builder.block = call;
     builder.function[call].insts.push(site);
     edit::push_at(builder, site, Inst::jump(end));

@@ -24,13 +24,19 @@ pub(super) struct MathFunction {
 }
 
 const DOMAIN_OR_POLE: Errors = Errors::DOMAIN.union(Errors::POLE);
-const INFINITE: &[(FloatPredicate, Bounds)] = &[(Oeq, [f32::INFINITY; 3]), (Oeq, [f32::NEG_INFINITY; 3])];
+const INFINITE: &[(FloatPredicate, Bounds)] =
+    &[(Oeq, [f32::INFINITY; 3]), (Oeq, [f32::NEG_INFINITY; 3])];
 const BEYOND_ONE: &[(FloatPredicate, Bounds)] = &[(Olt, [-1.0; 3]), (Ogt, [1.0; 3])];
-const HYPERBOLIC: &[(FloatPredicate, Bounds)] = &[(Ogt, [89.0, 710.0, 11357.0]), (Olt, [-89.0, -710.0, -11357.0])];
+const HYPERBOLIC: &[(FloatPredicate, Bounds)] =
+    &[(Ogt, [89.0, 710.0, 11357.0]), (Olt, [-89.0, -710.0, -11357.0])];
 const NOT_POSITIVE: &[(FloatPredicate, Bounds)] = &[(Ole, [0.0; 3])];
 const EXP_OVERFLOW: (FloatPredicate, Bounds) = (Ogt, [88.0, 709.0, 11356.0]);
 
-const fn row(name: &'static str, errors: Errors, conditions: &'static [(FloatPredicate, Bounds)]) -> MathFunction {
+const fn row(
+    name: &'static str,
+    errors: Errors,
+    conditions: &'static [(FloatPredicate, Bounds)],
+) -> MathFunction {
     MathFunction { name, errors, conditions }
 }
 
@@ -46,7 +52,11 @@ const FUNCTIONS: &[MathFunction] = &[
     row("exp", Errors::RANGE, &[EXP_OVERFLOW, (Olt, [-103.0, -745.0, -11399.0])]),
     // exp10f reports underflow from about -44.85 down.
     row("exp10", Errors::RANGE, &[(Ogt, [38.0, 308.0, 4932.0]), (Olt, [-44.0, -323.0, -4950.0])]),
-    row("exp2", Errors::RANGE, &[(Ogt, [127.0, 1023.0, 16383.0]), (Olt, [-149.0, -1074.0, -16445.0])]),
+    row(
+        "exp2",
+        Errors::RANGE,
+        &[(Ogt, [127.0, 1023.0, 16383.0]), (Olt, [-149.0, -1074.0, -16445.0])],
+    ),
     row("expm1", Errors::RANGE, &[EXP_OVERFLOW]),
     row("atanh", DOMAIN_OR_POLE, &[(Ole, [-1.0; 3]), (Oge, [1.0; 3])]),
     row("log", DOMAIN_OR_POLE, NOT_POSITIVE),
@@ -58,7 +68,8 @@ const FUNCTIONS: &[MathFunction] = &[
 ];
 
 /// For a base from 1 to 255: the least and greatest exponents that give a normal result.
-pub(super) const POW_CONSTANT_BASE: (Bounds, Bounds) = ([-15.0, -127.0, -2047.0], [15.0, 127.0, 2047.0]);
+pub(super) const POW_CONSTANT_BASE: (Bounds, Bounds) =
+    ([-15.0, -127.0, -2047.0], [15.0, 127.0, 2047.0]);
 
 /// The same for a positive base converted from an integer of this width.
 pub(super) fn pow_integer_base(width: u32) -> Option<(Bounds, Bounds)> {

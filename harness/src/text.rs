@@ -1,0 +1,52 @@
+//! From the bytes of a file to a module that verifies.
+
+use std::borrow::Cow;
+
+use ir::{Diagnostic, Dialect, Module};
+
+/// More errors than this are only counted.
+const ERRORS_SHOWN: usize = 10;
+
+/// Text that is no valid module, and what is wrong with it.
+#[derive(Debug)]
+pub struct Invalid {
+    pub name: String,
+    pub text: Vec<u8>,
+    /// At least one.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Invalid {
+    /// Each error on its line of the text.
+    pub fn render(&self, colour: bool) -> String {
+        let mut parts: Vec<_> = self
+            .errors
+            .iter()
+            .take(ERRORS_SHOWN)
+            .map(|error| error.render(&self.name, &self.text, colour))
+            .collect();
+        if self.errors.len() > ERRORS_SHOWN {
+            parts.push(format!("and {} more errors", self.errors.len() - ERRORS_SHOWN));
+        }
+        parts.join("\n")
+    }
+}
+
+/// Reads a module in any encoding, and verifies it by the rules of `dialect`. `name` is for messages.
+///
+/// Also gives the clean text, to which the module's places refer and which `opt` can read.
+pub fn parse(name: &str, bytes: Vec<u8>, dialect: Dialect) -> Result<(Vec<u8>, Module), Invalid> {
+    let invalid = |text, errors| Invalid { name: name.to_owned(), text, errors };
+    let text = match ir::decode(&bytes) {
+        Ok(Cow::Borrowed(clean)) if clean.len() == bytes.len() => bytes,
+        Ok(clean) => clean.into_owned(),
+        Err(error) => return Err(invalid(bytes, vec![error])),
+    };
+    match ir::read(&text)
+        .map_err(|error| vec![error])
+        .and_then(|module| ir::verify_for(&module, dialect).map(|()| module))
+    {
+        Ok(module) => Ok((text, module)),
+        Err(errors) => Err(invalid(text, errors)),
+    }
+}
