@@ -1,6 +1,8 @@
 //! LLVM's integer operations over ranges. Operands that give poison or undefined behaviour add
 //! nothing to a result.
 
+use ir::BinaryOp;
+
 use super::{Order, Range, mask};
 
 /// The `nuw` and `nsw` flags of an operation.
@@ -46,7 +48,8 @@ impl Range {
 
     /// Drops the results that the flags make poison.
     fn without_wrapping(mut self, flags: NoWrap, bounds: impl Fn(Order) -> Bounds) -> Option<Self> {
-        for (promised, order) in [(flags.unsigned, Order::Unsigned), (flags.signed, Order::Signed)] {
+        for (promised, order) in [(flags.unsigned, Order::Unsigned), (flags.signed, Order::Signed)]
+        {
             if promised {
                 let (low, high) = bounds(order);
                 self = self.intersect(Self::clamp(order, self.width(), low, high)?)?;
@@ -93,10 +96,14 @@ impl Range {
     /// The members that are shift amounts without giving poison.
     fn valid_amounts(self) -> Option<Self> {
         let limit = u64::from(self.width() - 1);
-        union_of(self.split(0).filter(|piece| piece.first <= limit).map(|piece| {
-            Self::inclusive(self.width(), piece.first, piece.last().min(limit))
-        }))
-        .map(|hull| Self::inclusive(self.width(), hull.unsigned_min(), hull.unsigned_max().min(limit)))
+        union_of(
+            self.split(0)
+                .filter(|piece| piece.first <= limit)
+                .map(|piece| Self::inclusive(self.width(), piece.first, piece.last().min(limit))),
+        )
+        .map(|hull| {
+            Self::inclusive(self.width(), hull.unsigned_min(), hull.unsigned_max().min(limit))
+        })
     }
 
     pub fn shl(self, amount: Self, flags: NoWrap) -> Option<Self> {
@@ -106,21 +113,17 @@ impl Range {
         Self::low_bits(self.width(), bounds).smaller(low_zeros).without_wrapping(flags, bounds)
     }
 
-    pub fn add_flags(self, other: Self) -> NoWrap {
-        Self::never_wraps(self.width(), |order| self.sum_bounds(other, order))
-    }
-
-    pub fn sub_flags(self, other: Self) -> NoWrap {
-        Self::never_wraps(self.width(), |order| self.difference_bounds(other, order))
-    }
-
-    pub fn mul_flags(self, other: Self) -> NoWrap {
-        Self::never_wraps(self.width(), |order| self.product_bounds(other, order))
-    }
-
-    pub fn shl_flags(self, amount: Self) -> NoWrap {
-        amount.valid_amounts().map_or_else(NoWrap::default, |amount| {
-            Self::never_wraps(self.width(), |order| self.shift_bounds(amount, order))
+    /// The flags that could be put on `self op other` without making any result poison.
+    pub fn flags_of(self, op: BinaryOp, other: Self) -> NoWrap {
+        let (bounds, other): (fn(Self, Self, Order) -> Bounds, _) = match op {
+            BinaryOp::Add => (Self::sum_bounds, Some(other)),
+            BinaryOp::Sub => (Self::difference_bounds, Some(other)),
+            BinaryOp::Mul => (Self::product_bounds, Some(other)),
+            BinaryOp::Shl => (Self::shift_bounds, other.valid_amounts()),
+            _ => return NoWrap::default(),
+        };
+        other.map_or_else(NoWrap::default, |other| {
+            Self::never_wraps(self.width(), |order| bounds(self, other, order))
         })
     }
 
@@ -137,7 +140,11 @@ impl Range {
     }
 
     /// Unites the results for each pair of pieces of one sign.
-    fn piecewise(self, other: Self, operation: impl Fn(Self, Self) -> Option<Self>) -> Option<Self> {
+    fn piecewise(
+        self,
+        other: Self,
+        operation: impl Fn(Self, Self) -> Option<Self>,
+    ) -> Option<Self> {
         let mut result: Option<Self> = None;
         for left in self.by_sign() {
             for piece in other.by_sign().filter_map(|right| operation(left, right)) {
@@ -158,7 +165,8 @@ impl Range {
 
     pub fn div(self, divisor: Self, order: Order) -> Option<Self> {
         self.piecewise(divisor, |left, right| {
-            let (low, high) = corners(left.bounds_in(order), right.divisor_bounds(order)?, |a, b| a / b);
+            let (low, high) =
+                corners(left.bounds_in(order), right.divisor_bounds(order)?, |a, b| a / b);
             Self::clamp(order, self.width(), low, high)
         })
     }
@@ -205,7 +213,10 @@ impl Range {
     pub fn or(self, other: Self) -> Option<Self> {
         self.bitwise(other, |a, b| {
             let ((a_all, a_some), (b_all, b_some)) = (a.known_bits(), b.known_bits());
-            ((a_all | b_all).max(a.first).max(b.first), (a_some | b_some).min(a.last().saturating_add(b.last())))
+            (
+                (a_all | b_all).max(a.first).max(b.first),
+                (a_some | b_some).min(a.last().saturating_add(b.last())),
+            )
         })
     }
 
@@ -229,8 +240,18 @@ impl Range {
         Self::wrapping(width, low, high)
     }
 
+    /// The values of `width` bits whose extension is a member.
+    pub fn before_extension(self, width: u32, order: Order) -> Option<Self> {
+        let seam = if order == Order::Signed { self.sign_bit() } else { 0 };
+        union_of(self.split(seam).filter_map(|piece| {
+            let (low, high) = piece.bounds_in(order);
+            Self::clamp(order, width, low, high)
+        }))
+    }
+
     pub fn trunc(self, width: u32, flags: NoWrap) -> Option<Self> {
-        Self::with_span(width, self.first, self.span.into()).without_wrapping(flags, |order| self.bounds_in(order))
+        Self::with_span(width, self.first, self.span.into())
+            .without_wrapping(flags, |order| self.bounds_in(order))
     }
 
     /// The members whose sign bit is clear, which is what `nneg` leaves.
@@ -282,7 +303,9 @@ impl Range {
         let width = self.width();
         match self.as_single() {
             Some(value) => Self::single(width, value.trailing_zeros().min(width).into()),
-            None if self.contains(0) => Self::inclusive(width, 0, u64::from(width).min(mask(width))),
+            None if self.contains(0) => {
+                Self::inclusive(width, 0, u64::from(width).min(mask(width)))
+            }
             None => Self::inclusive(width, 0, self.unsigned_max().ilog2().into()),
         }
     }

@@ -48,7 +48,10 @@ impl Relation {
     pub fn order(self) -> Option<Order> {
         match self {
             Self::Equal | Self::NotEqual => None,
-            Self::Less(order) | Self::LessOrEqual(order) | Self::Greater(order) | Self::GreaterOrEqual(order) => Some(order),
+            Self::Less(order)
+            | Self::LessOrEqual(order)
+            | Self::Greater(order)
+            | Self::GreaterOrEqual(order) => Some(order),
         }
     }
 
@@ -83,8 +86,10 @@ impl Range {
     /// Exactly the values `x` for which `x relation y` holds for some `y` in `other`.
     pub fn satisfying(relation: Relation, other: Self) -> Option<Self> {
         let width = other.width();
-        let at_most = |order, gap| Self::clamp(order, width, i128::MIN, other.bounds_in(order).1 - gap);
-        let at_least = |order, gap| Self::clamp(order, width, other.bounds_in(order).0 + gap, i128::MAX);
+        let at_most =
+            |order, gap| Self::clamp(order, width, i128::MIN, other.bounds_in(order).1 - gap);
+        let at_least =
+            |order, gap| Self::clamp(order, width, other.bounds_in(order).0 + gap, i128::MAX);
         match relation {
             Relation::Equal => Some(other),
             Relation::NotEqual => Some(match other.as_single() {
@@ -100,7 +105,9 @@ impl Range {
 
     /// The outcome of the comparison, if it is the same for all members.
     pub fn compare(self, relation: Relation, other: Self) -> Option<bool> {
-        let possible = |relation| Self::satisfying(relation, other).and_then(|allowed| self.intersect(allowed)).is_some();
+        let possible = |relation| {
+            Self::satisfying(relation, other).and_then(|allowed| self.intersect(allowed)).is_some()
+        };
         match (possible(relation), possible(relation.negated())) {
             (true, true) => None,
             (holds, _) => Some(holds),

@@ -38,7 +38,8 @@ impl Range {
     fn with_span(width: u32, first: u64, span: u128) -> Self {
         debug_assert!((1..=MAX_WIDTH).contains(&width));
         let mask = mask(width);
-        let (first, span) = if span >= u128::from(mask) { (0, mask) } else { (first & mask, span as u64) };
+        let (first, span) =
+            if span >= u128::from(mask) { (0, mask) } else { (first & mask, span as u64) };
         Self { first, span, width: width as u8 }
     }
 
@@ -168,7 +169,9 @@ impl Range {
 
     /// The smallest range that includes both.
     pub fn union(self, other: Self) -> Self {
-        let from = |a: Self, b: Self| Self::with_span(a.width(), a.first, a.span_to_end_of(b).max(a.span.into()));
+        let from = |a: Self, b: Self| {
+            Self::with_span(a.width(), a.first, a.span_to_end_of(b).max(a.span.into()))
+        };
         from(self, other).smaller(from(other, self))
     }
 
@@ -208,7 +211,10 @@ impl Range {
     fn split(self, at: u64) -> impl Iterator<Item = Self> + Clone {
         let width = self.width();
         let pieces = if at != self.first && self.contains(at) {
-            [Some(Self::half_open(width, self.first, at)), Some(Self::inclusive(width, at, self.last()))]
+            [
+                Some(Self::half_open(width, self.first, at)),
+                Some(Self::inclusive(width, at, self.last())),
+            ]
         } else {
             [Some(self), None]
         };

@@ -10,7 +10,9 @@ const ORDERS: [Order; 2] = [Unsigned, Signed];
 
 fn all_ranges(width: u32) -> Vec<Range> {
     let values = || 0..=mask(width);
-    values().flat_map(|first| values().map(move |last| Range::inclusive(width, first, last))).collect()
+    values()
+        .flat_map(|first| values().map(move |last| Range::inclusive(width, first, last)))
+        .collect()
 }
 
 fn members(range: Range) -> Vec<u64> {
@@ -18,8 +20,13 @@ fn members(range: Range) -> Vec<u64> {
 }
 
 fn relations() -> Vec<Relation> {
-    let ordered = [Relation::Less, Relation::LessOrEqual, Relation::Greater, Relation::GreaterOrEqual];
-    ordered.iter().flat_map(|make| ORDERS.map(make)).chain([Relation::Equal, Relation::NotEqual]).collect()
+    let ordered =
+        [Relation::Less, Relation::LessOrEqual, Relation::Greater, Relation::GreaterOrEqual];
+    ordered
+        .iter()
+        .flat_map(|make| ORDERS.map(make))
+        .chain([Relation::Equal, Relation::NotEqual])
+        .collect()
 }
 
 fn read(value: u64, width: u32, order: Order) -> i128 {
@@ -34,29 +41,45 @@ fn check_members(a: Range, b: Range, xs: &[u64], ys: &[u64]) {
         for (&x, &y) in xs.iter().flat_map(|x| ys.iter().map(move |y| (x, y))) {
             if let Some(value) = concrete(x, y) {
                 let found = result.is_some_and(|range| range.contains(value as u64));
-                assert!(found, "{name} of {x} in {a} and {y} in {b} is {value}, outside {result:?}");
+                assert!(
+                    found,
+                    "{name} of {x} in {a} and {y} in {b} is {value}, outside {result:?}"
+                );
             }
         }
     };
 
-    type Wrapping = (&'static str, fn(Range, Range, NoWrap) -> Option<Range>, fn(Range, Range) -> NoWrap, fn(i128, i128) -> i128);
+    type Wrapping = (
+        &'static str,
+        fn(Range, Range, NoWrap) -> Option<Range>,
+        ir::BinaryOp,
+        fn(i128, i128) -> i128,
+    );
     let wrapping: [Wrapping; 4] = [
-        ("add", Range::add, Range::add_flags, |x, y| x + y),
-        ("sub", Range::sub, Range::sub_flags, |x, y| x - y),
-        ("mul", Range::mul, Range::mul_flags, i128::wrapping_mul),
-        ("shl", Range::shl, Range::shl_flags, |x, y| x << y),
+        ("add", Range::add, ir::BinaryOp::Add, |x, y| x + y),
+        ("sub", Range::sub, ir::BinaryOp::Sub, |x, y| x - y),
+        ("mul", Range::mul, ir::BinaryOp::Mul, i128::wrapping_mul),
+        ("shl", Range::shl, ir::BinaryOp::Shl, |x, y| x << y),
     ];
-    for (name, operation, infer, exact) in wrapping {
+    for (name, operation, op, exact) in wrapping {
         let defined = |y: u64| name != "shl" || y < width.into();
-        let exact = |x, y: u64, order| exact(read(x, width, order), if name == "shl" { y.into() } else { read(y, width, order) });
+        let exact = |x, y: u64, order| {
+            exact(
+                read(x, width, order),
+                if name == "shl" { y.into() } else { read(y, width, order) },
+            )
+        };
         let keeps = |flags: NoWrap, x, y| {
-            (!flags.unsigned || fits(exact(x, y, Unsigned), Unsigned)) && (!flags.signed || fits(exact(x, y, Signed), Signed))
+            (!flags.unsigned || fits(exact(x, y, Unsigned), Unsigned))
+                && (!flags.signed || fits(exact(x, y, Signed), Signed))
         };
         for (unsigned, signed) in [(false, false), (true, false), (false, true), (true, true)] {
             let flags = NoWrap { unsigned, signed };
-            check(name, operation(a, b, flags), &|x, y| (defined(y) && keeps(flags, x, y)).then(|| exact(x, y, Unsigned)));
+            check(name, operation(a, b, flags), &|x, y| {
+                (defined(y) && keeps(flags, x, y)).then(|| exact(x, y, Unsigned))
+            });
         }
-        let inferred = infer(a, b);
+        let inferred = a.flags_of(op, b);
         let holds = xs.iter().all(|&x| ys.iter().all(|&y| !defined(y) || keeps(inferred, x, y)));
         assert!(holds, "{name} of {a} and {b} is not {inferred:?}");
     }
@@ -70,8 +93,12 @@ fn check_members(a: Range, b: Range, xs: &[u64], ys: &[u64]) {
         check("shr", a.shift_right(b, order), &|x, y| (y < width.into()).then(|| n(x) >> y));
         check("min", Some(a.min(b, order)), &|x, y| Some(n(x).min(n(y))));
         check("max", Some(a.max(b, order)), &|x, y| Some(n(x).max(n(y))));
-        check("add.sat", Some(a.saturating_add(b, order)), &|x, y| Some((n(x) + n(y)).clamp(min, max)));
-        check("sub.sat", Some(a.saturating_sub(b, order)), &|x, y| Some((n(x) - n(y)).clamp(min, max)));
+        check("add.sat", Some(a.saturating_add(b, order)), &|x, y| {
+            Some((n(x) + n(y)).clamp(min, max))
+        });
+        check("sub.sat", Some(a.saturating_sub(b, order)), &|x, y| {
+            Some((n(x) - n(y)).clamp(min, max))
+        });
         check("extend", Some(a.extend(64, order)), &|x, _| Some(n(x)));
     }
     check("and", a.and(b), &|x, y| Some((x & y).into()));
@@ -90,10 +117,18 @@ fn check_members(a: Range, b: Range, xs: &[u64], ys: &[u64]) {
     let survives = |x: u64, order| read(x & mask(narrow), narrow, order) == read(x, width, order);
     for (unsigned, signed) in [(false, false), (true, false), (false, true), (true, true)] {
         let kept = |x| (!unsigned || survives(x, Unsigned)) && (!signed || survives(x, Signed));
-        check("trunc", a.trunc(narrow, NoWrap { unsigned, signed }), &|x, _| kept(x).then_some(x.into()));
+        check("trunc", a.trunc(narrow, NoWrap { unsigned, signed }), &|x, _| {
+            kept(x).then_some(x.into())
+        });
+    }
+    for order in ORDERS {
+        check("before extension", a.before_extension(narrow, order), &|x, _| {
+            survives(x, order).then_some(x.into())
+        });
     }
     let inferred = a.trunc_flags(narrow);
-    assert!(xs.iter().all(|&x| (!inferred.unsigned || survives(x, Unsigned)) && (!inferred.signed || survives(x, Signed))));
+    assert!(xs.iter().all(|&x| (!inferred.unsigned || survives(x, Unsigned))
+        && (!inferred.signed || survives(x, Signed))));
 }
 
 #[test]
@@ -117,11 +152,19 @@ fn comparisons_are_decided_exactly() {
         for &b in &ranges {
             let allowed = Range::satisfying(relation, b);
             for x in 0..8 {
-                assert_eq!(allowed.is_some_and(|range| range.contains(x)), members(b).iter().any(|&y| holds(x, y)));
+                assert_eq!(
+                    allowed.is_some_and(|range| range.contains(x)),
+                    members(b).iter().any(|&y| holds(x, y))
+                );
             }
             for &a in &ranges {
-                let always = |outcome| members(a).iter().all(|&x| members(b).iter().all(|&y| holds(x, y) == outcome));
-                assert_eq!(a.compare(relation, b), [true, false].into_iter().find(|&outcome| always(outcome)));
+                let always = |outcome| {
+                    members(a).iter().all(|&x| members(b).iter().all(|&y| holds(x, y) == outcome))
+                };
+                assert_eq!(
+                    a.compare(relation, b),
+                    [true, false].into_iter().find(|&outcome| always(outcome))
+                );
                 assert_eq!(a.compare(relation, b), b.compare(relation.swapped(), a));
             }
         }
@@ -131,13 +174,18 @@ fn comparisons_are_decided_exactly() {
 #[test]
 fn union_and_intersection_are_the_smallest_covers() {
     let ranges = all_ranges(3);
-    let smallest = |values: &[u64]| ranges.iter().filter(|r| values.iter().all(|&v| r.contains(v))).map(|r| r.count()).min();
+    let smallest = |values: &[u64]| {
+        ranges.iter().filter(|r| values.iter().all(|&v| r.contains(v))).map(|r| r.count()).min()
+    };
     for &a in &ranges {
         for &b in &ranges {
             let common: Vec<u64> = members(a).into_iter().filter(|&x| b.contains(x)).collect();
             assert_eq!(a.union(b), b.union(a));
             assert_eq!(Some(a.union(b).count()), smallest(&[members(a), members(b)].concat()));
-            assert_eq!(a.intersect(b).map(Range::count), smallest(&common).filter(|_| !common.is_empty()));
+            assert_eq!(
+                a.intersect(b).map(Range::count),
+                smallest(&common).filter(|_| !common.is_empty())
+            );
             assert_eq!(a.includes(b), common.len() == members(b).len());
         }
     }
@@ -152,7 +200,12 @@ fn widening_keeps_the_bound_that_stands_still() {
 /// A range whose bounds tend to lie near a place where an order wraps, and a member of it.
 fn range_with_member(width: u32) -> impl Strategy<Value = (Range, u64)> {
     let near = move || {
-        let edge = prop_oneof![Just(0), Just(1u64 << (width - 1)), (0..width).prop_map(|bit| 1 << bit), any::<u64>()];
+        let edge = prop_oneof![
+            Just(0),
+            Just(1u64 << (width - 1)),
+            (0..width).prop_map(|bit| 1 << bit),
+            any::<u64>()
+        ];
         (edge, -70i64..70).prop_map(|(edge, distance)| edge.wrapping_add_signed(distance))
     };
     (near(), near(), any::<u64>()).prop_map(move |(first, last, pick)| {

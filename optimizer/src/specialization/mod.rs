@@ -1,6 +1,291 @@
-//! Not written yet.
+//! Function specialization: a call that passes constants gets a copy of its callee with those
+//! constants in place of the parameters.
+//!
+//! ```llvm
+//! define internal i32 @apply(ptr %op, i32 %x) {     define internal i32 @apply.specialized.1(ptr %op, i32 %x) {
+//!   %r = call i32 %op(i32 %x)                         %r = call i32 @inc(i32 %x)
+//!   ret i32 %r                                        ret i32 %r
+//! }                                                 }
+//!   %a = call i32 @apply(ptr @inc, i32 %x)            %a = call i32 @apply.specialized.1(ptr @inc, i32 %x)
+//! ```
+//!
+//! It takes turns with the solver, which has by then turned every constant argument into a literal.
+//! Within one turn the calls in new clones are candidates too, and calls with equal
+//! [`Signature`]s share a clone, so that recursion closes on itself. A clone from an earlier turn
+//! never gets a new caller: it has been optimized for the callers that it had.
 
+mod clone;
+mod cost;
+mod debug_info;
 pub(crate) mod faults;
 pub(crate) mod flags;
+mod signature;
+mod stack;
 
-pub(crate) fn run(_module: &mut ir::Module, _run: crate::report::Run) {}
+use ir::{EntitySet, FuncId, InstId, Module};
+use rustc_hash::FxHashMap;
+
+use self::cost::Summaries;
+use self::flags::Flags;
+use self::signature::{Binding, Signature};
+use crate::report::Run;
+use crate::solver::Solution;
+
+/// The instructions that clones may add to any module, however small it is.
+const MIN_BUDGET: usize = 1000;
+
+pub(crate) fn run(module: &mut Module, run: Run) {
+    crate::ipsccp::propagate(module, run, true);
+}
+
+pub(crate) struct Specializer<'a> {
+    run: Run<'a>,
+    flags: &'a Flags,
+    iterations_left: u32,
+    /// The instructions that clones may still add.
+    budget: usize,
+    clones_made: u64,
+    /// The functions that were cloned, and the clones: both go once nothing calls them.
+    involved: EntitySet<FuncId>,
+    promoted: stack::Promoted,
+}
+
+/// The calls that one clone would serve.
+struct Candidate {
+    signature: Signature,
+    calls: Vec<(FuncId, InstId)>,
+    /// The bonus less the cost.
+    gain: i128,
+}
+
+/// What is valid from one solve to the next.
+struct Turn<'a> {
+    solution: &'a Solution,
+    summaries: Summaries<'a>,
+    clones: FxHashMap<Signature, FuncId>,
+    /// For each clone of this turn, the function that the solution knows in its place.
+    origins: FxHashMap<FuncId, FuncId>,
+}
+
+impl<'a> Specializer<'a> {
+    pub fn new(module: &Module, run: Run<'a>) -> Self {
+        let flags = &run.options.specialization;
+        let size: usize = module.functions.values().map(|function| function.insts.len()).sum();
+        Self {
+            run,
+            flags,
+            iterations_left: flags.max_iterations,
+            budget: size.saturating_mul(flags.max_growth as usize).max(MIN_BUDGET),
+            clones_made: 0,
+            involved: EntitySet::new(),
+            promoted: stack::Promoted::default(),
+        }
+    }
+
+    /// Returns whether it made a clone, after which `solution` is out of date.
+    pub fn specialize(&mut self, module: &mut Module, solution: &Solution) -> bool {
+        if self.iterations_left == 0 {
+            return false;
+        }
+        let mut turn = Turn {
+            solution,
+            summaries: Summaries::new(module, self.run),
+            clones: FxHashMap::default(),
+            origins: FxHashMap::default(),
+        };
+        let mut callers: Vec<FuncId> =
+            module.functions.ids().filter(|&id| solution.is_entered(id)).collect();
+        loop {
+            let (known, new): (Vec<_>, Vec<_>) = self
+                .find_candidates(module, &mut turn, &callers)
+                .into_iter()
+                .partition(|candidate| turn.clones.contains_key(&candidate.signature));
+            for candidate in &known {
+                self.redirect(module, candidate, turn.clones[&candidate.signature]);
+            }
+            let chosen = if self.iterations_left > 0 {
+                self.choose(module, &mut turn, new)
+            } else {
+                Vec::new()
+            };
+            if chosen.is_empty() {
+                return !turn.clones.is_empty();
+            }
+            self.iterations_left -= 1;
+            // All are cloned before any call moves, so that each clone's own calls are judged afresh.
+            callers = chosen
+                .iter()
+                .map(|candidate| self.add_clone(module, &mut turn, candidate))
+                .collect();
+            for (candidate, &clone) in chosen.iter().zip(&callers) {
+                self.redirect(module, candidate, clone);
+            }
+        }
+    }
+
+    /// Groups the calls in `callers` by signature, in the order in which each first occurs.
+    fn find_candidates(
+        &self,
+        module: &mut Module,
+        turn: &mut Turn,
+        callers: &[FuncId],
+    ) -> Vec<Candidate> {
+        let mut candidates: Vec<Candidate> = Vec::new();
+        let mut indices = FxHashMap::default();
+        for &caller in callers {
+            signature::for_each_call(module, turn, caller, self.run, |call, signature| {
+                let mut key = signature.clone();
+                key.bindings.truncate(if self.run.planted(&faults::FIRST_ARGUMENT_MATCHED) {
+                    1
+                } else {
+                    usize::MAX
+                });
+                let index = *indices.entry(key).or_insert_with(|| {
+                    candidates.push(Candidate { signature, calls: Vec::new(), gain: 0 });
+                    candidates.len() - 1
+                });
+                candidates[index].calls.push((caller, call));
+            });
+        }
+        candidates
+    }
+
+    /// The candidates that pay for themselves and fit the limits, the best first.
+    fn choose(
+        &mut self,
+        module: &Module,
+        turn: &mut Turn,
+        mut candidates: Vec<Candidate>,
+    ) -> Vec<Candidate> {
+        let run = self.run;
+        let refuse = |candidate: &Candidate, reason: &dyn Fn() -> String| {
+            run.count("candidates refused", 1);
+            let signature = &candidate.signature;
+            run.refused(module, signature.function, || {
+                format!("not specialized for {}: {}", signature.describe(module), reason())
+            });
+        };
+
+        // Each function pays more than the last, by the number of clones that came before it.
+        candidates.sort_by_key(|candidate| candidate.signature.function);
+        let (mut accepted, mut functions) = (self.clones_made, 0usize);
+        let (mut penalty, mut current, mut counted) = (1, None, None);
+        candidates.retain_mut(|candidate| {
+            let function = candidate.signature.function;
+            if current.replace(function) != Some(function) {
+                penalty = accepted + 1;
+            }
+            if let Some(reason) = turn.summaries.obstacle(module, turn.solution, function) {
+                refuse(candidate, &|| reason.to_owned());
+                return false;
+            }
+            let (bonus, cost) = (
+                turn.summaries.bonus(module, &candidate.signature),
+                turn.summaries.cost(module, function, penalty),
+            );
+            if bonus <= cost && !self.flags.force {
+                refuse(candidate, &|| format!("bonus {bonus} does not exceed cost {cost}"));
+                return false;
+            }
+            candidate.gain = i128::from(bonus) - i128::from(cost);
+            accepted += 1;
+            functions += usize::from(counted.replace(function) != Some(function));
+            true
+        });
+
+        candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.gain));
+        let mut clones_left = functions.saturating_mul(self.flags.max_clones as usize);
+        candidates.retain(|candidate| {
+            // Removed instructions count, since they are copied too.
+            let size = module.functions[candidate.signature.function].insts.len();
+            let (Some(clones), Some(budget)) =
+                (clones_left.checked_sub(1), self.budget.checked_sub(size))
+            else {
+                let flag = if clones_left == 0 {
+                    "-funcspec-max-clones"
+                } else {
+                    "-funcspec-max-codesize-growth"
+                };
+                refuse(candidate, &|| format!("over the limit of {flag}"));
+                return false;
+            };
+            (clones_left, self.budget) = (clones, budget);
+            true
+        });
+        candidates
+    }
+
+    fn add_clone(&mut self, module: &mut Module, turn: &mut Turn, candidate: &Candidate) -> FuncId {
+        let signature = &candidate.signature;
+        self.clones_made += 1;
+        let constants: Vec<_> = signature
+            .bindings
+            .iter()
+            .filter_map(|&(param, binding)| Some((param, self.constant(module, binding)?)))
+            .collect();
+        let clone =
+            clone::specialize(module, signature.function, &constants, self.clones_made, self.run);
+        self.involved.insert(signature.function);
+        self.involved.insert(clone);
+        turn.origins.insert(clone, turn.origin(signature.function));
+        turn.clones.insert(signature.clone(), clone);
+        self.run.changed("functions specialized", 1);
+        self.run.applied(module, signature.function, || {
+            let reason = if candidate.gain > 0 {
+                format!("gain {}", candidate.gain)
+            } else {
+                "forced".to_owned()
+            };
+            format!(
+                "specialized as @{} for {} ({reason})",
+                module.name_of(clone),
+                signature.describe(module)
+            )
+        });
+        clone
+    }
+
+    /// What stands for a bound parameter in the clone. A range needs nothing: the next solve finds it again.
+    fn constant(&mut self, module: &mut Module, binding: Binding) -> Option<ir::ConstId> {
+        match binding {
+            Binding::Constant(constant) => Some(constant),
+            Binding::Slot(slot) => Some(self.promoted.address(module, slot)),
+            Binding::Range(_) => None,
+        }
+    }
+
+    fn redirect(&mut self, module: &mut Module, candidate: &Candidate, clone: FuncId) {
+        for &(caller, call) in &candidate.calls {
+            module.functions[caller][call].operands[0] = module.address_of(clone).into();
+            for &(param, binding) in &candidate.signature.bindings {
+                if let Binding::Slot(slot) = binding {
+                    module.functions[caller][call].operands[param as usize + 1] =
+                        self.promoted.address(module, slot).into();
+                }
+            }
+            if let Some(call) = module.functions[caller][call].call_mut()
+                && clone::binds_pointer(&module.ctx, &candidate.signature)
+            {
+                crate::ipsccp::widen_argument_memory(&mut module.ctx, &mut call.attrs);
+            }
+        }
+        self.run.count("calls sent to a clone", candidate.calls.len());
+    }
+
+    /// Removes the originals and clones that nothing calls any more. Dead code must be gone already.
+    pub fn remove_unused(&mut self, module: &mut Module, solution: &Solution) {
+        let is_unused =
+            |&id: &FuncId| module.functions.get(id).is_some() && !solution.is_entered(id);
+        for id in self.involved.iter().filter(is_unused).collect::<Vec<_>>() {
+            self.run.applied(module, id, || "removed: every call now goes to a clone".to_owned());
+            self.run.changed("functions removed after specialization", 1);
+            module.remove(id.into());
+        }
+    }
+}
+
+impl Turn<'_> {
+    fn origin(&self, function: FuncId) -> FuncId {
+        self.origins.get(&function).copied().unwrap_or(function)
+    }
+}

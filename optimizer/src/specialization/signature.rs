@@ -1,0 +1,148 @@
+//! What a call knows about its arguments that its callee could use.
+
+use ir::{AttrKind, ConstId, Constant, FuncId, GlobalId, InstId, Module, Op, Type, Value};
+use smallvec::SmallVec;
+
+use super::stack::{self, Slot};
+use super::{Turn, faults};
+use crate::range::Range;
+use crate::report::Run;
+use crate::solver::is_special_parameter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Binding {
+    Constant(ConstId),
+    /// A range that decides a comparison in the callee.
+    Range(Range),
+    /// A pointer to a stack slot that holds a constant.
+    Slot(Slot),
+}
+
+/// A function, and what some of its parameters are bound to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Signature {
+    pub function: FuncId,
+    pub bindings: SmallVec<[(u32, Binding); 2]>,
+}
+
+impl Signature {
+    pub fn describe(&self, module: &Module) -> String {
+        let parts = self.bindings.iter().map(|&(index, binding)| {
+            let param = match module.functions[self.function].params[index as usize].name {
+                Some(name) => format!("%{}", &module.ctx[name]),
+                None => format!("argument {index}"),
+            };
+            match binding {
+                Binding::Constant(constant) => {
+                    format!("{param} = {}", ir::print_const(module, constant))
+                }
+                Binding::Range(range) => format!("{param} in {range}"),
+                Binding::Slot(slot) => {
+                    format!("{param} pointing to {}", ir::print_const(module, slot.value))
+                }
+            }
+        });
+        parts.collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Calls `found` for each direct call in `caller` that binds at least one parameter.
+pub(super) fn for_each_call(
+    module: &Module,
+    turn: &mut Turn,
+    caller: FuncId,
+    run: Run,
+    mut found: impl FnMut(InstId, Signature),
+) {
+    let (flags, function, ctx) =
+        (&run.options.specialization, &module.functions[caller], &module.ctx);
+    let origin = turn.origin(caller);
+    let mut slots = None;
+    for (id, inst) in function.instructions() {
+        let (Op::Call(call) | Op::Invoke(call)) = &inst.op else { continue };
+        let Some(callee_id) = module.callee(inst) else { continue };
+        let callee = &module.functions[callee_id];
+        if callee.is_declaration() || ctx.has_attr(call.attrs.function, AttrKind::MinSize) {
+            continue;
+        }
+        let nodes = turn.solution.operands(origin, id, inst.operands.len());
+        let mut bindings = SmallVec::new();
+        for (index, &argument) in inst.args().iter().enumerate().take(callee.params.len()) {
+            let is_literal = !ctx.is_pointer(callee.params[index].ty);
+            let special = || {
+                is_special_parameter(ctx, callee.attrs.param(index))
+                    || is_special_parameter(ctx, call.attrs.param(index))
+            };
+            if is_literal && !flags.literal_constants
+                || special() && !run.planted(&faults::BYVAL_BOUND)
+            {
+                continue;
+            }
+            let binding = match argument {
+                Value::Const(constant) => {
+                    is_worth_binding(module, constant, run).then_some(Binding::Constant(constant))
+                }
+                Value::Inst(slot) if matches!(function[slot].op, Op::Alloca { .. }) => {
+                    let only_loaded = || turn.summaries.param(module, callee_id, index).only_loaded;
+                    stack::is_only_read(
+                        ctx,
+                        [call.attrs.param(index), callee.attrs.param(index)],
+                        only_loaded,
+                        run,
+                    )
+                    .then(|| {
+                        slots
+                            .get_or_insert_with(|| stack::constant_slots(module, function, run))
+                            .get(&slot)
+                            .copied()
+                    })
+                    .flatten()
+                    .map(Binding::Slot)
+                }
+                _ => (turn.solution.value(nodes[index + 1]).definite_range())
+                    .filter(|&range| {
+                        turn.summaries
+                            .param(module, callee_id, index)
+                            .decided_by(range)
+                            .next()
+                            .is_some()
+                    })
+                    .map(Binding::Range),
+            };
+            bindings.extend(
+                binding
+                    .filter(|_| turn.summaries.param(module, callee_id, index).used)
+                    .map(|binding| (index as u32, binding)),
+            );
+        }
+        if !bindings.is_empty() {
+            found(id, Signature { function: callee_id, bindings });
+        }
+    }
+}
+
+fn is_worth_binding(module: &Module, constant: ConstId, run: Run) -> bool {
+    let (flags, ctx) = (&run.options.specialization, &module.ctx);
+    let mut base = constant;
+    while let Constant::Expr(expr) = &ctx[base].kind
+        && ctx.is_pointer(ctx[base].ty)
+    {
+        base = expr.operands[0];
+    }
+    match ctx[base].kind {
+        _ if matches!(
+            ctx[ctx[constant].ty],
+            Type::Token | Type::Metadata | Type::Label | Type::Other(_)
+        ) =>
+        {
+            false
+        }
+        Constant::Poison => false,
+        Constant::Undef => flags.force,
+        // Knowing the address of memory that changes rarely lets anything fold.
+        Constant::Global(GlobalId::Variable(id)) => {
+            module.variables[id].constant || flags.on_address
+        }
+        _ => true,
+    }
+}
