@@ -1,0 +1,207 @@
+//! One input on both modules, with the source's choices made in its favour.
+
+use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Probes, Run, Stop, Taint};
+
+use crate::input::Input;
+use crate::interface::{Interface, SOURCE, TARGET};
+use crate::probe::Probe;
+use crate::report::Reason;
+use crate::world::{Difference, Followed, Trace, follow, record};
+
+/// The most runs of the source on one input.
+const MOST_SCRIPTS: usize = 96;
+/// What a run costs beyond its instructions, in the same unit.
+const RUN_OVERHEAD: u64 = 100;
+/// How far two good libms can be apart, in units of the last place.
+const LIBM_SPREAD: u64 = 8;
+
+pub(crate) enum Outcome {
+    /// Some choices of the source give what the target did.
+    Same,
+    /// Under some choices the source is undefined, so the target may do anything.
+    Discarded(&'static str),
+    /// No choice of the source explains it.
+    Differs(Box<Difference>),
+    /// The source did not get to the end.
+    Unfinished(Box<Stop>),
+    /// The source got to the end, but the target could not be shown to match it or not to.
+    Unsettled(Reason),
+}
+
+/// The two machines, and what has been learnt from running them.
+pub(crate) struct Bench<'m> {
+    pub interface: &'m Interface<'m>,
+    machines: [Machine<'m>; 2],
+    pub probes: [Probe<'m>; 2],
+    /// All instructions executed so far, and the equivalent of other costs.
+    pub work: u64,
+    /// Of the latest run of the source.
+    pub trace: Trace,
+}
+
+pub(crate) fn machines<'m>(modules: [&'m ir::Module; 2]) -> [Machine<'m>; 2] {
+    modules.map(|module| Machine::new(module, limits(0)))
+}
+
+fn limits(fuel: u64) -> Limits {
+    Limits { fuel, memory: 512 << 20, output: 16 << 20, ..Limits::default() }
+}
+
+impl<'m> Bench<'m> {
+    pub fn new(machines: [Machine<'m>; 2], interface: &'m Interface<'m>) -> Self {
+        Self {
+            interface,
+            machines,
+            probes: interface.modules.map(Probe::new),
+            work: 0,
+            trace: Trace::default(),
+        }
+    }
+
+    /// Whether the latest run of the source took a path that no choice can change.
+    pub fn was_forced(&self) -> bool {
+        self.machines[SOURCE].steered().is_none()
+    }
+
+    pub fn target_choices(&self) -> &[Choice] {
+        self.machines[TARGET].choices()
+    }
+
+    pub fn run(&mut self, input: &Input, fuel: u64) -> Outcome {
+        // The two modules mostly make the same choices in the same order.
+        let outcome = self.run_with(input, &input.target_choices, fuel);
+        let Outcome::Differs(difference) = outcome else { return outcome };
+        if difference.taint.is_none() {
+            return Outcome::Differs(difference);
+        }
+        let allowance = self.work + 8 * fuel.min(1 << 26);
+        let mut guesses = self.guesses(&difference);
+        let mut next = Some(Vec::new());
+        let mut open = false;
+        for _ in 0..MOST_SCRIPTS {
+            let enumerating = guesses.is_empty();
+            let Some(script) = guesses.pop().or_else(|| next.take()) else {
+                if open {
+                    break;
+                }
+                // Every option was tried. The report shows the source making the natural ones.
+                return self.run_with(input, &input.target_choices, fuel);
+            };
+            match self.run_with(input, &script, fuel) {
+                Outcome::Differs(other) => open |= other.taint.is_open(),
+                Outcome::Unfinished(_) | Outcome::Unsettled(_) => open = true,
+                explained => return explained,
+            }
+            if enumerating {
+                next = advance(self.machines[SOURCE].choices());
+            }
+            if self.work > allowance {
+                break;
+            }
+        }
+        Outcome::Unsettled(Reason::OpenChoice(difference.observation))
+    }
+
+    /// Scripts for the choices that have too many options to try: they take what the target showed.
+    fn guesses(&self, difference: &Difference) -> Vec<Vec<u64>> {
+        let choices = self.machines[SOURCE].choices();
+        if choices.iter().all(|choice| choice.options.is_some()) {
+            return Vec::new();
+        }
+        let shown = difference
+            .bits
+            .map(|[ours, theirs]| [theirs, theirs.wrapping_sub(ours), theirs ^ ours]);
+        let taken = self.target_choices().iter().take(4).map(|choice| choice.taken);
+        let mut values: Vec<_> =
+            shown.into_iter().flatten().chain(taken).chain([1, u64::MAX]).collect();
+        values.sort_unstable();
+        values.dedup();
+        let script = |value| {
+            choices
+                .iter()
+                .map(|choice| if choice.options.is_some() { choice.taken } else { value })
+                .collect()
+        };
+        values.into_iter().map(script).collect()
+    }
+
+    fn prepare(&mut self, side: usize, script: &[u64], fuel: u64) {
+        let machine = &mut self.machines[side];
+        machine.set_limits(limits(fuel));
+        // The comparisons of a long run cost much and cannot be steered.
+        machine.set_probes(Probes { blocks: true, comparisons: fuel < 1 << 20, values: false });
+        machine.reset();
+        machine.script_choices(script);
+        self.probes[side].start_run();
+    }
+
+    pub fn run_source(&mut self, input: &Input, script: &[u64], fuel: u64) -> Run<()> {
+        self.prepare(SOURCE, script, fuel);
+        self.trace.clear();
+        let machine = &mut self.machines[SOURCE];
+        let recorded =
+            record(machine, self.interface, input, &mut self.probes[SOURCE], &mut self.trace);
+        self.work += machine.fuel_used()
+            + RUN_OVERHEAD
+            + self.trace.copied / 8
+            + 8 * self.interface.shared.len() as u64;
+        recorded
+    }
+
+    /// Runs both modules once. The taint of a difference includes that of the source's path.
+    pub fn run_with(&mut self, input: &Input, script: &[u64], fuel: u64) -> Outcome {
+        if let Err(stop) = self.run_source(input, script, fuel) {
+            return match &stop.cause {
+                Cause::Undefined(undefined) => Outcome::Discarded(undefined.rule),
+                _ => Outcome::Unfinished(stop),
+            };
+        }
+
+        // A target may be slower than its source, and showing that it hangs takes fuel too.
+        let used = self.machines[SOURCE].fuel_used();
+        let fuel = fuel.min(1 << 20) + used.saturating_mul(8).min(fuel.saturating_mul(2));
+        self.prepare(TARGET, &input.target_choices, fuel);
+        let [source, target] = &mut self.machines;
+        let followed =
+            follow(target, source, self.interface, input, &mut self.probes[TARGET], &self.trace);
+        self.work += target.fuel_used();
+        match followed {
+            Followed::Same => Outcome::Same,
+            Followed::Doubtful(what) => Outcome::Unsettled(Reason::Unsupported(what)),
+            Followed::Stopped(stop) => Outcome::Unsettled(reason_for(&stop, "target")),
+            Followed::Differs(mut difference) => {
+                difference.taint |= source.steered();
+                let rounded =
+                    source.choices().iter().any(|choice| choice.kind == ChoiceKind::LastBit);
+                let close = difference
+                    .bits
+                    .is_some_and(|[ours, theirs]| ours.abs_diff(theirs) <= LIBM_SPREAD);
+                if rounded && close && !difference.taint.is_none() {
+                    difference.taint |= Taint::OPEN;
+                }
+                Outcome::Differs(difference)
+            }
+        }
+    }
+}
+
+/// The script that comes after `choices`, depth first; `None` after the last.
+fn advance(choices: &[Choice]) -> Option<Vec<u64>> {
+    let last = choices.iter().rposition(|choice| {
+        choice.options.is_some_and(|options| choice.taken + 1 < options.into())
+    })?;
+    let mut script: Vec<_> = choices[..=last].iter().map(|choice| choice.taken).collect();
+    script[last] += 1;
+    Some(script)
+}
+
+pub(crate) fn reason_for(stop: &Stop, module: &str) -> Reason {
+    match &stop.cause {
+        Cause::Unsupported(what) => Reason::Unsupported(format!("{what}, in the {module}")),
+        cause => Reason::Limit(format!("{cause} in the {module}")),
+    }
+}
+
+pub(crate) fn is_out_of_fuel(stop: &Stop) -> bool {
+    matches!(stop.cause, Cause::Limit(Limit::Fuel))
+}

@@ -1,0 +1,257 @@
+//! What the text of the two modules says about inputs that are worth trying.
+
+use interpreter::math::{Format, Libm};
+use ir::{
+    Attr, AttrList, ConstId, Constant, FuncId, Function, Inst, Module, Name, Op, TypeId, Value,
+};
+
+use crate::changes::Changes;
+use crate::input::Sort;
+use crate::interface::{SOURCE, TARGET};
+
+/// The most elements of one aggregate constant that are looked at.
+const MOST_ELEMENTS: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Constants {
+    pub ints: Vec<i128>,
+    pub floats: Vec<(Format, u128)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Hints {
+    pub anywhere: Constants,
+    /// Those of the changed blocks.
+    pub near: Constants,
+    /// What is loaded through pointers that may come from outside, with the offset if it is plain.
+    pub loads: Vec<(Option<u32>, Sort)>,
+    /// What unknown functions return.
+    pub results: Vec<Sort>,
+    /// The parameters of the source that are called.
+    pub called_params: Vec<(FuncId, u32)>,
+    pub calls_pointers: bool,
+    pub calls_unknown: bool,
+    /// Some function works on many bytes at once.
+    pub bulk: bool,
+    /// The source makes promises about aliasing that the interpreter does not check (`!tbaa` and
+    /// its kin), so inputs must not alias.
+    pub no_aliasing: bool,
+    /// The source promises that some memory never changes, which is not checked either.
+    pub invariant: bool,
+}
+
+impl Hints {
+    /// With `changes`, profiles count too. Without, the hints do not depend on any profile.
+    pub fn new(modules: [&Module; 2], changes: Option<&Changes>) -> Self {
+        let source = modules[SOURCE];
+        let mut hints = Self::default();
+        let kinds = |names: &[&str]| -> Vec<Name> {
+            names.iter().filter_map(|name| source.ctx.find_name(name)).collect()
+        };
+        let (aliasing, invariance) =
+            (kinds(&["tbaa", "alias.scope"]), kinds(&["invariant.load", "invariant.group"]));
+        for (id, function) in source.functions.iter() {
+            hints.anywhere.add_attrs(source, &function.attrs);
+            for (_, inst) in function.instructions() {
+                hints.anywhere.add_inst(source, inst, changes.is_some());
+                hints.add_use(source, function, inst);
+                if let (Some(_), Some(&Value::Arg(index))) = (inst.call(), inst.operands.first()) {
+                    hints.called_params.push((id, index));
+                }
+                for (kind, _) in &inst.metadata.0 {
+                    hints.no_aliasing |= aliasing.contains(kind);
+                    hints.invariant |= invariance.contains(kind);
+                }
+            }
+        }
+        for init in source.variables.values().filter_map(|variable| variable.init) {
+            hints.anywhere.add(source, init, 2);
+        }
+        if let Some(changes) = changes {
+            for side in [SOURCE, TARGET] {
+                let module = modules[side];
+                for &(function, block) in &changes.blocks[side] {
+                    let function = &module.functions[function];
+                    for inst in function[block].insts.iter().map(|&id| &function[id]) {
+                        hints.near.add_inst(module, inst, true);
+                        if side == TARGET {
+                            hints.add_use(module, function, inst);
+                        }
+                    }
+                }
+            }
+            for function in modules[TARGET].functions.values() {
+                hints.near.add_attrs(modules[TARGET], &function.attrs);
+            }
+        }
+        hints.anywhere.dedup();
+        hints.near.dedup();
+        dedup(&mut hints.loads);
+        dedup(&mut hints.results);
+        dedup(&mut hints.called_params);
+        hints
+    }
+
+    /// Adds the arguments at which the libm functions of `module` start to report range errors.
+    pub fn add_range_edges(&mut self, module: &Module) {
+        for (id, function) in
+            module.functions.iter().filter(|(_, function)| function.is_declaration())
+        {
+            let libm = str::from_utf8(module.name_of(id)).ok().and_then(Libm::by_name);
+            let format = Sort::of_type(module, function.result).and_then(Sort::format);
+            if let (Some(libm), Some(format)) = (libm, format) {
+                let edges =
+                    [20000.0, -20000.0].into_iter().filter_map(|far| range_edge(libm, format, far));
+                self.near.floats.extend(edges.map(|edge| (format, edge)));
+            }
+        }
+    }
+
+    fn add_use(&mut self, module: &Module, function: &Function, inst: &Inst) {
+        if inst.call().is_some() {
+            let callee = module.callee(inst);
+            let name: &[u8] = callee.map_or(&[], |callee| module.name_of(callee));
+            let bulk = [&b"llvm.mem"[..], b"mem", b"bcmp", b"str"]
+                .iter()
+                .any(|prefix| name.starts_with(prefix));
+            let exact = |callee: FuncId| {
+                let callee = &module.functions[callee];
+                !callee.is_declaration()
+                    && !matches!(callee.symbol.linkage, ir::Linkage::Weak | ir::Linkage::LinkOnce)
+            };
+            self.bulk |= bulk;
+            self.calls_pointers |= callee.is_none();
+            if !name.starts_with(b"llvm.") && !callee.is_some_and(exact) {
+                self.calls_unknown = true;
+                each_sort(module, inst.ty, 2, &mut |sort| self.results.push(sort));
+            }
+        } else if let Op::Load(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } = inst.op {
+            let (base, offset) = base_and_offset(module, function, inst.operands[0]);
+            if !base.as_inst().is_some_and(|base| matches!(function[base].op, Op::Alloca { .. }))
+                && base.as_const().is_none()
+            {
+                each_sort(module, inst.ty, 2, &mut |sort| self.loads.push((offset, sort)));
+            }
+        }
+    }
+}
+
+/// The first argument between zero and `far` at which errno is set. `pow` gets the base 2.
+fn range_edge(libm: Libm, format: Format, far: f64) -> Option<u128> {
+    use interpreter::math::{ERANGE, add, ldexp};
+    let fails = |x: u128| {
+        let args = [format.from_f64(2.0), format.from_f64(2.0), x];
+        libm.call(format, &args[3 - libm.arity()..]).errno == Some(ERANGE)
+    };
+    let (mut quiet, mut loud) = (0, format.from_f64(far));
+    if fails(quiet) || !fails(loud) {
+        return None;
+    }
+    for _ in 0..format.precision() + 16 {
+        let middle = ldexp(format, add(format, quiet, loud), -1);
+        *(if fails(middle) { &mut loud } else { &mut quiet }) = middle;
+    }
+    Some(loud)
+}
+
+fn each_sort(module: &Module, ty: TypeId, depth: u32, visit: &mut impl FnMut(Sort)) {
+    match Sort::of_type(module, ty) {
+        Some(sort) => visit(sort),
+        None if depth > 0 => {
+            let count = module.ctx.element_count(ty).unwrap_or(0).min(MOST_ELEMENTS as u64);
+            for element in (0..count).filter_map(|index| module.ctx.element_type(ty, index)) {
+                each_sort(module, element, depth - 1, visit);
+            }
+        }
+        None => {}
+    }
+}
+
+/// Looks through one `getelementptr`.
+fn base_and_offset(module: &Module, function: &Function, pointer: Value) -> (Value, Option<u32>) {
+    let Module { ctx, layout, .. } = module;
+    let Some(inst) = pointer.as_inst().map(|id| &function[id]) else { return (pointer, Some(0)) };
+    let Op::Gep { source, .. } = inst.op else { return (pointer, Some(0)) };
+    let offset = || {
+        let mut indices = inst.operands[1..].iter().map(|index| ctx.as_u64(index.as_const()?));
+        let mut offset = indices.next()??.checked_mul(layout.alloc_size(ctx, source)?)?;
+        let mut ty = source;
+        for index in indices {
+            offset = offset.checked_add(member_offset(module, ty, index?)?)?;
+            ty = ctx.element_type(ty, index?)?;
+        }
+        u32::try_from(offset).ok()
+    };
+    (inst.operands[0], offset())
+}
+
+/// The offset of a field or element.
+pub(crate) fn member_offset(module: &Module, ty: TypeId, index: u64) -> Option<u64> {
+    let Module { ctx, layout, .. } = module;
+    match ctx.struct_body(ty) {
+        Some(_) => layout.field_offset(ctx, ty, index.try_into().ok()?),
+        None => layout.alloc_size(ctx, ctx.element_type(ty, index)?)?.checked_mul(index),
+    }
+}
+
+fn dedup<T: Ord>(items: &mut Vec<T>) {
+    items.sort_unstable();
+    items.dedup();
+}
+
+impl Constants {
+    fn add(&mut self, module: &Module, constant: ConstId, depth: u32) {
+        let data = &module.ctx[constant];
+        match &data.kind {
+            Constant::Int(_) => self.ints.extend(module.ctx.as_signed(constant)),
+            Constant::WideInt(value) => {
+                self.ints.extend(value.iter_u64_digits().next().map(|low| i128::from(low as i64)))
+            }
+            &Constant::Float(bits) => {
+                self.floats.extend(
+                    Sort::of_type(module, data.ty)
+                        .and_then(Sort::format)
+                        .map(|format| (format, bits)),
+                );
+            }
+            kind if depth > 0 => {
+                kind.operands()
+                    .iter()
+                    .take(MOST_ELEMENTS)
+                    .for_each(|&part| self.add(module, part, depth - 1));
+            }
+            _ => {}
+        }
+    }
+
+    fn add_attrs(&mut self, module: &Module, attrs: &AttrList) {
+        for attr in attrs.params().iter().chain([&attrs.result]).flat_map(|&set| &module.ctx[set]) {
+            if let Attr::Range(low, high) = *attr {
+                self.add(module, low, 0);
+                self.add(module, high, 0);
+            }
+        }
+    }
+
+    fn add_inst(&mut self, module: &Module, inst: &Inst, profiles: bool) {
+        for constant in inst.operands.iter().filter_map(|operand| operand.as_const()) {
+            self.add(module, constant, 1);
+        }
+        if let Some(call) = inst.call() {
+            self.add_attrs(module, &call.attrs);
+            let profile = profiles.then(|| module.ctx.value_profile(inst)).flatten();
+            self.ints.extend(
+                profile
+                    .iter()
+                    .flat_map(|profile| &profile.entries)
+                    .map(|entry| i128::from(entry.0)),
+            );
+        }
+    }
+
+    fn dedup(&mut self) {
+        dedup(&mut self.ints);
+        self.floats.sort_unstable_by_key(|&(format, bits)| (format as u8, bits));
+        self.floats.dedup();
+    }
+}

@@ -1,0 +1,171 @@
+//! Everything that the world outside a module decides, in a form that can be stored and replayed.
+//!
+//! An input names functions and globals by their symbols, so it applies to any module that has
+//! them. Whatever it names that a module lacks is ignored, and missing arguments are zero.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// The name of a global without its `@`, with `\XX` for each byte that is not printable.
+pub type Symbol = Arc<str>;
+
+/// One experiment: the state of the world, and the calls that it makes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Input {
+    /// The entries to call, in order.
+    pub(crate) calls: Vec<Call>,
+    /// The objects that the world owns.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) buffers: Vec<Buffer>,
+    /// What the world wrote to visible globals before the first call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) globals: Vec<(Symbol, Contents)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) errno: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) world: Conduct,
+    /// The options that the target takes at its choices, in order; 0 after the last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) target_choices: Vec<u64>,
+}
+
+impl Input {
+    /// The entries that it calls, in order.
+    pub fn entries(&self) -> impl Iterator<Item = &str> {
+        self.calls.iter().map(|call| &*call.entry)
+    }
+
+    /// Every scalar that the input spells out.
+    pub(crate) fn scalars_mut(&mut self) -> impl Iterator<Item = &mut Scalar> {
+        let buffers = self.buffers.iter_mut().map(|buffer| &mut buffer.contents);
+        let contents = buffers.chain(self.globals.iter_mut().map(|(_, contents)| contents));
+        (self.calls.iter_mut().flat_map(|call| &mut call.args))
+            .chain(&mut self.world.answers)
+            .chain(contents.flat_map(|contents| &mut contents.cells).map(|(_, scalar)| scalar))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Call {
+    pub entry: Symbol,
+    /// The scalars of all arguments, with aggregates and vectors flattened.
+    #[serde(default)]
+    pub args: Vec<Scalar>,
+    /// Whether this is `main`, called as a C runtime does, with no arguments on the command line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub program: bool,
+}
+
+/// The type of a scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Sort {
+    Int(u32),
+    Half,
+    Bfloat,
+    Float,
+    Double,
+    X86Fp80,
+    Fp128,
+    /// A pointer of this many bits.
+    Ptr(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Scalar {
+    #[serde(rename = "type")]
+    pub sort: Sort,
+    pub value: Datum,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Datum {
+    /// A bit pattern, sign-extended if the type has more than 128 bits. As a pointer, 0 is null.
+    Bits(#[serde(with = "hex")] u128),
+    Undef,
+    Poison,
+    /// A pointer at an offset in one of [`Input::buffers`].
+    Buffer(u32, i64),
+    /// A pointer at an offset in a visible global.
+    Global(Symbol, i64),
+    /// A pointer to a function of the world's own.
+    Callback(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Buffer {
+    pub size: u32,
+    pub contents: Contents,
+}
+
+/// The bytes of an object: a background, and scalars at offsets over it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Contents {
+    pub fill: Fill,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<(u32, Scalar)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fill {
+    /// A global's initializer; zeros where there is none.
+    #[default]
+    Initial,
+    /// Pseudo-random bytes from this seed.
+    Noise(u32),
+    /// Short C strings from this seed, over so few letters that they often share a prefix.
+    Text(u32),
+    Undef,
+    Poison,
+}
+
+/// How unknown functions behave. By default they return zero and do nothing else.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Conduct {
+    /// Seeds which of the allowed things each call does.
+    pub seed: u32,
+    /// The values that calls return, pass and store, each where its type fits.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Scalar>,
+    /// They write errno and the memory that they can reach, and results may depend on memory.
+    #[serde(skip_serializing_if = "is_default")]
+    pub touches_memory: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub calls_back: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unwinds: bool,
+    /// From this many calls on, the first that is allowed to never returns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub halts_after: Option<u32>,
+    /// Interposable definitions are replaced by unknown functions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub interposes: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Bit patterns are strings, as most readers of JSON lose the low bits of a large number.
+mod hex {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(bits: &u128, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{bits:#x}"))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u128, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let bits = text.strip_prefix("0x").and_then(|digits| u128::from_str_radix(digits, 16).ok());
+        bits.ok_or_else(|| {
+            D::Error::custom(format!("expected bits such as \"0x2a\", found {text:?}"))
+        })
+    }
+}

@@ -1,0 +1,284 @@
+//! What the world can see of the two modules: their entries and their visible globals.
+
+use std::fmt::Write;
+
+use interpreter::{Machine, Run};
+use ir::{Constant, FuncId, GlobalId, Linkage, Module, Op, TypeId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::input::{Sort, Symbol};
+
+/// Indices into everything that comes in pairs.
+pub(crate) const SOURCE: usize = 0;
+pub(crate) const TARGET: usize = 1;
+
+/// The scalars of one value.
+pub(crate) type Sorts = SmallVec<[Sort; 1]>;
+
+pub(crate) struct Interface<'m> {
+    pub modules: [&'m Module; 2],
+    pub entries: Vec<Entry>,
+    pub shared: Vec<Shared>,
+    /// A variable that the source exports and the target does not.
+    pub lost_variable: Option<Symbol>,
+    /// Definitions that a linker may replace.
+    pub interposable: Vec<[Option<FuncId>; 2]>,
+    /// `llvm.global_ctors`, in the order that they run.
+    pub constructors: [Vec<FuncId>; 2],
+    entry_index: FxHashMap<Symbol, usize>,
+    shared_index: FxHashMap<Symbol, usize>,
+}
+
+pub(crate) struct Entry {
+    pub name: Symbol,
+    pub source: FuncId,
+    /// `None` if the target does not export it with the same type.
+    pub target: Option<FuncId>,
+    pub params: Vec<Sorts>,
+}
+
+/// A visible global that an input may point to. If one module does not even declare a variable, a
+/// buffer stands in for it there, so that dropping the last store to it still shows.
+pub(crate) struct Shared {
+    pub name: Symbol,
+    pub ids: [Option<GlobalId>; 2],
+    pub role: Role,
+    pub size: u64,
+    /// The module that `ty` belongs to.
+    pub side: usize,
+    pub ty: TypeId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// A function whose address a module takes.
+    Function,
+    /// Its first contents are the module's: a constant, or what an alias points to.
+    Fixed,
+    /// The world may have written to it before any call but that of a constructor or program.
+    Mutable,
+    /// Its first contents come from outside.
+    Foreign,
+}
+
+impl<'m> Interface<'m> {
+    /// `only` lists the entries, unless it is empty.
+    pub fn new(machines: &mut [Machine<'m>; 2], only: &[String]) -> Self {
+        let modules = [machines[SOURCE].module(), machines[TARGET].module()];
+        let mut interface = Self {
+            modules,
+            entries: Vec::new(),
+            shared: Vec::new(),
+            lost_variable: None,
+            interposable: Vec::new(),
+            constructors: modules.map(constructors),
+            entry_index: FxHashMap::default(),
+            shared_index: FxHashMap::default(),
+        };
+        interface.find_entries(machines, only);
+        interface.find_shared();
+        interface.entry_index =
+            interface.entries.iter().map(|entry| entry.name.clone()).zip(0..).collect();
+        interface.shared_index =
+            interface.shared.iter().map(|global| global.name.clone()).zip(0..).collect();
+        interface
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entry_index.get(name).map(|&index| &self.entries[index])
+    }
+
+    pub fn shared_index(&self, name: &str) -> Option<usize> {
+        self.shared_index.get(name).copied()
+    }
+
+    fn find_entries(&mut self, machines: &mut [Machine<'m>; 2], only: &[String]) {
+        let [source, target] = self.modules;
+        for global in source.globals() {
+            let linkage = source.symbol(global).linkage;
+            let Some(function) = definition(source, global) else { continue };
+            if linkage.is_local() && only.is_empty() {
+                continue;
+            }
+            let twin = counterpart(source, global, target);
+            if is_interposable(linkage) && global == function.into() {
+                self.interposable
+                    .push([Some(function), twin.and_then(|twin| definition(target, twin))]);
+            }
+            let name = symbol_of(source, global);
+            let twin = twin.filter(|&twin| linkage.is_local() || is_visible(target, twin));
+            let twin = twin.and_then(|twin| definition(target, twin));
+            let wanted = only.is_empty() || only.iter().any(|wanted| **wanted == *name);
+            if !wanted
+                || linkage == Linkage::AvailableExternally
+                || (twin.is_none() && is_discardable(linkage))
+            {
+                continue;
+            }
+            let types = signature(&mut machines[SOURCE], function).ok();
+            let target = twin.filter(|&twin| signature(&mut machines[TARGET], twin).ok() == types);
+            // An entry with a type that is not modelled stays, so that calling it says so.
+            let params = types.map_or_else(Vec::new, |(params, _)| params);
+            self.entries.push(Entry { name, source: function, target, params });
+        }
+    }
+
+    fn find_shared(&mut self) {
+        let address_taken = self.modules.map(functions_in_comparisons);
+        for side in [SOURCE, TARGET] {
+            let (module, other) = (self.modules[side], self.modules[1 - side]);
+            for global in module.globals().filter(|&global| is_visible(module, global)) {
+                let twin =
+                    counterpart(module, global, other).filter(|&twin| is_visible(other, twin));
+                if (side == TARGET && twin.is_some())
+                    || module.name_of(global).starts_with(b"llvm.")
+                {
+                    continue;
+                }
+                let linkage = module.symbol(global).linkage;
+                let (role, ty) = match global {
+                    GlobalId::Function(id) => (Role::Function, module.functions[id].signature),
+                    GlobalId::Alias(id) => (Role::Fixed, module.aliases[id].ty),
+                    GlobalId::Variable(id) => match &module.variables[id] {
+                        data if data.init.is_none()
+                            || data.externally_initialized
+                            || is_interposable(linkage) =>
+                        {
+                            (Role::Foreign, data.ty)
+                        }
+                        data => (if data.constant { Role::Fixed } else { Role::Mutable }, data.ty),
+                    },
+                };
+                if role == Role::Function {
+                    if !twin.is_some_and(|twin| {
+                        address_taken[side].contains(&global)
+                            || address_taken[1 - side].contains(&twin)
+                    }) {
+                        continue;
+                    }
+                } else if twin.is_none() && !module.is_declaration(global) {
+                    if side == SOURCE
+                        && !is_discardable(linkage)
+                        && definition(module, global).is_none()
+                    {
+                        self.lost_variable = Some(symbol_of(module, global));
+                    }
+                    continue;
+                }
+                let ids = if side == SOURCE { [Some(global), twin] } else { [twin, Some(global)] };
+                let size = module.layout.alloc_size(&module.ctx, ty).unwrap_or(0);
+                self.shared.push(Shared {
+                    name: symbol_of(module, global),
+                    ids,
+                    role,
+                    size,
+                    side,
+                    ty,
+                });
+            }
+        }
+    }
+}
+
+/// The parameters and the result of a function.
+pub(crate) fn signature(machine: &mut Machine<'_>, function: FuncId) -> Run<(Vec<Sorts>, Sorts)> {
+    let function = &machine.module().functions[function];
+    let params =
+        function.params.iter().map(|param| sorts_of(machine, param.ty)).collect::<Run<_>>()?;
+    Ok((params, sorts_of(machine, function.result)?))
+}
+
+pub(crate) fn sorts_of(machine: &mut Machine<'_>, ty: TypeId) -> Run<Sorts> {
+    Ok(machine.lanes(ty)?.into_iter().map(Sort::of_lane).collect())
+}
+
+pub(crate) fn is_visible(module: &Module, global: GlobalId) -> bool {
+    !module.symbol(global).linkage.is_local()
+}
+
+fn is_interposable(linkage: Linkage) -> bool {
+    matches!(linkage, Linkage::Weak | Linkage::LinkOnce | Linkage::Common)
+}
+
+/// Whether a module may drop the definition once it has no use for it.
+fn is_discardable(linkage: Linkage) -> bool {
+    matches!(linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally)
+}
+
+/// The defined function that a global is, or is an alias of.
+fn definition(module: &Module, global: GlobalId) -> Option<FuncId> {
+    let global = match global {
+        GlobalId::Alias(id) if !module.aliases[id].ifunc => {
+            module.ctx.as_global(module.aliases[id].target)?
+        }
+        _ => global,
+    };
+    let GlobalId::Function(id) = global else { return None };
+    (!module.functions[id].is_declaration()).then_some(id)
+}
+
+fn numbered(module: &Module) -> impl Iterator<Item = GlobalId> {
+    module
+        .globals()
+        .filter(|&global| module.symbol(global).name.is_none() && is_visible(module, global))
+}
+
+/// The global of `other` that has the same name. Visible ones with no name correspond by order.
+pub(crate) fn counterpart(module: &Module, global: GlobalId, other: &Module) -> Option<GlobalId> {
+    match module.symbol(global).name {
+        Some(name) => other.find_global(&module.ctx[name]),
+        None if !is_visible(module, global) => None,
+        None => numbered(other).nth(numbered(module).position(|id| id == global)?),
+    }
+}
+
+pub(crate) fn symbol_of(module: &Module, global: GlobalId) -> Symbol {
+    if module.symbol(global).name.is_none() {
+        return numbered(module)
+            .position(|id| id == global)
+            .map_or("?".into(), |index| index.to_string().into());
+    }
+    escape(module.name_of(global)).into()
+}
+
+/// Text from a module in a form that is safe to show: `\XX` for every byte that is not printable.
+pub(crate) fn escape(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for &byte in bytes {
+        match byte {
+            b' '..=b'~' if byte != b'\\' => text.push(byte.into()),
+            _ => write!(text, "\\{byte:02X}").expect("writing to a string"),
+        }
+    }
+    text
+}
+
+/// The functions that a pointer from outside is compared with, and so is worth pointing to.
+fn functions_in_comparisons(module: &Module) -> FxHashSet<GlobalId> {
+    let insts = module.functions.values().flat_map(|function| function.insts.values());
+    let operands =
+        insts.filter(|inst| matches!(inst.op, Op::ICmp(_))).flat_map(|inst| &inst.operands);
+    operands.filter_map(|operand| module.ctx.as_global(operand.as_const()?)).collect()
+}
+
+fn constructors(module: &Module) -> Vec<FuncId> {
+    let ctx = &module.ctx;
+    let Some(GlobalId::Variable(list)) = module.find_global("llvm.global_ctors") else {
+        return Vec::new();
+    };
+    let Some(Constant::Aggregate(rows)) = module.variables[list].init.map(|init| &ctx[init].kind)
+    else {
+        return Vec::new();
+    };
+    let mut rows: Vec<_> = (rows.iter())
+        .filter_map(|&row| match *ctx[row].kind.operands() {
+            [priority, function, ..] => {
+                Some((ctx.as_u64(priority)?, definition(module, ctx.as_global(function)?)?))
+            }
+            _ => None,
+        })
+        .collect();
+    rows.sort_by_key(|row| row.0);
+    rows.into_iter().map(|row| row.1).collect()
+}

@@ -1,0 +1,36 @@
+//! How hard to look.
+
+/// The effort and scope of a check. All budgets count work, never time, so a verdict depends on
+/// the two modules and these options alone.
+///
+/// Every check starts with the same few dozen inputs, which are all that
+/// [`campaign`](Options::campaign) tries. So what that finds, the default finds too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Seeds the choice of inputs.
+    pub seed: u64,
+    /// The most inputs to try after the first few dozen. With 0, entries that cannot reach a
+    /// change are left out, and small input spaces are not enumerated.
+    pub inputs: u32,
+    /// The most instructions for one run. Only `main` as a program, and entries that end on no
+    /// input with less, are given this much.
+    pub fuel: u64,
+    /// The functions to call. If empty, every function that is visible outside the module.
+    pub entries: Vec<String>,
+    /// Also ask whether the target's profile is true, if the source's is.
+    pub profile: bool,
+}
+
+impl Options {
+    /// Cheap enough for thousands of modules a second.
+    pub fn campaign() -> Self {
+        Self { inputs: 0, fuel: 200_000, ..Self::default() }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { seed: 0, inputs: 6000, fuel: 1_000_000_000, entries: Vec::new(), profile: false }
+    }
+}

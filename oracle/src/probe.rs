@@ -1,0 +1,154 @@
+//! What the search learns from a run: the blocks that it reached and the values that it compared.
+
+use interpreter::{Lane, LaneKind, Place};
+use ir::{BlockId, EntityRef, FuncId, InstId, Module, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::dice::mix;
+use crate::input::Sort;
+use crate::profile::Profile;
+use crate::sort::bits_of;
+
+/// The most comparisons kept of one run, in changed blocks and again elsewhere.
+const MOST_COMPARISONS: usize = 16;
+
+/// The marks of an instruction. Three more bits say which outcomes its comparison has had.
+const CHANGED: u8 = 1;
+const LESS: u8 = 2;
+const EQUAL: u8 = 4;
+const GREATER: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Comparison {
+    pub sort: Sort,
+    pub left: u128,
+    pub right: u128,
+}
+
+/// Watches the runs of one module.
+pub(crate) struct Probe<'m> {
+    module: &'m Module,
+    /// Where each function's blocks start in `reached`, and its instructions in `marks`.
+    starts: Vec<(usize, usize)>,
+    reached: Vec<bool>,
+    marks: Vec<u8>,
+    /// Whether a run has reached a new block or a new outcome since this was last cleared.
+    pub novel: bool,
+    /// Comparisons that have not yet had every outcome: those in changed blocks, and the others.
+    pub comparisons: [Vec<Comparison>; 2],
+    clock: u64,
+    /// Recorded on request.
+    pub path: Option<Path>,
+    pub profile: Option<Profile>,
+}
+
+/// The way that a run went.
+#[derive(Default)]
+pub(crate) struct Path {
+    pub edges: FxHashSet<Edge>,
+    /// The `ret` that each function came to last.
+    returns: FxHashMap<FuncId, InstId>,
+}
+
+/// A successor of a terminator, by its index; or with `None`, the entry to a function.
+pub(crate) type Edge = (FuncId, Option<(InstId, u32)>);
+
+impl<'m> Probe<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        let mut starts = vec![(0, 0); module.functions.id_limit()];
+        let (mut blocks, mut insts) = (0, 0);
+        for (id, function) in module.functions.iter() {
+            starts[id.index()] = (blocks, insts);
+            blocks += function.blocks.len();
+            insts += function.insts.len();
+        }
+        Self {
+            module,
+            starts,
+            reached: vec![false; blocks],
+            marks: vec![0; insts],
+            novel: false,
+            comparisons: Default::default(),
+            clock: 0,
+            path: None,
+            profile: None,
+        }
+    }
+
+    pub fn mark_changed(&mut self, blocks: &[(FuncId, BlockId)]) {
+        for &(function, block) in blocks {
+            for inst in &self.module.functions[function][block].insts {
+                self.marks[self.starts[function.index()].1 + inst.index()] |= CHANGED;
+            }
+        }
+    }
+
+    pub fn has_reached(&self, function: FuncId, block: BlockId) -> bool {
+        self.reached[self.starts[function.index()].0 + block.index()]
+    }
+
+    pub fn start_run(&mut self) {
+        self.comparisons.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
+        let reached = &mut self.reached[self.starts[function.index()].0 + block.index()];
+        self.novel |= !std::mem::replace(reached, true);
+        if let Some(path) = &mut self.path {
+            let body = &self.module.functions[function];
+            path.edges.insert((function, from));
+            path.returns.extend(
+                body.terminator(block)
+                    .filter(|&last| body[last].op == Op::Ret)
+                    .map(|last| (function, last)),
+            );
+        }
+        if let Some(profile) = &mut self.profile {
+            profile.enter_block(function, block, from);
+        }
+    }
+
+    /// While a path is recorded: the instruction that made what `function` returned last.
+    pub fn result_of(&self, function: FuncId) -> Option<Place> {
+        let ret = *self.path.as_ref()?.returns.get(&function)?;
+        let operand = self.module.functions[function][ret]
+            .operands
+            .first()
+            .and_then(|operand| operand.as_inst());
+        Some(Place { function, inst: operand.unwrap_or(ret) })
+    }
+
+    pub fn memop(&mut self, place: Place, size: u64) {
+        if let Some(profile) = &mut self.profile {
+            profile.memop(place, size);
+        }
+    }
+
+    pub fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
+        let marks = &mut self.marks[self.starts[place.function.index()].1 + place.inst.index()];
+        if *marks | CHANGED == CHANGED | LESS | EQUAL | GREATER || lane.kind == LaneKind::Pointer {
+            return;
+        }
+        let inst = &self.module.functions[place.function][place.inst];
+        let (left, mut right) = (u128::from(left), u128::from(right));
+        let outcome = if let Op::Switch = inst.op {
+            // A switch stays of interest, against another of its cases each time.
+            self.clock += 1;
+            let case = 1 + mix(0, self.clock) as usize % (inst.operands.len() - 1).max(1);
+            let case = inst
+                .operands
+                .get(case)
+                .and_then(|case| bits_of(&self.module.ctx, case.as_const()?));
+            right = case.unwrap_or(right);
+            0
+        } else {
+            [LESS, EQUAL, GREATER][(left.cmp(&right) as isize + 1) as usize]
+        };
+        self.novel |= *marks & outcome != outcome;
+        *marks |= outcome;
+        let comparisons = &mut self.comparisons[usize::from(*marks & CHANGED == 0)];
+        if comparisons.len() < MOST_COMPARISONS && lane.width > 1 {
+            comparisons.push(Comparison { sort: Sort::of_lane(lane), left, right });
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! What a check found.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Input;
+use crate::probe::Edge;
+
+/// A verdict, and how much testing stands behind it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    pub verdict: Verdict,
+    pub counts: Counts,
+    /// The entries on which no input could be compared, each with the reason.
+    pub inconclusive_entries: Vec<(String, Reason)>,
+    /// Some of the changed blocks of the target that no input reached, as `@function:%block`.
+    /// Empty under [`Options::campaign`](crate::Options::campaign).
+    pub unreached_blocks: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// No difference on the inputs tried, of which at least one ran to the end. Not a proof.
+    Agree,
+    Counterexample(Box<Witness>),
+    Inconclusive(Reason),
+}
+
+impl Verdict {
+    /// `agree`, `counterexample` or `inconclusive`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Agree => "agree",
+            Self::Counterexample(_) => "counterexample",
+            Self::Inconclusive(_) => "inconclusive",
+        }
+    }
+
+    pub fn witness(&self) -> Option<&Witness> {
+        if let Self::Counterexample(witness) = self { Some(witness) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// The functions that the world can call.
+    pub entries: u32,
+    /// The entries that were left out because they cannot reach a change.
+    pub skipped_entries: u32,
+    /// The entries that were called with every value of their arguments.
+    pub enumerated_entries: u32,
+    pub inputs: u32,
+    /// The inputs on which both modules ran to the end, or were shown never to end, and agreed.
+    pub compared: u32,
+    /// The inputs on which the source is undefined.
+    pub discarded: u32,
+    /// The inputs that met a limit, something unsupported or an open choice.
+    pub undecided: u32,
+    /// The blocks of the target that the source does not have.
+    pub changed_blocks: u32,
+    /// Those of them that no input reached.
+    pub unreached_blocks: u32,
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The module defines nothing that the world can call.
+    NoEntry,
+    /// The source is undefined on every input tried. The text says how, for the first.
+    SourceUndefined(String),
+    /// Something that is not modelled was reached.
+    Unsupported(String),
+    /// A run met a limit, such as its fuel.
+    Limit(String),
+    /// There was a difference, but a choice of the source that could not be tried may explain it.
+    OpenChoice(String),
+    /// The profile was to be checked, but the source's is not true to begin with.
+    SourceProfile(String),
+}
+
+impl Reason {
+    /// A word for the sort of reason, as in JSON.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::NoEntry => "no-entry",
+            Self::SourceUndefined(_) => "source-undefined",
+            Self::Unsupported(_) => "unsupported",
+            Self::Limit(_) => "limit",
+            Self::OpenChoice(_) => "open-choice",
+            Self::SourceProfile(_) => "source-profile",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoEntry => {
+                f.write_str("the source defines no function that can be called from outside")
+            }
+            Self::SourceUndefined(how) => {
+                write!(f, "the source is undefined on every input tried: {how}")
+            }
+            Self::Unsupported(what) => write!(f, "not modelled: {what}"),
+            Self::Limit(which) => f.write_str(which),
+            Self::OpenChoice(what) => {
+                write!(f, "a choice of the source may explain a difference in {what}")
+            }
+            Self::SourceProfile(what) => write!(f, "the source's own profile is not true: {what}"),
+        }
+    }
+}
+
+/// An input on which the target does something that the source cannot.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Witness {
+    pub kind: Kind,
+    /// [`replay`](crate::replay) shows the difference again with it.
+    pub input: Input,
+    /// The first observation that differs, such as `the result of @f`.
+    pub observation: String,
+    pub source: Behaviour,
+    pub target: Behaviour,
+    /// The cause, with no names or values from the module, so that it survives reduction and is
+    /// shared by other witnesses of the same fault. For example `errno: lost from pow`.
+    pub signature: String,
+    /// What follows `optwitness run FILE` to run the input, if that can express it.
+    pub run_arguments: Option<Vec<String>>,
+}
+
+/// What one module did at the observation that differs.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Behaviour {
+    /// The value or event, in words.
+    pub observed: String,
+    /// The instruction behind it, where one is known.
+    pub instruction: Option<Site>,
+    /// The edges that the run took, sorted.
+    #[serde(skip)]
+    pub(crate) path: Vec<Edge>,
+}
+
+/// An instruction.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Site {
+    pub function: String,
+    pub text: String,
+    /// Its byte offset in the text that the module was read from.
+    pub offset: Option<usize>,
+}
+
+/// What differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A result or exit status.
+    Value,
+    /// Memory that the world can see.
+    Memory,
+    Errno,
+    /// Output, volatile accesses, calls to unknown functions, or the way in which a run ends.
+    Events,
+    /// The target alone is undefined.
+    NewUb,
+    /// The target alone never ends.
+    Hang,
+    /// The source's profile is true and the target's is not.
+    Profile,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Memory => "memory",
+            Self::Errno => "errno",
+            Self::Events => "events",
+            Self::NewUb => "new-ub",
+            Self::Hang => "hang",
+            Self::Profile => "profile",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

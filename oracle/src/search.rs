@@ -1,0 +1,412 @@
+//! The search for an input that tells the modules apart, and the verdict when there is none.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use ir::{Module, TypeId};
+
+use crate::bench::{Bench, Outcome, is_out_of_fuel, reason_for};
+use crate::changes::Changes;
+use crate::hints::Hints;
+use crate::input::{Call, Datum, Input, Sort};
+use crate::interface::{Entry, SOURCE, TARGET, escape, symbol_of};
+use crate::invent::{Inventor, Temper};
+use crate::options::Options;
+use crate::probe::Comparison;
+use crate::report::{Counts, Reason, Report, Verdict, Witness};
+use crate::witness;
+
+/// The first inputs of every check: how many for each entry, how many in all, and their budgets.
+const QUICK_INPUTS_EACH: usize = 8;
+const QUICK_INPUTS: std::ops::RangeInclusive<usize> = 12..=24;
+const QUICK_FUEL: u64 = 8_000;
+const QUICK_WORK: u64 = 30_000;
+/// For an entry that ends on none of them.
+const QUICK_RETRY_FUEL: u64 = 200_000;
+
+/// The budgets of the inputs after those.
+const FUEL: u64 = 100_000;
+const WORK_PER_INPUT: u64 = 4_000;
+/// The largest space of arguments that is enumerated: two bytes, with undef and poison.
+const MOST_ENUMERATED: u64 = 258 * 258;
+
+const LARGEST_CORPUS: usize = 64;
+const MOST_LISTED_BLOCKS: usize = 16;
+
+/// A witness ends the search.
+type Step = ControlFlow<Box<Witness>>;
+
+/// What is known about one entry.
+#[derive(Default)]
+struct Progress {
+    inputs: u32,
+    compared: u32,
+    unsettled: u32,
+    /// The most telling reason why an input was not compared, with its rank.
+    obstacle: Option<(u8, Reason)>,
+    /// The first input on which the source ran out of fuel.
+    starved: Option<Input>,
+    /// Inputs that reached something new, with some of the comparisons that they led to.
+    corpus: Vec<(Input, Vec<Comparison>)>,
+}
+
+impl Progress {
+    /// A difference that cannot be settled is no evidence of a fault, but when there are many,
+    /// the inputs that agree say little.
+    fn agrees(&self) -> bool {
+        self.compared > 2 * self.unsettled
+    }
+
+    fn note(&mut self, rank: u8, reason: impl FnOnce() -> Reason) {
+        if self.obstacle.as_ref().is_none_or(|known| known.0 < rank) {
+            self.obstacle = Some((rank, reason()));
+        }
+    }
+}
+
+pub(crate) struct Search<'a, 'm> {
+    bench: &'a mut Bench<'m>,
+    options: &'a Options,
+    changes: Changes,
+    inventor: Inventor<'m>,
+    /// The entries on which the verdict rests: those that can reach a change, or all if none can.
+    focus: Vec<usize>,
+    progress: Vec<Progress>,
+    counts: Counts,
+}
+
+impl<'a, 'm> Search<'a, 'm> {
+    pub fn new(bench: &'a mut Bench<'m>, options: &'a Options) -> Self {
+        let interface = bench.interface;
+        let changes = Changes::between(interface.modules);
+        for (probe, blocks) in bench.probes.iter_mut().zip(&changes.blocks) {
+            probe.mark_changed(blocks);
+        }
+        let inventor =
+            Inventor::new(interface, Hints::new(interface.modules, Some(&changes)), options.seed);
+        let entries = &interface.entries;
+        let focus = (0..entries.len()).filter(|&index| {
+            changes.affects(entries[index].source) || entries[index].target.is_none()
+        });
+        Self {
+            focus: focus.collect(),
+            progress: entries.iter().map(|_| Progress::default()).collect(),
+            counts: Counts { entries: entries.len() as u32, ..Counts::default() },
+            bench,
+            options,
+            changes,
+            inventor,
+        }
+    }
+
+    pub fn run(mut self) -> Report {
+        let found = self.search().break_value();
+        self.report(found)
+    }
+
+    /// Tries just `input`.
+    pub fn replay(mut self, input: &Input) -> Report {
+        let entries = &self.bench.interface.entries;
+        self.focus = entries
+            .iter()
+            .position(|entry| input.entries().any(|name| *name == *entry.name))
+            .into_iter()
+            .collect();
+        let found =
+            self.focus.first().copied().and_then(|index| {
+                self.attempt(index, input.clone(), self.options.fuel).break_value()
+            });
+        self.report(found)
+    }
+
+    fn search(&mut self) -> Step {
+        let all: Vec<_> = (0..self.progress.len()).collect();
+        if self.focus.is_empty() {
+            self.focus.clone_from(&all);
+            self.quick(0)?;
+        } else {
+            let inputs = QUICK_INPUTS_EACH * self.focus.len();
+            self.quick(
+                inputs.clamp(*QUICK_INPUTS.start(), *QUICK_INPUTS.end()).max(self.focus.len()),
+            )?;
+        }
+        if self.options.inputs == 0 || all.is_empty() {
+            return Continue(());
+        }
+
+        let (inputs, focus) = (self.options.inputs as usize, self.focus.clone());
+        let work = inputs as u64 * WORK_PER_INPUT;
+        self.inventor.hints.add_range_edges(self.bench.interface.modules[SOURCE]);
+        let spent = self.bench.work;
+        self.run_program(self.options.fuel)?;
+        let fuel_left = self.options.fuel.saturating_sub(self.bench.work - spent);
+        self.explore(&all, (inputs / 10).max(all.len().min(inputs)), work / 10)?;
+        self.explore(&focus, inputs - inputs / 10, work)?;
+        let limit = self.bench.work + work;
+        focus.iter().try_for_each(|&index| self.enumerate(index, limit))?;
+        self.retry_starved(fuel_left)
+    }
+
+    /// The part that is the same under all options. It goes on past `inputs` until one agrees.
+    fn quick(&mut self, inputs: usize) -> Step {
+        let limit = self.bench.work + QUICK_WORK;
+        self.run_program(self.options.fuel.min(QUICK_RETRY_FUEL))?;
+        for turn in 0..(3 * inputs).max(2 * QUICK_INPUTS.end()) {
+            let spent = self.bench.work > limit
+                && (turn >= self.focus.len().min(4) || self.counts.compared > 0);
+            if self.focus.is_empty() || spent || (turn >= inputs && self.agrees()) {
+                break;
+            }
+            self.step(self.focus[turn % self.focus.len()], QUICK_FUEL.min(self.options.fuel))?;
+        }
+        if self.agrees() {
+            Continue(())
+        } else {
+            self.retry_starved(self.options.fuel.min(QUICK_RETRY_FUEL))
+        }
+    }
+
+    fn agrees(&self) -> bool {
+        self.focus.iter().any(|&index| self.progress[index].agrees())
+    }
+
+    fn explore(&mut self, entries: &[usize], inputs: usize, work: u64) -> Step {
+        let limit = self.bench.work + work;
+        for &index in entries.iter().cycle().take(inputs) {
+            if self.bench.work > limit {
+                break;
+            }
+            self.step(index, FUEL.min(self.options.fuel))?;
+        }
+        Continue(())
+    }
+
+    fn step(&mut self, index: usize, fuel: u64) -> Step {
+        let (progress, inventor) = (&self.progress[index], &mut self.inventor);
+        let input = match inventor.dice.pick(&progress.corpus) {
+            Some((input, comparisons)) if inventor.dice.percent(50) => {
+                let mut input = input.clone();
+                inventor.vary(&mut input, comparisons);
+                input
+            }
+            _ => {
+                let temper = match inventor.dice.below(10) {
+                    _ if progress.inputs == 0 => Temper::Tame,
+                    0..=2 if progress.compared == 0 => Temper::Tame,
+                    0..=6 => Temper::Bold,
+                    _ => Temper::Wild,
+                };
+                inventor.fresh(&self.bench.interface.entries[index], temper)
+            }
+        };
+        self.attempt(index, input, fuel)
+    }
+
+    fn run_program(&mut self, fuel: u64) -> Step {
+        let interface = self.bench.interface;
+        match interface
+            .entries
+            .iter()
+            .position(|entry| is_program(interface.modules[SOURCE], entry))
+        {
+            // A second call has more fuel, which only helps if the first had too little.
+            Some(index)
+                if self.progress[index].inputs == 0
+                    || self.progress[index].starved.take().is_some() =>
+            {
+                self.attempt(index, program(&interface.entries[index]), fuel)
+            }
+            _ => Continue(()),
+        }
+    }
+
+    /// Shares `fuel` among the entries that have not ended on any input for want of it.
+    fn retry_starved(&mut self, fuel: u64) -> Step {
+        let starved = |progress: &Progress| {
+            progress.compared == 0
+                && progress.starved.as_ref().is_some_and(|input| !input.calls[0].program)
+        };
+        let starved: Vec<_> =
+            self.focus.iter().copied().filter(|&index| starved(&self.progress[index])).collect();
+        for &index in &starved {
+            if let Some(input) = self.progress[index].starved.take() {
+                self.attempt(index, input, (fuel / starved.len() as u64).min(1 << 27))?;
+            }
+        }
+        Continue(())
+    }
+
+    /// Calls an entry with all values of its arguments, if they are few, until `work` reaches `limit`.
+    fn enumerate(&mut self, index: usize, limit: u64) -> Step {
+        let entry = &self.bench.interface.entries[index];
+        let values = |sort: Sort| {
+            if let Sort::Int(width @ ..=16) = sort { Some((1u64 << width) + 2) } else { None }
+        };
+        let size = entry
+            .params
+            .iter()
+            .flatten()
+            .try_fold(1u64, |size, &sort| size.checked_mul(values(sort)?));
+        let Some(size @ 2..=MOST_ENUMERATED) = size else { return Continue(()) };
+        let mut input = self.inventor.fresh(entry, Temper::Tame);
+        let undecided = self.counts.undecided;
+        for mut number in 0..size {
+            if self.bench.work > limit {
+                return Continue(());
+            }
+            for scalar in &mut input.calls[0].args {
+                let count = values(scalar.sort).unwrap_or(1);
+                scalar.value = match count - number % count {
+                    1 => Datum::Poison,
+                    2 => Datum::Undef,
+                    _ => Datum::Bits((number % count).into()),
+                };
+                number /= count;
+            }
+            self.attempt(index, input.clone(), FUEL.min(self.options.fuel))?;
+        }
+        self.counts.enumerated_entries += u32::from(self.counts.undecided == undecided);
+        Continue(())
+    }
+
+    fn attempt(&mut self, index: usize, mut input: Input, fuel: u64) -> Step {
+        let mut outcome = self.bench.run(&input, fuel);
+        // What the source did before it became undefined still counts if the world stops it there.
+        if let (Outcome::Discarded(_), Some(calls), None) =
+            (&outcome, self.bench.trace.last_exit, input.world.halts_after)
+        {
+            input.world.halts_after = Some(calls);
+            outcome = self.bench.run(&input, fuel);
+        }
+        let progress = &mut self.progress[index];
+        progress.inputs += 1;
+        self.counts.inputs += 1;
+        let novel = self
+            .bench
+            .probes
+            .iter_mut()
+            .fold(false, |novel, probe| std::mem::take(&mut probe.novel) | novel);
+        match outcome {
+            Outcome::Differs(difference) => {
+                return Break(witness::minimal(self.bench, input, fuel, &difference));
+            }
+            Outcome::Same => {
+                progress.compared += 1;
+                self.counts.compared += 1;
+                if novel || progress.corpus.is_empty() || self.inventor.dice.percent(3) {
+                    self.keep(index, input);
+                }
+            }
+            Outcome::Discarded(rule) => {
+                self.counts.discarded += 1;
+                progress.note(0, || Reason::SourceUndefined(rule.into()));
+                // Until something is defined, an input that got further is the best lead.
+                if novel && progress.compared == 0 {
+                    self.keep(index, input);
+                }
+            }
+            Outcome::Unfinished(stop) => {
+                self.counts.undecided += 1;
+                progress.note(1, || reason_for(&stop, "source"));
+                if is_out_of_fuel(&stop) {
+                    progress.starved.get_or_insert(input);
+                }
+            }
+            Outcome::Unsettled(reason) => {
+                self.counts.undecided += 1;
+                progress.unsettled += 1;
+                progress.note(2, || reason);
+            }
+        }
+        Continue(())
+    }
+
+    fn keep(&mut self, index: usize, input: Input) {
+        if input.calls[0].program {
+            return;
+        }
+        let [source, target] = self.bench.probes.each_ref().map(|probe| &probe.comparisons);
+        let others = target[1].iter().take(
+            2 + (target[0].len() + source[0].len()).max(6 * usize::from(target[0].is_empty())),
+        );
+        let comparisons = target[0].iter().chain(&source[0]).chain(others).copied().collect();
+        let corpus = &mut self.progress[index].corpus;
+        if corpus.len() == LARGEST_CORPUS {
+            corpus.swap_remove(self.inventor.dice.below(LARGEST_CORPUS));
+        }
+        corpus.push((input, comparisons));
+    }
+
+    fn report(mut self, found: Option<Box<Witness>>) -> Report {
+        let interface = self.bench.interface;
+        let target = interface.modules[TARGET];
+        let changed = &self.changes.blocks[TARGET];
+        let unreached = changed
+            .iter()
+            .filter(|&&(function, block)| !self.bench.probes[TARGET].has_reached(function, block));
+        self.counts.changed_blocks = changed.len() as u32;
+        self.counts.unreached_blocks = unreached.clone().count() as u32;
+        self.counts.skipped_entries =
+            self.progress.iter().filter(|progress| progress.inputs == 0).count() as u32;
+        let listed =
+            if self.options.inputs == 0 || found.is_some() { 0 } else { MOST_LISTED_BLOCKS };
+        let unreached_blocks = (unreached.take(listed))
+            .map(|&(function, block)| {
+                format!(
+                    "@{}:%{}",
+                    symbol_of(target, function.into()),
+                    block_name(target, function, block)
+                )
+            })
+            .collect();
+
+        let verdict = match found {
+            Some(witness) => Verdict::Counterexample(witness),
+            None if self.agrees() => Verdict::Agree,
+            None => {
+                let obstacles =
+                    self.focus.iter().filter_map(|&index| self.progress[index].obstacle.as_ref());
+                Verdict::Inconclusive(
+                    obstacles
+                        .rev()
+                        .max_by_key(|obstacle| obstacle.0)
+                        .map_or(Reason::NoEntry, |obstacle| obstacle.1.clone()),
+                )
+            }
+        };
+        let inconclusive_entries = (interface.entries.iter().zip(self.progress))
+            .filter(|(_, progress)| !progress.agrees() && verdict.witness().is_none())
+            .filter_map(|(entry, progress)| Some((entry.name.to_string(), progress.obstacle?.1)))
+            .collect();
+        Report { verdict, counts: self.counts, inconclusive_entries, unreached_blocks }
+    }
+}
+
+/// A block's name, or for one without, its place in the function.
+pub(crate) fn block_name(module: &Module, function: ir::FuncId, block: ir::BlockId) -> String {
+    let function = &module.functions[function];
+    let position = || function.layout.iter().position(|&other| other == block).unwrap_or(0);
+    function[block]
+        .name
+        .map_or_else(|| format!("<block {}>", position()), |name| escape(&module.ctx[name]))
+}
+
+/// Whether the entry is a `main` that a C runtime could call.
+pub(crate) fn is_program(module: &Module, entry: &Entry) -> bool {
+    let function = &module.functions[entry.source];
+    let usual = function
+        .params
+        .iter()
+        .zip([TypeId::I32, TypeId::PTR, TypeId::PTR])
+        .all(|(param, ty)| param.ty == ty);
+    &*entry.name == "main"
+        && usual
+        && function.params.len() <= 3
+        && [TypeId::I32, TypeId::VOID].contains(&function.result)
+}
+
+pub(crate) fn program(entry: &Entry) -> Input {
+    Input {
+        calls: vec![Call { entry: entry.name.clone(), args: Vec::new(), program: true }],
+        ..Input::default()
+    }
+}

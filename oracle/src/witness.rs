@@ -1,0 +1,144 @@
+//! From a difference to a witness: the plainest input that shows it, and where it comes from.
+
+use interpreter::Place;
+use ir::Module;
+
+use crate::bench::{Bench, Outcome};
+use crate::input::{Conduct, Contents, Datum, Input};
+use crate::interface::{Interface, SOURCE, TARGET, symbol_of};
+use crate::probe::Path;
+use crate::render::scalar_text;
+use crate::report::{Behaviour, Site, Witness};
+use crate::world::Difference;
+
+/// What simplifying an input may cost.
+const SHRINKING_WORK: u64 = 2_000_000;
+
+/// Each edit changes the input at an index, and says whether there was anything at that index.
+const EDITS: [fn(&mut Input, usize) -> bool; 8] = [
+    |input, index| input.calls.len() > 1 && remove(&mut input.calls, index),
+    |input, index| {
+        let world = &mut input.world;
+        match index {
+            0 => *world = Conduct::default(),
+            1 => world.touches_memory = false,
+            2 => world.calls_back = false,
+            3 => world.unwinds = false,
+            4 => world.halts_after = None,
+            5 => world.interposes = false,
+            6 => input.errno = 0,
+            7 => input.target_choices.clear(),
+            _ => return false,
+        }
+        true
+    },
+    |input, index| remove(&mut input.globals, index),
+    |input, index| remove(&mut input.world.answers, index),
+    |input, index| {
+        input.buffers.get_mut(index).map(|buffer| buffer.contents = Contents::default()).is_some()
+    },
+    |input, index| {
+        input
+            .buffers
+            .get_mut(index / 16)
+            .map(|buffer| remove(&mut buffer.contents.cells, index % 16))
+            .is_some()
+    },
+    |input, index| {
+        input.scalars_mut().nth(index).map(|scalar| scalar.value = Datum::Bits(0)).is_some()
+    },
+    |input, index| {
+        let used = input
+            .scalars_mut()
+            .filter_map(|scalar| {
+                if let Datum::Buffer(buffer, _) = scalar.value {
+                    Some(buffer as usize + 1)
+                } else {
+                    None
+                }
+            })
+            .max();
+        input.buffers.truncate(used.unwrap_or(0));
+        index == 0
+    },
+];
+
+fn remove<T>(items: &mut Vec<T>, index: usize) -> bool {
+    (index < items.len()).then(|| items.remove(index)).is_some()
+}
+
+pub(crate) fn minimal(
+    bench: &mut Bench<'_>,
+    mut input: Input,
+    fuel: u64,
+    difference: &Difference,
+) -> Box<Witness> {
+    let limit = bench.work + SHRINKING_WORK;
+    let same_fault =
+        |other: &Difference| (other.kind, &other.cause) == (difference.kind, &difference.cause);
+    for edit in EDITS {
+        let mut index = 0;
+        while bench.work < limit {
+            let mut candidate = input.clone();
+            if !edit(&mut candidate, index) {
+                break;
+            }
+            if candidate != input
+                && matches!(bench.run(&candidate, fuel), Outcome::Differs(other) if same_fault(&other))
+            {
+                input = candidate;
+            } else {
+                index += 1;
+            }
+        }
+    }
+
+    bench.probes.iter_mut().for_each(|probe| probe.path = Some(Path::default()));
+    let traced = bench.run(&input, fuel);
+    let difference = if let Outcome::Differs(traced) = &traced { traced } else { difference };
+    let [source, target] = [SOURCE, TARGET].map(|side| {
+        let party = &difference.parties[side];
+        let mut path: Vec<_> =
+            bench.probes[side].path.take().unwrap_or_default().edges.into_iter().collect();
+        path.sort_unstable();
+        let instruction = party.place.map(|place| site(bench.interface.modules[side], place));
+        Behaviour { observed: party.text.clone(), instruction, path }
+    });
+    Box::new(Witness {
+        kind: difference.kind,
+        observation: difference.observation.clone(),
+        signature: format!("{}: {}", difference.kind, difference.cause),
+        run_arguments: run_arguments(bench.interface, &input)
+            .filter(|_| !bench.trace.calls_unknown()),
+        input,
+        source,
+        target,
+    })
+}
+
+pub(crate) fn site(module: &Module, place: Place) -> Site {
+    Site {
+        function: symbol_of(module, place.function.into()).to_string(),
+        text: ir::print_inst(module, place.function, place.inst).trim().to_owned(),
+        offset: module.functions[place.function][place.inst].pos.offset(),
+    }
+}
+
+/// `run` can make one call, with scalars that are no pointers to objects, in an untouched world.
+fn run_arguments(interface: &Interface<'_>, input: &Input) -> Option<Vec<String>> {
+    let [call] = &input.calls[..] else { return None };
+    if *input != (Input { calls: input.calls.clone(), ..Input::default() }) {
+        return None;
+    }
+    if call.program {
+        return Some(Vec::new());
+    }
+    let module = interface.modules[SOURCE];
+    let params = &module.functions[interface.entry(&call.entry)?.source].params;
+    let mut words = vec!["--entry".to_owned(), call.entry.to_string()];
+    for scalar in &call.args {
+        let (Datum::Bits(_) | Datum::Undef | Datum::Poison) = scalar.value else { return None };
+        words.push(format!("--arg={}", scalar_text(scalar)));
+    }
+    params.iter().all(|param| module.ctx.element_count(param.ty).is_none()).then_some(words)
+}

@@ -1,0 +1,164 @@
+//! What a module says about an unknown function, and what both worlds do when playing one.
+
+use interpreter::{
+    Callee, Cause, Content, ForeignCall, Machine, Place, Pointer, Run, Stop, Value, Word,
+};
+use ir::{Attr, AttrKind, AttrList, AttrsId, Captures, Inst, Module, Name};
+
+use super::trace::{Ending, Reply};
+use crate::dice::{hash_bytes, mix};
+use crate::input::Scalar;
+use crate::interface::symbol_of;
+use crate::sort::{Demands, bits_of};
+use crate::stage::Stage;
+
+/// Identifies a callee across the two modules.
+pub(super) fn key_of(module: &Module, callee: Callee) -> u64 {
+    match callee {
+        Callee::Function(id) => hash_bytes(module.name_of(id)),
+        Callee::Callback(key) => mix(1 << 32, key.into()),
+    }
+}
+
+pub(super) fn name_of(module: &Module, callee: Callee) -> String {
+    match callee {
+        Callee::Function(id) => format!("@{}", symbol_of(module, id.into())),
+        Callee::Callback(key) => format!("callback {key}"),
+    }
+}
+
+/// The attributes of a call and of its callee.
+pub(super) struct Contract<'m> {
+    module: &'m Module,
+    inst: Option<&'m Inst>,
+    lists: [Option<&'m AttrList>; 2],
+}
+
+impl<'m> Contract<'m> {
+    pub fn new(module: &'m Module, place: Option<Place>, callee: Option<Callee>) -> Self {
+        let inst = place.map(|place| &module.functions[place.function][place.inst]);
+        let declared = if let Some(Callee::Function(id)) = callee {
+            Some(&module.functions[id].attrs)
+        } else {
+            None
+        };
+        Self { module, inst, lists: [inst.and_then(Inst::call).map(|call| &call.attrs), declared] }
+    }
+
+    fn attrs(&self, set: impl Fn(&AttrList) -> AttrsId) -> impl Iterator<Item = &'m Attr> {
+        let ctx = &self.module.ctx;
+        self.lists.into_iter().flatten().flat_map(move |list| &ctx[set(list)])
+    }
+
+    pub fn has(&self, kind: AttrKind) -> bool {
+        self.attrs(|list| list.function).any(|attr| attr.kind() == Some(kind))
+    }
+
+    pub fn param_has(&self, index: usize, kind: AttrKind) -> bool {
+        self.attrs(|list| list.param(index)).any(|attr| attr.kind() == Some(kind))
+    }
+
+    /// Whether the callee may keep an argument, and write through it later.
+    pub fn may_keep(&self, index: usize) -> bool {
+        self.attrs(|list| list.param(index)).all(|attr| match attr {
+            Attr::Captures { other, .. } => other.contains(Captures::PROVENANCE),
+            _ => attr.kind() != Some(AttrKind::ByVal),
+        })
+    }
+
+    pub fn returned(&self, arguments: usize) -> Option<usize> {
+        (0..arguments).find(|&index| self.param_has(index, AttrKind::Returned))
+    }
+
+    pub fn result(&self) -> Demands {
+        let ctx = &self.module.ctx;
+        let mut demands =
+            Demands::of(self.module, self.lists.into_iter().flatten().map(|list| list.result));
+        if let Some(node) = self.inst.and_then(|inst| inst.metadata.get(Name::RANGE))
+            && let [ir::Md::Const(low), ir::Md::Const(high), ..] = *ctx.tuple_operands(node)
+        {
+            demands.range = bits_of(ctx, low).zip(bits_of(ctx, high));
+        }
+        demands
+    }
+
+    /// An attribute that obliges the callee to do something that the world does not do.
+    pub fn unplayed(&self, arguments: usize) -> Option<&'static str> {
+        let allocates = |attr: &Attr| matches!(*attr, Attr::Other(text) if self.module.ctx[text].starts_with(b"alloc"));
+        if self.attrs(|list| list.function).any(allocates) {
+            return Some("an allocation function other than the C library's");
+        }
+        (0..arguments)
+            .any(|index| self.param_has(index, AttrKind::Initializes))
+            .then_some("`initializes` on an unknown function")
+    }
+}
+
+/// The pointer that an argument is, if it is a pointer into an object.
+pub(super) fn pointer_argument(
+    call: &ForeignCall<'_>,
+    module: &Module,
+    index: usize,
+) -> Option<Pointer> {
+    match call.args.get(index)? {
+        (ty, value) if module.ctx.is_pointer(*ty) => match value.first()?.content {
+            Content::Pointer(pointer) => Some(pointer),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Stores the low word of a scalar, as the running function would.
+pub(super) fn store(
+    machine: &mut Machine<'_>,
+    stage: &mut Stage<'_>,
+    at: Pointer,
+    scalar: &Scalar,
+) -> Run<()> {
+    let mut words = Value::new();
+    stage.push_words(machine, scalar.sort, &scalar.value, &mut words)?;
+    words.first().map_or(Ok(()), |word| machine.store(at, scalar.sort.size().min(8).into(), word))
+}
+
+pub(super) fn reply(
+    machine: &mut Machine<'_>,
+    stage: &mut Stage<'_>,
+    call: &ForeignCall<'_>,
+    reply: &Reply,
+) -> Run<Value> {
+    let mut value = Value::new();
+    match reply {
+        Reply::Scalars(scalars) => {
+            for scalar in scalars {
+                stage.push_words(machine, scalar.sort, &scalar.value, &mut value)?;
+            }
+        }
+        &Reply::Argument(index) => value.clone_from(&call.args[index].1),
+        &Reply::Fresh(size) => value.push(Word::pointer(stage.fresh_buffer(machine, size)?)),
+        Reply::Unwind => return Err(Stop::new(Cause::Unwind)),
+        Reply::Never => return Err(Stop::new(Cause::Endless)),
+    }
+    Ok(value)
+}
+
+/// How a call ended and where, if that is a behaviour at all.
+pub(super) fn ending(result: Run<Value>) -> Run<(Ending, Option<Place>)> {
+    let stop = match result {
+        Ok(value) => return Ok((Ending::Returned(value), None)),
+        Err(stop) => stop,
+    };
+    let ending = match &stop.cause {
+        Cause::Exit(status) => Ending::Exited(status.clone()),
+        Cause::Abort => Ending::Aborted,
+        Cause::Unwind => Ending::Unwound,
+        Cause::Endless => Ending::Endless,
+        _ => return Err(stop),
+    };
+    Ok((ending, stop.place()))
+}
+
+/// Whether the world can go on after a call with this result.
+pub(super) fn survives(result: &Run<Value>) -> bool {
+    result.as_ref().err().is_none_or(|stop| matches!(stop.cause, Cause::Unwind))
+}

@@ -1,0 +1,658 @@
+//! The world of the target: it holds each observation against the source's trace, and does there
+//! what it did to the source.
+
+use interpreter::{
+    Callee, Cause, Content, ForeignCall, Lane, Machine, Origin, Output, Place, Pointer, Run, Stop,
+    Taint, Value, Volatile, Word, World,
+};
+use ir::{BlockId, FuncId, InstId, ModRef, TypeId};
+
+use super::callee::{self, pointer_argument};
+use super::describe::{self, Party};
+use super::library::is_library_name;
+use super::trace::{Action, CallEvent, Ending, Event, Trace, Via, View};
+use super::{Staged, construct, enter, quiet};
+use crate::input::Input;
+use crate::interface::{Interface, SOURCE, TARGET, signature, sorts_of};
+use crate::probe::Probe;
+use crate::refine::{Correspondence, Fit, Usage};
+use crate::report::Kind;
+use crate::stage::Stage;
+
+/// An observation of the target that this run of the source does not allow.
+#[derive(Clone, Debug)]
+pub(crate) struct Difference {
+    pub kind: Kind,
+    /// What went wrong, with no names or values.
+    pub cause: String,
+    pub observation: String,
+    /// What the source and the target did.
+    pub parties: [Party; 2],
+    /// The choices of the source on which its observation depends.
+    pub taint: Taint,
+    /// The two words, if both are plain bits.
+    pub bits: Option<[u64; 2]>,
+}
+
+pub(crate) enum Followed {
+    Same,
+    /// The first difference that no open choice excuses, or else the first.
+    Differs(Box<Difference>),
+    /// There was a difference, but also this, which the world cannot play.
+    Doubtful(String),
+    /// The target met a limit or something that is not modelled.
+    Stopped(Box<Stop>),
+}
+
+/// Runs the target on `input`, against the trace that `source` has just left.
+pub(crate) fn follow<'a>(
+    machine: &mut Machine<'_>,
+    source: &'a Machine<'_>,
+    interface: &'a Interface<'a>,
+    input: &'a Input,
+    probe: &'a mut Probe<'_>,
+    trace: &'a Trace,
+) -> Followed {
+    let stage = match Stage::set(machine, TARGET, interface, input) {
+        Ok(stage) => stage,
+        Err(stop) => return Followed::Stopped(stop),
+    };
+    let mut objects = Correspondence::new(source);
+    for (ours, theirs) in trace
+        .objects
+        .iter()
+        .zip(stage.buffers.iter().copied().map(Some).chain(stage.shared.iter().copied()))
+    {
+        if let (Some(ours), Some(theirs)) = (*ours, theirs) {
+            objects.bind(ours, theirs);
+        }
+    }
+    let mut world = Follower {
+        stage,
+        probe,
+        source,
+        trace,
+        objects,
+        next: 0,
+        printed: 0,
+        difference: None,
+        lost: false,
+        doubt: None,
+    };
+    if let Err(stop) = world.run(machine)
+        && !world.lost
+    {
+        let Cause::Undefined(undefined) = &stop.cause else { return Followed::Stopped(stop) };
+        let cause = format!(
+            "{} at {}",
+            undefined.rule,
+            describe::operation(machine.module(), stop.place())
+        );
+        let parties = [
+            Party::new("is defined on this input", None),
+            Party::new(describe::undefined(undefined), stop.place()),
+        ];
+        world.diverge(Difference {
+            kind: Kind::NewUb,
+            cause,
+            observation: "whether the run is defined".into(),
+            parties,
+            taint: Taint::NONE,
+            bits: None,
+        });
+    }
+    match (world.difference, world.doubt.or_else(|| trace.doubt.clone())) {
+        (None, _) => Followed::Same,
+        (Some(_), Some(doubt)) => Followed::Doubtful(doubt),
+        (Some(difference), None) => Followed::Differs(difference),
+    }
+}
+
+struct Follower<'a, 's, 'p> {
+    stage: Stage<'a>,
+    probe: &'a mut Probe<'p>,
+    source: &'a Machine<'s>,
+    trace: &'a Trace,
+    objects: Correspondence<'a, 's>,
+    /// The event to come, and how much of it has been matched if it is output.
+    next: usize,
+    printed: usize,
+    difference: Option<Box<Difference>>,
+    /// Nothing more can be learnt from this run.
+    lost: bool,
+    doubt: Option<String>,
+}
+
+impl<'a> Staged<'a> for Follower<'a, '_, '_> {
+    fn stage(&mut self) -> &mut Stage<'a> {
+        &mut self.stage
+    }
+}
+
+impl<'a> Follower<'a, '_, '_> {
+    fn run(&mut self, machine: &mut Machine<'_>) -> Run<()> {
+        let Stage { interface, input, .. } = self.stage;
+        if let Some(name) = &interface.lost_variable {
+            return self.missing(Kind::Memory, "variable", name);
+        }
+        if let Err(stop) = construct(machine, self, TARGET) {
+            return self.finish(machine, None, Err(stop)).map(drop);
+        }
+        for call in &input.calls {
+            let Some(entry) = interface.entry(&call.entry) else { continue };
+            let Some(function) = entry.target else {
+                return self.missing(Kind::NewUb, "function", &entry.name);
+            };
+            let result = enter(machine, self, entry, function, call);
+            let goes_on = callee::survives(&result);
+            let actions = self.finish(machine, Some(function), result)?;
+            if !goes_on {
+                break;
+            }
+            if let Err(stop) = self.act(machine, actions, None) {
+                return self.finish(machine, None, Err(stop)).map(drop);
+            }
+        }
+        Ok(())
+    }
+
+    fn missing(&mut self, kind: Kind, what: &str, name: &str) -> Run<()> {
+        let parties = [
+            Party::new("exports it", None),
+            Party::new("does not export it, or with another type", None),
+        ];
+        let (cause, observation) =
+            (format!("a visible {what} is gone"), format!("the {what} @{name}"));
+        Err(self.diverge(Difference {
+            kind,
+            cause,
+            observation,
+            parties,
+            taint: Taint::NONE,
+            bits: None,
+        }))
+    }
+
+    /// Notes a difference. After one that an open choice may excuse, a later one may still count.
+    fn note(&mut self, difference: Difference) {
+        let open = difference.taint.is_open();
+        if !self.lost && (self.difference.is_none() || !open) {
+            self.difference = Some(Box::new(difference));
+        }
+        self.lost |= !open;
+    }
+
+    /// Notes a difference after which the two runs are out of step, and gives a stop to end this one.
+    fn diverge(&mut self, difference: Difference) -> Box<Stop> {
+        self.note(difference);
+        self.give_up()
+    }
+
+    fn give_up(&mut self) -> Box<Stop> {
+        self.lost = true;
+        Stop::unsupported("running on after a difference")
+    }
+
+    fn proceed(&mut self) -> Run<()> {
+        if self.lost { Err(self.give_up()) } else { Ok(()) }
+    }
+
+    /// The event to come, once output that has been matched in full is passed over.
+    fn expected(&mut self) -> Option<&'a Event> {
+        while let Some(Event::Output(output)) = self.trace.events.get(self.next)
+            && self.printed == output.bytes.len()
+        {
+            (self.next, self.printed) = (self.next + 1, 0);
+        }
+        self.trace.events.get(self.next)
+    }
+
+    /// The target does `actual`, described as `sort`, where the source did something else.
+    fn unexpected(&mut self, sort: &str, actual: Party) -> Box<Stop> {
+        let previous = self.trace.events.get(self.next);
+        let expected = self.expected();
+        let (other, party) = describe::event(self.source, expected, self.printed);
+        let mut taint = Taint::NONE;
+        for event in previous.into_iter().chain(expected) {
+            match event {
+                Event::Output(output) => {
+                    taint |= output.writes.last().map_or(Taint::NONE, |write| write.2)
+                }
+                // LangRef does not say how a volatile memory intrinsic is split into accesses.
+                Event::Volatile(access) if access.value.is_empty() => taint |= Taint::OPEN,
+                _ => {}
+            }
+        }
+        let kind = if sort == describe::ENDLESS { Kind::Hang } else { Kind::Events };
+        let difference = Difference {
+            kind,
+            cause: format!("{sort} in place of {other}"),
+            observation: "what happens next".into(),
+            parties: [party, actual],
+            taint,
+            bits: None,
+        };
+        self.diverge(difference)
+    }
+
+    /// Compares two values. `about` gives the kind, cause and observation of a difference.
+    fn values(
+        &mut self,
+        machine: &mut Machine<'_>,
+        ty: TypeId,
+        values: [&[Word]; 2],
+        places: [Option<Place>; 2],
+        about: impl Fn() -> (Kind, &'static str, String),
+    ) {
+        let ctx = &self.source.module().ctx;
+        let usage = match ctx[ctx.scalar_type(ty)] {
+            ir::Type::Ptr(_) => Usage::Pointer,
+            ir::Type::Int(_) | ir::Type::Float(_) => Usage::Number,
+            _ => Usage::Unknown,
+        };
+        for (index, (ours, theirs)) in values[SOURCE].iter().zip(values[TARGET]).enumerate() {
+            if let Fit::Differs(taint) = self.objects.word(machine, ours, theirs, usage) {
+                let (kind, what, observation) = about();
+                let texts = describe::values([self.source, machine], ty, values, index);
+                self.note(word_difference(
+                    kind,
+                    what,
+                    observation,
+                    texts,
+                    places,
+                    [ours, theirs],
+                    taint,
+                ));
+            }
+        }
+    }
+
+    fn errno(&mut self, machine: &mut Machine<'_>, view: &View) {
+        let Some((ours, set_at)) = &view.errno else { return };
+        let theirs = machine.errno();
+        if let Fit::Differs(taint) = self.objects.word(machine, ours, &theirs, Usage::Number) {
+            let places = [*set_at, machine.object(machine.errno_location().object).written_at];
+            let texts = [describe::errno(self.source, ours), describe::errno(machine, &theirs)];
+            let mut difference = word_difference(
+                Kind::Errno,
+                "errno",
+                "errno".into(),
+                texts,
+                places,
+                [ours, &theirs],
+                taint,
+            );
+            difference.cause =
+                describe::errno_cause([self.source.module(), machine.module()], places);
+            self.note(difference);
+        }
+    }
+
+    fn locate(
+        &self,
+        machine: &Machine<'_>,
+        via: Via,
+        call: Option<&ForeignCall<'_>>,
+    ) -> Option<Pointer> {
+        let partner = self.objects.partner(via.pointer.object)?;
+        let argument = via
+            .argument
+            .zip(call)
+            .and_then(|(index, call)| pointer_argument(call, machine.module(), index));
+        Some(argument.filter(|argument| argument.object == partner.object).unwrap_or(partner))
+    }
+
+    fn memory(
+        &mut self,
+        machine: &mut Machine<'_>,
+        view: &View,
+        call: Option<&ForeignCall<'_>>,
+    ) -> Run<()> {
+        for seen in &view.objects {
+            self.proceed()?;
+            // Only a pointer that was already found to differ leaves its object without a partner.
+            let Some(pointer) = self.locate(machine, seen.via, call) else { continue };
+            let object = machine.object(pointer.object);
+            let places = [seen.written_at, object.freed_at.or(object.written_at)];
+            let name = || describe::object(self.source, seen.via.pointer);
+            if !object.live || object.size < seen.image.bytes.len() as u64 {
+                let state = if object.live {
+                    format!("has only {} bytes", object.size)
+                } else {
+                    "is dead".into()
+                };
+                let parties = [
+                    Party::new(format!("has {} bytes", seen.image.bytes.len()), None),
+                    Party::new(state, places[TARGET]),
+                ];
+                let (cause, observation) =
+                    ("an object that the world can reach is dead or smaller".into(), name());
+                return Err(self.diverge(Difference {
+                    kind: Kind::Memory,
+                    cause,
+                    observation,
+                    parties,
+                    taint: Taint::NONE,
+                    bits: None,
+                }));
+            }
+            if call.is_some() && !machine.may_access(pointer.at(0), 1, ModRef::READ) {
+                // The target promises that the callee does not read what the source lets it read.
+                machine.load(pointer.at(0), 1)?;
+            }
+            let image = machine.image(pointer.object)?;
+            for pair in seen.image.zip(&image) {
+                if let Fit::Differs(taint) =
+                    self.objects.word(machine, &pair.left, &pair.right, Usage::Unknown)
+                    && (self.difference.is_none() || !taint.is_open())
+                {
+                    let lane = Lane::int(8 * pair.size.min(8) as u32);
+                    let texts = [
+                        self.source.describe(lane, std::slice::from_ref(&pair.left)),
+                        machine.describe(lane, std::slice::from_ref(&pair.right)),
+                    ];
+                    let observation = format!(
+                        "{} at offset {}",
+                        describe::object(self.source, seen.via.pointer),
+                        pair.offset
+                    );
+                    self.note(word_difference(
+                        Kind::Memory,
+                        "memory",
+                        observation,
+                        texts,
+                        places,
+                        [&pair.left, &pair.right],
+                        taint,
+                    ));
+                    self.proceed()?;
+                }
+            }
+        }
+        self.proceed()
+    }
+
+    /// Checks the end of a call that the world made, and returns what the world does next.
+    fn finish(
+        &mut self,
+        machine: &mut Machine<'_>,
+        function: Option<FuncId>,
+        result: Run<Value>,
+    ) -> Run<&'a [Action]> {
+        self.proceed()?;
+        let (ending, place) = callee::ending(result)?;
+        let place = place.or_else(|| self.probe.result_of(function?));
+        let event = match self.expected() {
+            Some(Event::Finish(event))
+                if std::mem::discriminant(&event.ending) == std::mem::discriminant(&ending) =>
+            {
+                event
+            }
+            _ => {
+                let (sort, text) = describe::ending(&ending);
+                return Err(self.unexpected(sort, Party::new(text, place)));
+            }
+        };
+        self.next += 1;
+        self.errno(machine, &event.view);
+        let module = self.source.module();
+        match (&event.ending, &ending, event.function) {
+            (Ending::Returned(ours), Ending::Returned(theirs), Some(function)) => {
+                let about = || {
+                    (
+                        Kind::Value,
+                        "result",
+                        format!(
+                            "the result of {}",
+                            callee::name_of(module, Callee::Function(function))
+                        ),
+                    )
+                };
+                self.values(
+                    machine,
+                    module.functions[function].result,
+                    [ours, theirs],
+                    [event.place, place],
+                    about,
+                );
+            }
+            (Ending::Exited(ours), Ending::Exited(theirs), _) => {
+                let values = [ours, theirs].map(std::slice::from_ref);
+                self.values(machine, TypeId::I32, values, [event.place, place], || {
+                    (Kind::Value, "exit status", "the exit status".into())
+                });
+            }
+            _ => {}
+        }
+        self.memory(machine, &event.view, None)?;
+        Ok(&event.actions)
+    }
+
+    fn act(
+        &mut self,
+        machine: &mut Machine<'_>,
+        actions: &[Action],
+        call: Option<&ForeignCall<'_>>,
+    ) -> Run<()> {
+        for action in actions {
+            match action {
+                Action::Store { via, offset, value } => {
+                    let pointer =
+                        self.locate(machine, *via, call).ok_or_else(|| self.no_partner())?;
+                    callee::store(machine, &mut self.stage, pointer.at(*offset), value)?;
+                }
+                &Action::SetErrno(errno) => {
+                    machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?
+                }
+                Action::CallBack { function, args } => {
+                    let function = self
+                        .partner_function(machine, *function)
+                        .ok_or_else(|| self.no_partner())?;
+                    let params = signature(machine, function)?.0;
+                    let args = self.stage.arguments(machine, &params, args)?;
+                    let result = machine.call(self, function, &args);
+                    if !callee::survives(&result) {
+                        return result.map(drop);
+                    }
+                    self.finish(machine, Some(function), result)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn no_partner(&mut self) -> Box<Stop> {
+        if self.difference.is_some() {
+            self.give_up()
+        } else {
+            Stop::unsupported("an object with no counterpart in the target")
+        }
+    }
+
+    fn partner_function(&self, machine: &Machine<'_>, function: FuncId) -> Option<FuncId> {
+        let entry = self.stage.interface.entries.iter().find(|entry| entry.source == function);
+        entry.map_or_else(|| self.objects.partner_function(machine, function), |entry| entry.target)
+    }
+
+    /// Whether the call has the callee and the shape of the one that the source made.
+    fn is_like(
+        machine: &mut Machine<'_>,
+        call: &ForeignCall<'_>,
+        key: u64,
+        event: &CallEvent,
+    ) -> Run<bool> {
+        let lengths = |args: &[(TypeId, Value)]| {
+            args.iter().map(|(_, value)| value.len()).collect::<smallvec::SmallVec<[_; 8]>>()
+        };
+        let result_fits = match &event.reply {
+            super::trace::Reply::Scalars(scalars) => {
+                scalars.iter().map(|scalar| scalar.sort).eq(sorts_of(machine, call.result)?)
+            }
+            _ => true,
+        };
+        Ok(event.key == key && lengths(&event.args) == lengths(call.args) && result_fits)
+    }
+
+    /// Notes a callee about which the optimizer knows more than the world.
+    fn weigh(&mut self, machine: &Machine<'_>, callee: Callee) {
+        let (Callee::Function(id), module, source) =
+            (callee, machine.module(), self.source.module())
+        else {
+            return;
+        };
+        let name = module.name_of(id);
+        let inlinable = source.find_function(name).is_some_and(|id| {
+            source.functions[id].symbol.linkage == ir::Linkage::AvailableExternally
+        });
+        if is_library_name(name) {
+            self.doubt = Some(format!("the library function {}", callee::name_of(module, callee)));
+        } else if inlinable {
+            self.doubt = Some(format!(
+                "{}, whose body only the source has",
+                callee::name_of(module, callee)
+            ));
+        }
+    }
+}
+
+fn word_difference(
+    kind: Kind,
+    what: &str,
+    observation: String,
+    texts: [String; 2],
+    places: [Option<Place>; 2],
+    words: [&Word; 2],
+    taint: Taint,
+) -> Difference {
+    let how = match words[TARGET].content {
+        Content::Poison => "is poison",
+        Content::Undef | Content::Set(_) => "is more undefined",
+        _ => "differs",
+    };
+    let bits =
+        if let [&Content::Bits(ours), &Content::Bits(theirs)] = words.map(|word| &word.content) {
+            Some([ours, theirs])
+        } else {
+            None
+        };
+    let [ours, theirs] = texts;
+    let parties = [Party::new(ours, places[SOURCE]), Party::new(theirs, places[TARGET])];
+    Difference { kind, cause: format!("{what} {how}"), observation, parties, taint, bits }
+}
+
+impl World for Follower<'_, '_, '_> {
+    fn call(&mut self, machine: &mut Machine<'_>, call: &ForeignCall<'_>) -> Run<Value> {
+        self.proceed()?;
+        let key = callee::key_of(machine.module(), call.callee);
+        // The target may have gained or lost attributes, so the source says which calls count.
+        let is_quiet = self.trace.quiet.get(&key).copied().unwrap_or_else(|| {
+            self.weigh(machine, call.callee);
+            quiet::is_quiet(machine, call)
+        });
+        if is_quiet {
+            return quiet::play(machine, &mut self.stage, TARGET, call, key);
+        }
+        let event = match self.expected() {
+            Some(Event::Call(event)) if Self::is_like(machine, call, key, event)? => event,
+            _ => {
+                let text = format!("calls {}", callee::name_of(machine.module(), call.callee));
+                return Err(self.unexpected(describe::CALL, Party::new(text, call.place)));
+            }
+        };
+        self.next += 1;
+        self.errno(machine, &event.view);
+        let module = self.source.module();
+        for (index, ((ty, ours), (_, theirs))) in event.args.iter().zip(call.args).enumerate() {
+            let about = || {
+                (
+                    Kind::Events,
+                    "argument",
+                    format!(
+                        "argument {} of a call to {}",
+                        index + 1,
+                        callee::name_of(module, event.callee)
+                    ),
+                )
+            };
+            self.values(machine, *ty, [ours, theirs], [event.place, call.place], about);
+        }
+        self.memory(machine, &event.view, Some(call))?;
+        self.act(machine, &event.actions, Some(call))?;
+        callee::reply(machine, &mut self.stage, call, &event.reply)
+    }
+
+    fn output(&mut self, output: &Output<'_>) {
+        if self.lost || output.bytes.is_empty() {
+            return;
+        }
+        let actual = |bytes| Party::new(describe::output(output.stream, bytes), output.place);
+        let event = match self.expected() {
+            Some(Event::Output(event)) if event.stream == output.stream => event,
+            _ => return drop(self.unexpected(describe::OUTPUT, actual(output.bytes))),
+        };
+        let rest = &event.bytes[self.printed..];
+        if rest.starts_with(output.bytes) {
+            self.printed += output.bytes.len();
+            return;
+        }
+        let at = self.printed
+            + rest.iter().zip(output.bytes).take_while(|(ours, theirs)| ours == theirs).count();
+        let (_, place, taint) =
+            event.writes[event.writes.partition_point(|write| write.0 <= at) - 1];
+        let parties =
+            [Party::new(describe::output(event.stream, rest), place), actual(output.bytes)];
+        self.diverge(Difference {
+            kind: Kind::Events,
+            cause: "output differs".into(),
+            observation: "the output".into(),
+            parties,
+            taint,
+            bits: None,
+        });
+    }
+
+    fn volatile(&mut self, machine: &mut Machine<'_>, access: &Volatile) {
+        if self.lost {
+            return;
+        }
+        let shape = |access: &Volatile| (access.access, access.size);
+        let event = match self.expected() {
+            Some(Event::Volatile(event)) if shape(event) == shape(access) => event,
+            _ => {
+                if access.value.is_empty() {
+                    self.doubt =
+                        Some("how a volatile memory intrinsic is split into accesses".into());
+                }
+                let text = describe::volatile(machine, access);
+                return drop(self.unexpected(describe::VOLATILE, Party::new(text, access.place)));
+            }
+        };
+        self.next += 1;
+        let places = [event.place, access.place];
+        // A stack slot may be split, so an access to one has no offset to keep.
+        if !matches!(event.pointer.content, Content::Pointer(pointer) if self.source.object(pointer.object).origin == Origin::Stack)
+        {
+            let pointers = [&event.pointer, &access.pointer].map(std::slice::from_ref);
+            self.values(machine, TypeId::PTR, pointers, places, || {
+                (Kind::Events, "volatile address", "the address of a volatile access".into())
+            });
+        }
+        if access.access == ModRef::WRITE && event.value.len() == access.value.len() {
+            self.values(machine, TypeId::VOID, [&event.value, &access.value], places, || {
+                (Kind::Events, "volatile value", "the value of a volatile store".into())
+            });
+        }
+    }
+
+    fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
+        self.probe.enter_block(function, block, from);
+    }
+
+    fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
+        self.probe.compare(place, lane, left, right);
+    }
+
+    fn memop(&mut self, place: Place, size: u64) {
+        self.probe.memop(place, size);
+    }
+}

@@ -1,0 +1,172 @@
+//! Calls that are no observations.
+//!
+//! A call that leaves no trace outside its arguments may be merged, moved or dropped, so the world
+//! cannot count such calls. It plays the callee as a fixed function instead: of its name, its
+//! arguments, and some of the memory that the source's declaration lets it read.
+
+use interpreter::{
+    Callee, Cause, Content, ForeignCall, Machine, Origin, Pointer, Run, Stop, Taint, Undefined,
+    Value, Word,
+};
+use ir::{AttrKind, Location, MemoryEffects, ModRef};
+
+use super::callee::{Contract, pointer_argument};
+use crate::dice::{Dice, hash_bytes, mix};
+use crate::input::Datum;
+use crate::interface::{SOURCE, is_visible, sorts_of};
+use crate::stage::Stage;
+
+fn writes_elsewhere(effects: MemoryEffects) -> bool {
+    effects.with(Location::Argument, ModRef::empty()).anywhere().contains(ModRef::WRITE)
+}
+
+pub(super) fn is_quiet(machine: &Machine<'_>, call: &ForeignCall<'_>) -> bool {
+    let (own, all) = (call.promises, machine.promises());
+    if writes_elsewhere(own.memory) {
+        // A caller's promise binds the callee too, and lets the optimizer drop the caller.
+        return !writes_elsewhere(own.memory.intersect(all.memory));
+    }
+    !own.memory.get(Location::Argument).contains(ModRef::WRITE)
+        || (all.will_return && all.no_unwind)
+}
+
+pub(super) fn play(
+    machine: &mut Machine<'_>,
+    stage: &mut Stage<'_>,
+    side: usize,
+    call: &ForeignCall<'_>,
+    key: u64,
+) -> Run<Value> {
+    let (module, source) = (machine.module(), stage.interface.modules[SOURCE]);
+    let conduct = &stage.input.world;
+    let declaration = match call.callee {
+        Callee::Function(id) => source.find_function(module.name_of(id)),
+        Callee::Callback(_) => None,
+    };
+    let contract = Contract::new(source, None, declaration.map(Callee::Function));
+    let mut digest = Digest { hash: mix(conduct.seed.into(), key), taint: Taint::NONE };
+
+    // Whether it returns depends on no argument, so the target cannot change it by refining one.
+    let finite = contract.has(AttrKind::WillReturn) || contract.has(AttrKind::MustProgress);
+    if conduct.unwinds && digest.hash & 1 == 0 && !contract.has(AttrKind::NoUnwind) {
+        return Err(Stop::new(Cause::Unwind));
+    }
+    if contract.has(AttrKind::NoReturn)
+        || (conduct.halts_after.is_some() && digest.hash & 2 == 0 && !finite)
+    {
+        let rule = "a call with no side effects never returns where progress is promised";
+        let forbidden = side == SOURCE && machine.promises().must_progress;
+        return Err(Stop::new(if forbidden {
+            Cause::Undefined(Undefined { rule, access: None })
+        } else {
+            Cause::Endless
+        }));
+    }
+
+    call.args.iter().flat_map(|(_, value)| value).for_each(|word| digest.add(machine, word));
+    if let Some(declaration) =
+        declaration.filter(|_| conduct.touches_memory && contract.has(AttrKind::Memory))
+    {
+        let effects = source.ctx.memory_effects(source.functions[declaration].attrs.function);
+        let allowed = |access: ModRef, denial: AttrKind| {
+            let contract = &contract;
+            (0..call.args.len())
+                .filter(move |&index| {
+                    !contract.param_has(index, AttrKind::ReadNone)
+                        && !contract.param_has(index, denial)
+                })
+                .filter_map(|index| pointer_argument(call, module, index))
+                .filter(move |_| effects.get(Location::Argument).contains(access))
+        };
+        allowed(ModRef::READ, AttrKind::WriteOnly)
+            .for_each(|pointer| digest.read(machine, pointer));
+        if effects.get(Location::Other).contains(ModRef::READ) {
+            let objects = stage.shared.iter().flatten().take(4).chain(stage.buffers.iter().take(4));
+            objects.for_each(|&pointer| digest.read(machine, pointer));
+        }
+        for pointer in allowed(ModRef::WRITE, AttrKind::ReadOnly) {
+            if in_bounds(machine, pointer) && machine.object(pointer.object).writable {
+                machine.store(
+                    pointer,
+                    1,
+                    &Word { content: Content::Bits(digest.hash >> 56), taint: digest.taint },
+                )?;
+            }
+        }
+    }
+
+    if let Some(index) = contract.returned(call.args.len()) {
+        return Ok(call.args[index].1.clone());
+    }
+    let (mut value, mut dice, demands) = (Value::new(), Dice::new(digest.hash), contract.result());
+    for sort in sorts_of(machine, call.result)? {
+        let mut answer = stage.answer(sort, &mut dice);
+        // A few answers would often give equal results for different arguments.
+        if matches!(answer.value, Datum::Undef | Datum::Poison)
+            || (conduct.seed % 2 == 1 && !sort.is_pointer())
+        {
+            let number = dice.word() as i16;
+            answer = sort.with_bits(match sort.format() {
+                Some(format) => format.from_f64(number.into()),
+                None => {
+                    if sort.is_pointer() {
+                        0
+                    } else {
+                        number as u128
+                    }
+                }
+            });
+        }
+        demands.confine(&mut answer);
+        stage.push_words(machine, sort, &answer.value, &mut value)?;
+    }
+    value.iter_mut().for_each(|word| word.taint |= digest.taint);
+    Ok(value)
+}
+
+fn in_bounds(machine: &Machine<'_>, pointer: Pointer) -> bool {
+    let object = machine.object(pointer.object);
+    object.live && (pointer.offset as u64) < object.size
+}
+
+/// A hash of what a call depends on, which is the same in both modules if that is.
+struct Digest {
+    hash: u64,
+    taint: Taint,
+}
+
+impl Digest {
+    fn add(&mut self, machine: &Machine<'_>, word: &Word) {
+        self.taint |= word.taint;
+        let print = match word.content {
+            Content::Bits(bits) => bits,
+            Content::Pointer(pointer) => {
+                let (module, object) = (machine.module(), machine.object(pointer.object));
+                let base = match object.origin {
+                    Origin::Buffer(_) => object.address,
+                    Origin::Variable(id) if is_visible(module, id.into()) => {
+                        hash_bytes(module.name_of(id))
+                    }
+                    _ => 1 << 40,
+                };
+                base.wrapping_add(pointer.offset as u64)
+            }
+            // The target may put any value in its place, and get any result.
+            _ => {
+                self.taint |= Taint::OPEN | Taint::FRAGILE;
+                1 << 41
+            }
+        };
+        self.hash = mix(self.hash, print);
+    }
+
+    fn read(&mut self, machine: &mut Machine<'_>, pointer: Pointer) {
+        if in_bounds(machine, pointer) {
+            let byte = machine
+                .may_access(pointer, 1, ModRef::READ)
+                .then(|| machine.load(pointer, 1).ok())
+                .flatten();
+            self.add(machine, &byte.unwrap_or(Word::UNDEF));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What the world observed of one run of the source, and what it did in return.
+
+use interpreter::{Image, Place, Pointer, Stream, Taint, Value, Volatile, Word};
+use ir::{FuncId, TypeId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::input::Scalar;
+
+/// Pointers, places and types in a trace are those of the source and its machine.
+#[derive(Default)]
+pub(crate) struct Trace {
+    pub(super) events: Vec<Event>,
+    /// The world's own objects: the buffers, then the shared globals.
+    pub(super) objects: Vec<Option<Pointer>>,
+    /// For each unknown function that was called, by its key: whether its calls are quiet.
+    pub(super) quiet: FxHashMap<u64, bool>,
+    /// Something was reached that an optimizer may know more about than the world does. The runs
+    /// can still agree, but a difference proves nothing.
+    pub doubt: Option<String>,
+    /// The number of observed calls so far, and before the last that may never return.
+    pub(super) calls: u32,
+    pub last_exit: Option<u32>,
+    /// The bytes of memory that were copied.
+    pub copied: u64,
+}
+
+pub(super) enum Event {
+    Call(Box<CallEvent>),
+    /// Consecutive writes to one stream are one event, however they were split.
+    Output(OutputEvent),
+    Volatile(Volatile),
+    /// A function that the world called is done.
+    Finish(Box<FinishEvent>),
+}
+
+impl Trace {
+    /// Empties it, and keeps its allocations.
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.objects.clear();
+        self.quiet.clear();
+        (self.doubt, self.calls, self.last_exit, self.copied) = (None, 0, None, 0);
+    }
+
+    pub fn calls_unknown(&self) -> bool {
+        !self.quiet.is_empty()
+    }
+}
+
+pub(super) struct CallEvent {
+    pub place: Option<Place>,
+    pub callee: interpreter::Callee,
+    pub key: u64,
+    pub args: Vec<(TypeId, Value)>,
+    pub view: View,
+    pub actions: Vec<Action>,
+    pub reply: Reply,
+}
+
+pub(super) struct OutputEvent {
+    pub stream: Stream,
+    pub bytes: Vec<u8>,
+    /// Where each write starts, the instruction that made it, and the taint up to its end.
+    pub writes: Vec<(usize, Option<Place>, Taint)>,
+}
+
+pub(super) struct FinishEvent {
+    /// `None` if a constructor did not return.
+    pub function: Option<FuncId>,
+    pub ending: Ending,
+    pub place: Option<Place>,
+    pub view: View,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone)]
+pub(super) enum Ending {
+    Returned(Value),
+    Unwound,
+    Exited(Word),
+    Aborted,
+    Endless,
+}
+
+/// The memory that the world could read at an event.
+#[derive(Default)]
+pub(super) struct View {
+    /// In the order of discovery, so each comes after the pointer that led to it.
+    pub objects: Vec<Seen>,
+    /// With the instruction that set it.
+    pub errno: Option<(Word, Option<Place>)>,
+}
+
+pub(super) struct Seen {
+    pub via: Via,
+    pub image: Image,
+    pub written_at: Option<Place>,
+}
+
+/// How the world gets at an object. It matters, as promises go with each copy of a pointer.
+#[derive(Clone, Copy)]
+pub(super) struct Via {
+    pub pointer: Pointer,
+    /// The argument that the pointer is, if it is not one that the world already had.
+    pub argument: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(super) enum Action {
+    Store {
+        via: Via,
+        offset: i64,
+        value: Scalar,
+    },
+    SetErrno(u32),
+    /// Its events follow, up to its [`Event::Finish`].
+    CallBack {
+        function: FuncId,
+        args: Vec<Scalar>,
+    },
+}
+
+#[derive(Clone)]
+pub(super) enum Reply {
+    Scalars(SmallVec<[Scalar; 1]>),
+    /// The argument with this index.
+    Argument(usize),
+    /// A new buffer of this size.
+    Fresh(u64),
+    Unwind,
+    Never,
+}
