@@ -69,5 +69,3 @@ pub use types::{FloatKind, Signature, StructBody, Type};
 pub use verify::{verify, verify_for};
 
 pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
-pub fn print_function(_:&Module,_:FuncId)->String{todo!()}
-pub fn print_inst(_:&Module,_:FuncId,_:InstId)->String{todo!()}
