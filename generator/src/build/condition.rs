@@ -90,9 +90,11 @@ impl Generator<'_> {
         {
             return self.compare_float(val);
         }
-        let left = self.int_operand(may_be_loose);
+        let input =
+            self.dice.chance(20).then(|| self.input(|ty| matches!(ty, Ty::Int(2..)))).flatten();
+        let left = input.unwrap_or_else(|| self.int_operand(may_be_loose));
         let right = if self.dice.chance(22) {
-            self.operand(left.ty, may_be_loose)
+            self.second_operand(&left, may_be_loose)
         } else {
             let number = self.near_edge(&left);
             self.constant(left.ty, number)
@@ -168,7 +170,7 @@ impl Generator<'_> {
                 let list =
                     if self.dice.chance(65) { &self.globals.objects } else { &self.frame.pointers };
                 self.dice
-                    .find(list, |other| other.capturable)
+                    .find(list, |other| other.capturable && other.value != pointer.value)
                     .map_or(null, |other| list[other].value)
             }
         };

@@ -159,7 +159,7 @@ impl Generator<'_> {
     fn partner(&mut self, left: &Val) -> Val {
         match self.dice.below(12) {
             0 if self.has_loose_values() && self.dice.chance(40) => self.indefinite(left.ty),
-            0..=3 => self.operand(left.ty, true),
+            0..=3 => self.second_operand(left, true),
             // Takes one end of the range just to, or just over, a point where it wraps.
             4..=5 if left.ty.is_int() => {
                 let wrap = self

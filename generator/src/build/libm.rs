@@ -130,8 +130,7 @@ impl Generator<'_> {
         let may_be_loose = self.dice.chance(15);
         let roll = self.dice.below(10);
         if roll < 3
-            && let Some(input) = self
-                .take(|val| val.ty.is_float() && !val.loose && matches!(val.value, Value::Arg(_)))
+            && let Some(input) = self.input(Ty::is_float)
         {
             return self.convert(input, ty);
         }

@@ -52,8 +52,11 @@ impl Generator<'_> {
             }
             roll => {
                 let may_be_loose = self.uses(Feature::Undef, 10);
-                let (val, span) =
-                    (self.operand(ty, may_be_loose), self.dice.pick(&[1, 3, 3, 4, 7, 8]));
+                let val = match self.dice.chance(55).then(|| self.input(Ty::is_int)).flatten() {
+                    Some(input) => self.resize(input, ty, false),
+                    None => self.operand(ty, may_be_loose),
+                };
+                let span = self.dice.pick(&[1, 3, 3, 4, 7, 8]);
                 let val = self.bound(val, span.min(capacity));
                 let base = size(self);
                 if roll < 8 && base.max + val.max <= capacity {
@@ -150,7 +153,10 @@ impl Generator<'_> {
     fn compare_buffers(&mut self) -> Option<()> {
         let name = self.dice.pick(&["memcmp", "bcmp"]);
         self.is_library(name).then_some(())?;
-        let (left, right) = (self.buffer(ModRef::READ), self.buffer(ModRef::READ));
+        let (left, mut right) = (self.buffer(ModRef::READ), self.buffer(ModRef::READ));
+        if right.value == left.value {
+            right = self.buffer(ModRef::READ);
+        }
         let length = self.length(self.size_type(), left.size.min(right.size));
         let order = self.call_memcmp(name, [left.value, right.value], &length);
         self.note_access(&left, ModRef::READ);

@@ -323,7 +323,8 @@ impl Generator<'_> {
     pub(super) fn detour(&mut self) -> Option<()> {
         let base = self.take_pointer(4, ModRef::READ).filter(|pointer| pointer.capturable)?;
         let ty = self.size_type();
-        let other = self.dice.pick(&self.globals.objects).value;
+        let objects = &self.globals.objects;
+        let other = objects[self.dice.find(objects, |object| object.object != base.object)?].value;
         let (there, back, twin) = if self.dice.chance(25) {
             (self.int(ty, base.size), self.int(ty, base.size.wrapping_neg()), other)
         } else {

@@ -262,6 +262,21 @@ impl Generator<'_> {
         }
     }
 
+    /// An operand to go with `left`. It is rarely `left` itself, which makes most operations trivial.
+    pub(super) fn second_operand(&mut self, left: &Val, may_be_loose: bool) -> Val {
+        let right = self.operand(left.ty, may_be_loose);
+        if right.value == left.value && self.dice.chance(85) {
+            self.any_constant(left.ty)
+        } else {
+            right
+        }
+    }
+
+    /// A parameter, whose value is the most likely of all to differ from run to run.
+    pub(super) fn input(&mut self, wanted: impl Fn(Ty) -> bool) -> Option<Val> {
+        self.take(|val| matches!(val.value, Value::Arg(_)) && !val.loose && wanted(val.ty))
+    }
+
     /// An integer of any width above one.
     pub(super) fn int_operand(&mut self, may_be_loose: bool) -> Val {
         self.take(|val| matches!(val.ty, Ty::Int(2..)) && (may_be_loose || !val.loose))
