@@ -1,13 +1,226 @@
-//! Not written yet.
+//! `optwitness check`
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::Error;
+use harness::{Breakage, Optimizer};
+use ir::{Dialect, Module};
+use oracle::{Options, Rendering, Report, Verdict};
+use serde_json::{Value, json};
 
-/// Not written yet
+use super::input::{self, Input};
+use super::optimizer_args::OptimizerArgs;
+use super::{Error, output};
+
+/// Say whether an optimized module keeps the behaviour of the original
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  optwitness check before.ll after.ll
+  optwitness check pair.ll                 # defines @src and @tgt
+  optwitness check input.ll --passes ipsccp
+  optwitness check input.ll --against 'opt -S -passes=ipsccp'
 
-pub fn run(_args: Args) -> Result<ExitCode, Error> {
-    Err(Error::new("not written yet"))
+Exit status: 0 agree, 1 counterexample, 2 bad usage or input, 3 inconclusive.")]
+pub struct Args {
+    /// The source: the module before optimization; `-` is stdin
+    before: PathBuf,
+
+    /// The target: the module after optimization
+    #[arg(conflicts_with_all = ["passes", "against"])]
+    after: Option<PathBuf>,
+
+    /// Call only this function, even an internal one; may be repeated
+    #[arg(long, value_name = "F")]
+    entry: Vec<String>,
+
+    /// Also ask whether a true profile stays true; with an optimizer, one is measured first
+    #[arg(long)]
+    profile: bool,
+
+    /// Seeds the choice of inputs
+    #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
+    seed: u64,
+
+    /// The most inputs to make up after the first few dozen
+    #[arg(long, value_name = "N", default_value_t = Options::default().inputs)]
+    inputs: u32,
+
+    /// The most instructions for one run
+    #[arg(long, value_name = "N", default_value_t = Options::default().fuel)]
+    fuel: u64,
+
+    /// Try only the input in this file: an earlier --json report, or its `input`
+    #[arg(long, value_name = "JSON")]
+    replay: Option<PathBuf>,
+
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Print both control-flow graphs for Graphviz, with the paths of a counterexample marked
+    #[arg(long, conflicts_with = "json")]
+    dot: bool,
+
+    #[command(flatten)]
+    optimizer: OptimizerArgs,
+}
+
+const COUNTEREXAMPLE: u8 = 1;
+const INCONCLUSIVE: u8 = 3;
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let stdin = Path::new("-");
+    let files = [Some(&args.before), args.after.as_ref(), args.replay.as_ref()];
+    if files.into_iter().flatten().filter(|path| *path == stdin).count() > 1 {
+        return Err(Error::new("only one file can be stdin"));
+    }
+    let optimizer = args.optimizer.optimizer()?;
+    let mut options = Options::default();
+    (options.seed, options.inputs, options.fuel, options.profile) =
+        (args.seed, args.inputs, args.fuel, args.profile);
+    options.entries =
+        args.entry.iter().map(|name| name.strip_prefix('@').unwrap_or(name).to_owned()).collect();
+
+    let dialect = args
+        .optimizer
+        .llvm
+        .or(optimizer.as_ref().map(Optimizer::dialect))
+        .unwrap_or(Dialect::LATEST);
+    let (name, bytes) = input::read(&args.before)?;
+    let Input { name, text, module: mut source } = input::parse(name, bytes, dialect)?;
+    require_entries(&source, &options.entries).map_err(Error::new)?;
+
+    let optimized = match (&args.after, &optimizer) {
+        (Some(path), _) => {
+            let (name, bytes) = input::read(path)?;
+            parse_target(&name, &bytes, args.optimizer.llvm)
+        }
+        (None, Some(optimizer)) => {
+            let measured = options.profile && oracle::measure_profile(&mut source, &options);
+            optimizer
+                .optimize(&source, (!measured).then_some(&text))?
+                .map(|optimized| optimized.module)
+        }
+        (None, None) => {
+            let hint = "give a second module, --passes or --against";
+            let target = pair_target(&source, &mut options);
+            Ok(target.ok_or_else(|| {
+                Error::new(format!("{name} does not define @src and @tgt; {hint}"))
+            })?)
+        }
+    };
+    let target = match optimized {
+        Ok(target) => target,
+        Err(breakage) => return report_breakage(&args, &breakage),
+    };
+
+    let report = match &args.replay {
+        Some(path) => oracle::replay(&source, &target, &read_input(path)?, &options),
+        None => oracle::check(&source, &target, &options),
+    };
+    let [source_path, target_path] =
+        [files[0], files[1]].map(|path| path.filter(|path| *path != stdin)?.to_str());
+    print_report(
+        &args,
+        Rendering { source: &source, target: &target, source_path, target_path },
+        &report,
+    )
+}
+
+pub(super) fn require_entries(source: &Module, entries: &[String]) -> Result<(), String> {
+    let undefined = |name: &&String| {
+        source.find_global(name).is_none_or(|global| source.is_declaration(global))
+    };
+    entries
+        .iter()
+        .find(undefined)
+        .map_or(Ok(()), |name| Err(format!("the source does not define @{name}")))
+}
+
+/// The target of a module with `@src` and `@tgt`, whose pairs become the entries unless there are some.
+pub(super) fn pair_target(source: &Module, options: &mut Options) -> Option<Module> {
+    let (target, entries) = oracle::split_pair(source)?;
+    if options.entries.is_empty() {
+        options.entries = entries;
+    }
+    Some(target)
+}
+
+/// A target that is not valid IR is the optimizer's fault, not the user's. Without a dialect, what
+/// any release accepts is valid, as the text does not say which wrote it.
+pub(super) fn parse_target(
+    name: &str,
+    bytes: &[u8],
+    dialect: Option<Dialect>,
+) -> Result<Module, Breakage> {
+    let invalid = |text: &[u8], error: &ir::Diagnostic| Breakage {
+        kind: harness::BreakageKind::InvalidIr,
+        cause: error.message().to_owned(),
+        detail: error.render(name, text, false),
+        output: None,
+    };
+    let text = ir::decode(bytes).map_err(|error| invalid(bytes, &error))?;
+    let module = ir::read(&text).map_err(|error| invalid(&text, &error))?;
+    if let Err(errors) = ir::verify_for(&module, dialect.unwrap_or(Dialect::LATEST)) {
+        let mut older =
+            (0..Dialect::LATEST.release()).filter_map(Dialect::new).filter(|_| dialect.is_none());
+        if !older.any(|dialect| ir::verify_for(&module, dialect).is_ok()) {
+            return Err(invalid(&text, &errors[0]));
+        }
+    }
+    Ok(module)
+}
+
+fn read_input(path: &Path) -> Result<oracle::Input, Error> {
+    let (name, bytes) = input::read(path)?;
+    let parse = || {
+        let value: Value = serde_json::from_slice(&bytes)?;
+        let input = ["/witness/input", "/input"].iter().find_map(|place| value.pointer(place));
+        serde_json::from_value::<oracle::Input>(input.unwrap_or(&value).clone())
+    };
+    let input = parse().map_err(|cause| Error::new(format!("{name} holds no input: {cause}")))?;
+    if input.entries().next().is_none() {
+        return Err(Error::new(format!("{name} holds no input: it has no `calls`")));
+    }
+    Ok(input)
+}
+
+pub(super) fn breakage_json(breakage: &Breakage) -> Value {
+    let kind = breakage.kind.name();
+    let witness = json!({ "kind": kind, "signature": format!("{kind}: {}", breakage.cause), "detail": breakage.detail });
+    json!({ "version": 1, "verdict": "counterexample", "witness": witness })
+}
+
+fn report_breakage(args: &Args, breakage: &Breakage) -> Result<ExitCode, Error> {
+    let style = output::BAD;
+    let text = format!("{style}counterexample{style:#} ({}): {breakage}", breakage.kind.name());
+    if args.json {
+        output::print_json(&breakage_json(breakage))?;
+    } else if args.dot {
+        output::note(text);
+    } else {
+        output::print_styled(&(text + "\n"))?;
+    }
+    Ok(COUNTEREXAMPLE.into())
+}
+
+fn print_report(args: &Args, rendering: Rendering<'_>, report: &Report) -> Result<ExitCode, Error> {
+    let (style, status) = match report.verdict {
+        Verdict::Agree => (output::GOOD, 0),
+        Verdict::Counterexample(_) => (output::BAD, COUNTEREXAMPLE),
+        Verdict::Inconclusive(_) => (output::DOUBTFUL, INCONCLUSIVE),
+    };
+    if args.json {
+        output::print_json(&rendering.json(report))?;
+    } else if args.dot {
+        output::print(rendering.dot(report))?;
+    } else {
+        let word = report.verdict.name();
+        output::print_styled(&rendering.text(report).replacen(
+            word,
+            &format!("{style}{word}{style:#}"),
+            1,
+        ))?;
+    }
+    Ok(status.into())
 }
