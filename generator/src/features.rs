@@ -46,6 +46,8 @@ features! {
     BlockAddresses = 8,
     /// Blocks that nothing branches to.
     Orphans = 10,
+    /// Loops with two ways in.
+    Irreducible = 12,
 
     // Memory.
     Cells = 65,
@@ -79,6 +81,8 @@ features! {
     Purity = 55,
     /// Attributes and metadata that make a promise.
     Promises = 65,
+    /// Attributes and metadata that make a value poison on some inputs.
+    Claims = 15,
     /// Attributes that only steer an optimizer.
     Hints = 30,
     Libm = 20,
@@ -137,6 +141,7 @@ impl Pass {
 const NOT_STANDALONE: &[Feature] = &[
     Feature::Undef,
     Feature::Poison,
+    Feature::Claims,
     Feature::FastMath,
     Feature::EndlessLoops,
     Feature::Detours,

@@ -17,7 +17,7 @@ pub(crate) fn passes(dice: &mut Dice, focus: Pass, aim: &[Pass]) -> Vec<Pass> {
 /// Each flag's pass, its name, and the values worth trying.
 const FLAGS: &[(Pass, &str, &[&str])] = &[
     (Pass::Specialization, "funcspec-for-literal-constant", &["true", "false"]),
-    (Pass::Specialization, "funcspec-on-address", &["true"]),
+    (Pass::Specialization, "funcspec-max-codesize-growth", &["1", "10"]),
     (Pass::Specialization, "funcspec-max-iters", &["1", "2", "4"]),
     (Pass::Specialization, "funcspec-max-clones", &["1", "2", "6"]),
     (Pass::MemOpt, "pgo-memop-percent-threshold", &["0", "10", "70"]),
@@ -39,6 +39,9 @@ pub(crate) fn flags(dice: &mut Dice, passes: &[Pass], varied: bool, measured: bo
     // Our functions are small, so the cost model would refuse nearly all of them.
     if passes.contains(&Pass::Specialization) && dice.chance(85) {
         flags.push("-force-specialization".to_owned());
+    }
+    if passes.contains(&Pass::Specialization) && dice.chance(50) {
+        flags.push("-funcspec-on-address".to_owned());
     }
     // A measured profile counts a few short runs, far below the default threshold.
     if passes.contains(&Pass::MemOpt) && (measured || varied && dice.chance(30)) {

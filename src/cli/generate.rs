@@ -1,13 +1,55 @@
-//! Not written yet.
+//! `optwitness gen`
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::Error;
+use generator::Config;
+use ir::Dialect;
+use optimizer::Pass;
 
-/// Not written yet
+use super::{Error, input, output};
+
+/// Print a random module, with the passes and flags that belong to it in a comment
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  optwitness gen --seed 7 --passes pgo-memop-opt | opt -S -passes=pgo-memop-opt
+  optwitness gen --seed 7 --standalone | lli")]
+pub struct Args {
+    /// The same seed gives the same module
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
 
-pub fn run(_args: Args) -> Result<ExitCode, Error> {
-    Err(Error::new("not written yet"))
+    /// The passes to aim at, comma-separated [default: all five]
+    #[arg(long, value_name = "P")]
+    passes: Vec<String>,
+
+    /// Make a program for x86-64 Linux whose main prints the same on any correct implementation
+    #[arg(long)]
+    standalone: bool,
+
+    /// Write IR that this release of LLVM reads, 11 to 22
+    #[arg(long, value_name = "N", default_value = "22", value_parser = input::dialect)]
+    llvm: Dialect,
+
+    /// Where to write the module; `-` is stdout
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let mut aim = Vec::new();
+    for list in &args.passes {
+        aim.extend(Pass::parse_list(list)?.into_iter().map(|pass| pass.name().to_owned()));
+    }
+    let config = Config { aim, standalone: args.standalone, llvm: args.llvm.release() };
+    let mut case = generator::from_seed(args.seed, &config);
+    if case.measure_profile {
+        // If no run ends, the module keeps its invented profile.
+        oracle::measure_profile(&mut case.module, &oracle::Options::campaign());
+    }
+    let text = ir::print_for(&case.module, args.llvm).map_err(Error::new)?;
+    let flags: String = case.flags.iter().flat_map(|flag| [" ", flag]).collect();
+    let header = format!("; optwitness opt -passes={}{flags}\n", case.passes.join(","));
+    output::write(args.output.as_deref(), header + &text)?;
+    Ok(ExitCode::SUCCESS)
 }

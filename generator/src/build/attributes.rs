@@ -1,7 +1,8 @@
 //! Attributes that hold, because contracts and recorded effects say so.
 
 use ir::{
-    Attr, AttrKind, AttrList, AttrsId, Call, Captures, ConstId, Location, MemoryEffects, ModRef,
+    Attr, AttrKind, AttrList, AttrsId, Call, Captures, ConstId, Location, Md, MemoryEffects,
+    ModRef, Name,
 };
 use smallvec::SmallVec;
 
@@ -9,6 +10,7 @@ use super::Generator;
 use super::contract::{Contract, Flow, Passing, PointerFlow, Shape};
 use super::effects::Footprint;
 use super::globals::is_interposable;
+use super::value::{Ty, Val};
 use crate::features::Feature;
 
 type Attrs = SmallVec<[Attr; 8]>;
@@ -203,6 +205,43 @@ impl Generator<'_> {
             return MemoryEffects::everywhere(arguments | other);
         }
         MemoryEffects::everywhere(other).with(Location::Argument, arguments)
+    }
+
+    /// Perhaps says of the last instruction, a call or load that made `val`, something that need not be
+    /// true. Where it is false the value is poison.
+    pub(super) fn claim(&mut self, val: Val) -> Val {
+        let last = self.frame.function.insts.last();
+        let fits = last.is_some_and(|(id, inst)| val.value == id.into() && !inst.is_phi());
+        if !self.uses(Feature::Claims, 35) || !fits {
+            return val;
+        }
+        let low = self.near_edge(&val);
+        let flow = Flow {
+            ty: val.ty,
+            shape: Shape::Range { base: low, span: self.dice.pick(&[0, 1, 7]) },
+            constants: [0; 3],
+            loose: true,
+        };
+        let attr = match val.ty {
+            Ty::Int(5..=64) => {
+                let (low, high) = self.range_of(&flow).expect("the flow is a range");
+                if self.llvm < 19 || self.last_inst().call().is_none() || self.dice.chance(30) {
+                    let range = self.module.ctx.tuple(vec![Md::Const(low), Md::Const(high)]);
+                    self.last_inst().metadata.set(Name::RANGE, range);
+                    return val.loose_if(true);
+                }
+                Attr::Range(low, high)
+            }
+            // NaNs, infinities, zeros, or negative zero.
+            Ty::Float(_) if self.llvm >= 17 => {
+                Attr::Int(AttrKind::NoFpClass, self.dice.pick(&[0x3, 0x204, 0x60, 0x20]))
+            }
+            _ => return val,
+        };
+        let Some(old) = self.last_inst().call().map(|call| call.attrs.result) else { return val };
+        let new = self.module.ctx.with_attr(old, attr);
+        self.last_inst().call_mut().expect("a call").attrs.result = new;
+        val.loose_if(true)
     }
 
     /// Repeats some of a finished function's attributes at a call, or adds others that its contracts make true.

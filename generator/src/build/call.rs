@@ -352,6 +352,11 @@ impl Generator<'_> {
                     ..passed
                 });
             }
+            // Beside `noundef`, a false claim would be undefined behaviour.
+            Some(Contract::Scalar(flow)) if flow.loose => {
+                let val = self.claim(Self::received(&flow, value, exact));
+                self.offer(val);
+            }
             Some(result) => self.receive(&result, value, exact),
             None => {}
         }

@@ -127,6 +127,7 @@ impl Generator<'_> {
 
     fn compare_float(&mut self, left: Val) -> Condition {
         let right = match self.dice.below(4) {
+            0 if self.dice.chance(50) => left,
             0 => self.operand(left.ty, left.loose),
             1 => self.any_constant(left.ty),
             _ => {

@@ -150,6 +150,11 @@ impl Generator<'_> {
             self.arm(second, &mut join, &condition.facts, !outcome, false);
         }
         self.finish_join(join);
+        if self.dice.chance(40) {
+            // Where the paths have met again, the facts no longer hold.
+            let facts = condition.facts.iter().filter(|fact| matches!(fact, Fact::Compared(..)));
+            self.learn(&facts.copied().collect::<SmallVec<[_; 2]>>(), outcome);
+        }
         Some(())
     }
 
@@ -338,6 +343,38 @@ impl Generator<'_> {
         self.enter(exit);
         let result = self.dice.pick(&[again, again, carried, next]);
         self.offer(result);
+        Some(())
+    }
+
+    /// Two blocks that lead to each other, either of which may be entered first.
+    pub(super) fn irreducible_loop(&mut self) -> Option<()> {
+        let flow = self.any_flow();
+        let (ty, condition) = (self.type_id(flow.ty), self.boolean(false));
+        let initial = [(); 2].map(|()| self.supply_scalar(&flow, None).value);
+        let (before, blocks, exit) =
+            (self.frame.block, [self.new_block(), self.new_block()], self.new_block());
+        let (zero, one, rounds) = (self.int(Ty::I8, 0), self.int(Ty::I8, 1), self.int(Ty::I8, 3));
+        self.builder().branch(condition.value, blocks[0], blocks[1]);
+        self.weigh();
+
+        self.enter(blocks[0]);
+        let first_count = self.builder().phi(TypeId::I8, [(zero, before)]);
+        let first_value = self.builder().phi(ty, [(initial[0], before)]);
+        let next = self.builder().binary(BinaryOp::Add, Flags::empty(), first_count.into(), one);
+        let passed =
+            if self.dice.chance(60) { first_value.into() } else { self.flow_constant(&flow).value };
+        self.builder().jump(blocks[1]);
+
+        self.enter(blocks[1]);
+        let count = self.builder().phi(TypeId::I8, [(one, before), (next, blocks[0])]).into();
+        let value = self.builder().phi(ty, [(initial[1], before), (passed, blocks[0])]).into();
+        let goes_on = self.builder().icmp(IntPredicate::Ult, count, rounds);
+        self.builder().branch(goes_on, blocks[0], exit);
+        self.weigh();
+        self.add_incoming(first_count, count);
+        self.add_incoming(first_value, value);
+        self.enter(exit);
+        self.offer(Self::received(&flow, value, true));
         Some(())
     }
 

@@ -84,6 +84,7 @@ impl Generator<'_> {
         } else {
             let val = self.load(&pointer, ty);
             self.qualify_access(can_be_atomic);
+            let val = self.claim(val);
             self.offer(val);
         }
         Some(())

@@ -355,6 +355,20 @@ impl Generator<'_> {
         Pointer { value, way_back: None, ..pointer }
     }
 
+    /// Tests whether a symbol that no module need define is there.
+    pub(super) fn weak_symbol(&mut self) -> Option<()> {
+        (!self.standalone).then_some(())?;
+        let symbol = self.module.find_global("optional").unwrap_or_else(|| {
+            let symbol =
+                ir::Symbol { align: Some(4), ..self.symbol("optional", ir::Linkage::ExternWeak) };
+            self.module.add_variable(ir::Variable::new(symbol, TypeId::I32, None)).into()
+        });
+        let address = self.module.address_of(symbol).into();
+        let object = self.new_object(address, 4, Roots::GLOBAL);
+        self.offer_pointer(Pointer { nullable: true, object: None, ..object });
+        Some(())
+    }
+
     /// Leaves the address of a stack object in a global for the length of a call.
     pub(super) fn escape(&mut self) -> Option<()> {
         self.frame.is_free().then_some(())?;

@@ -210,13 +210,13 @@ impl Generator<'_> {
 
     /// Whether the case has undef or poison at all.
     pub(super) fn has_loose_values(&self) -> bool {
-        self.has(Feature::Undef) || self.has(Feature::Poison)
+        self.has(Feature::Undef) || self.has(Feature::Poison) || self.has(Feature::Claims)
     }
 
     /// `undef` or `poison`, whichever the case has.
     pub(super) fn indefinite_id(&mut self, ty: TypeId) -> ConstId {
         let poison = self.dice.chance(35) || !self.has(Feature::Undef);
-        if poison && self.has(Feature::Poison) && self.llvm >= 12 {
+        if poison && (self.has(Feature::Poison) || self.has(Feature::Claims)) && self.llvm >= 12 {
             self.module.ctx.poison(ty)
         } else {
             self.module.ctx.undef(ty)
