@@ -99,6 +99,8 @@ impl Options {
             expected,
             value: value.to_owned(),
         })?;
+        self.given
+            .retain(|earlier| !flag.names.contains(&earlier[1..].split('=').next().unwrap_or("")));
         self.given.push(["-", word].concat());
         Ok(())
     }

@@ -14,18 +14,35 @@ pub struct Pipeline {
     pub fault: Option<&'static Fault>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Optimize,
+    Explain,
+    Leftovers,
+}
+
 impl Pipeline {
     /// Optimizes a module that verifies.
     pub fn run(&self, module: &mut Module) -> Report {
-        self.run_passes(module, false)
+        self.run_passes(module, Purpose::Optimize)
     }
 
     /// As [`Pipeline::run`], and also says what each pass did and refused to do.
     pub fn run_with_remarks(&self, module: &mut Module) -> Report {
-        self.run_passes(module, true)
+        self.run_passes(module, Purpose::Explain)
     }
 
-    fn run_passes(&self, module: &mut Module, wants_remarks: bool) -> Report {
+    /// The changes that the passes would still make to another optimizer's output: what it missed.
+    pub fn leftovers(&self, optimized: &Module) -> Report {
+        let mut report = self.run_passes(&mut optimized.clone(), Purpose::Leftovers);
+        report.remarks.retain(|remark| remark.applied);
+        report.statistics.retain(|statistic| statistic.is_change);
+        report
+    }
+
+    fn run_passes(&self, module: &mut Module, purpose: Purpose) -> Report {
+        let (wants_remarks, wants_leftovers) =
+            (purpose != Purpose::Optimize, purpose == Purpose::Leftovers);
         let report = RefCell::default();
         for &pass in &self.passes {
             let run = Run {
@@ -33,6 +50,7 @@ impl Pipeline {
                 pass,
                 fault: self.fault,
                 wants_remarks,
+                wants_leftovers,
                 report: &report,
             };
             match pass {
@@ -45,6 +63,17 @@ impl Pipeline {
             }
         }
         report.into_inner()
+    }
+
+    /// Takes over what `chosen` names: its passes if it has any, its flags, and its fault.
+    pub fn override_with(&mut self, chosen: &Self) {
+        if !chosen.passes.is_empty() {
+            self.passes.clone_from(&chosen.passes);
+        }
+        for flag in chosen.options.words() {
+            self.options.set(flag).expect("the flag was accepted before");
+        }
+        self.fault = chosen.fault;
     }
 
     /// The words of a command line that ask for this pipeline, not quoted.

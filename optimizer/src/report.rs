@@ -23,6 +23,7 @@ pub struct Statistic {
     /// What is counted, as a plural: "arguments replaced by constants".
     pub what: &'static str,
     pub count: usize,
+    pub is_change: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +59,8 @@ pub(crate) struct Run<'a> {
     pub(crate) pass: Pass,
     pub(crate) fault: Option<&'static Fault>,
     pub(crate) wants_remarks: bool,
+    /// The code was optimized already, so a call is not to be wrapped or versioned twice.
+    pub(crate) wants_leftovers: bool,
     pub(crate) report: &'a RefCell<Report>,
 }
 
@@ -73,7 +76,7 @@ impl Run<'_> {
 
     /// Counts changes to the module. Any such count above zero means that the pass fired.
     pub(crate) fn changed(self, what: &'static str, count: usize) {
-        self.count(what, count);
+        self.add(what, count, true);
         let fired = &mut self.report.borrow_mut().fired;
         if count > 0 && !fired.contains(&self.pass) {
             fired.push(self.pass);
@@ -82,10 +85,16 @@ impl Run<'_> {
 
     /// Counts something that is no change.
     pub(crate) fn count(self, what: &'static str, count: usize) {
+        self.add(what, count, false);
+    }
+
+    fn add(self, what: &'static str, count: usize, is_change: bool) {
         let statistics = &mut self.report.borrow_mut().statistics;
         match statistics.iter_mut().find(|old| old.pass == self.pass && old.what == what) {
             Some(old) => old.count += count,
-            None if count > 0 => statistics.push(Statistic { pass: self.pass, what, count }),
+            None if count > 0 => {
+                statistics.push(Statistic { pass: self.pass, what, count, is_change })
+            }
             None => {}
         }
     }

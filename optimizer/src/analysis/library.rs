@@ -1,6 +1,6 @@
 //! When a call may be treated as a call of the C library, and moved under a branch.
 
-use ir::{AttrKind, Constant, FuncId, Function, Inst, Module, Op, Value};
+use ir::{AttrKind, Constant, EntitySet, FuncId, Function, Inst, InstId, Module, Op, Value};
 
 /// Why a pass that adds branches must leave the whole function alone, if it must.
 pub(crate) fn function_obstacle(module: &Module, function: &Function) -> Option<&'static str> {
@@ -81,4 +81,21 @@ pub(crate) fn argument_is_defined(
             Value::Arg(param) => noundef(&caller.attrs, param as usize),
             Value::Inst(definition) => caller[definition].op == Op::Freeze,
         }
+}
+
+/// The calls that are the only work in a block which a branch or switch may skip. That is how a
+/// call looks once it has been wrapped or versioned, by whichever optimizer.
+pub(crate) fn guarded_calls(function: &Function) -> EntitySet<InstId> {
+    let mut guarded = EntitySet::new();
+    for &block in function
+        .layout
+        .iter()
+        .flat_map(|&block| Some(function.successors(block)).filter(|all| all.len() > 1))
+        .flatten()
+    {
+        if let [call, _] = function[block].insts[..] {
+            guarded.insert(call);
+        }
+    }
+    guarded
 }

@@ -17,8 +17,8 @@ pub(crate) mod flags;
 mod plan;
 
 use ir::{
-    BlockId, Builder, ConstId, FuncId, Function, Inst, InstId, Module, Name, Op, SecondaryMap,
-    TypeId, Value, ValueProfile,
+    BlockId, Builder, ConstId, EntitySet, FuncId, Function, Inst, InstId, Module, Name, Op,
+    SecondaryMap, TypeId, Value, ValueProfile,
 };
 
 use self::plan::Plan;
@@ -94,6 +94,7 @@ fn find_sites(
 ) -> Vec<(InstId, Site)> {
     let (ctx, caller) = (&module.ctx, &module.functions[id]);
     let (mut whole, mut frequencies) = (None, None);
+    let done = if run.wants_leftovers { library::guarded_calls(caller) } else { EntitySet::new() };
     let mut sites = Vec::new();
     for (block, site) in caller
         .layout
@@ -106,7 +107,10 @@ fn find_sites(
         else {
             continue;
         };
-        if !matches!(inst.op, Op::Call(_)) || matches!(inst.args()[SIZE], Value::Const(_)) {
+        if !matches!(inst.op, Op::Call(_))
+            || matches!(inst.args()[SIZE], Value::Const(_))
+            || done.contains(site)
+        {
             continue;
         }
         run.count("memory operations of variable size", 1);

@@ -18,8 +18,8 @@ mod guard;
 mod table;
 
 use ir::{
-    AttrKind, BinaryOp, Builder, FuncId, Function, Inst, InstId, Module, Op, SecondaryMap, TypeId,
-    Value,
+    AttrKind, BinaryOp, Builder, EntitySet, FuncId, Function, Inst, InstId, Module, Op,
+    SecondaryMap, TypeId, Value,
 };
 
 use self::guard::{Callee, Guard};
@@ -81,8 +81,12 @@ fn find_sites(
 ) -> Vec<(InstId, Plan)> {
     let caller = &module.functions[id];
     let mut facts = None;
+    let done = if run.wants_leftovers { library::guarded_calls(caller) } else { EntitySet::new() };
     let mut sites = Vec::new();
-    for (site, inst) in caller.instructions().filter(|(_, inst)| matches!(inst.op, Op::Call(_))) {
+    for (site, inst) in caller
+        .instructions()
+        .filter(|&(site, inst)| matches!(inst.op, Op::Call(_)) && !done.contains(site))
+    {
         let Some((target, callee)) =
             module.callee(inst).and_then(|target| Some((target, callees[target]?)))
         else {
