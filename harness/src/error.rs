@@ -24,6 +24,8 @@ pub enum Error {
     Format { path: PathBuf, problem: String },
     #[error(transparent)]
     Usage(#[from] optimizer::UsageError),
+    #[error("cannot start a thread: {0}; lower --jobs")]
+    Threads(io::Error),
     #[error("interrupted")]
     Interrupted,
 }

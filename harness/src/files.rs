@@ -54,6 +54,21 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
     write().map_err(Error::file("write", path))
 }
 
+/// Adds to the end of a file, which need not exist.
+pub fn append(path: &Path, text: &str) -> Result<(), Error> {
+    let earlier = if path.is_file() { read(path)? } else { Vec::new() };
+    write(path, [&earlier, text.as_bytes()].concat())
+}
+
+/// Fails now if files could not be made in `folder` later. The folder itself is not made.
+pub fn check_writable(folder: &Path) -> Result<(), Error> {
+    let existing = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new("."));
+    temporary(0o600)
+        .tempfile_in(existing)
+        .map(drop)
+        .map_err(|cause| Error::file("write in", folder)(cause.kind().into()))
+}
+
 /// Makes a folder that does not exist yet, with these files in it, in one step.
 pub fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(
     path: &Path,

@@ -4,17 +4,24 @@
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
+pub mod campaign;
+mod case;
 mod error;
 mod external;
 pub mod files;
+pub mod finding;
 mod interrupt;
 mod optimizer;
 mod panics;
 pub mod process;
+pub mod properties;
 pub mod reduce;
 pub mod text;
+mod trial;
 
+pub use case::Case;
 pub use error::Error;
 pub use external::External;
 pub use interrupt::{interrupt, is_interrupted};
 pub use optimizer::{Breakage, BreakageKind, Optimized, Optimizer};
+pub use trial::{Symptom, Trial};

@@ -62,6 +62,13 @@ impl Breakage {
         }
     }
 
+    /// The report as `check --json` prints it.
+    pub fn json(&self) -> serde_json::Value {
+        let kind = self.kind.name();
+        let witness = serde_json::json!({"kind": kind, "signature": format!("{kind}: {}", self.cause), "detail": self.detail});
+        serde_json::json!({"version": 1, "verdict": "counterexample", "witness": witness})
+    }
+
     fn invalid(invalid: Invalid) -> Self {
         let (cause, detail) = (generalize(invalid.errors[0].message()), invalid.render(false));
         Self { kind: BreakageKind::InvalidIr, cause, detail, output: Some(invalid.text) }

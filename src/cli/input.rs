@@ -1,8 +1,10 @@
 //! Reading the modules that a command is given.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use harness::Case;
+use harness::finding::Stored;
 use harness::text::Invalid;
 use ir::{Diagnostic, Dialect, Module};
 
@@ -17,10 +19,14 @@ pub struct Input {
     pub module: Module,
 }
 
-/// The file's name for messages, and its bytes. `-` is stdin.
+/// The file's name for messages, and its bytes. `-` is stdin, and a fuzzer's artifact gives its module.
 pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
     if path != Path::new("-") {
-        return Ok((path.display().to_string(), harness::files::read(path)?));
+        let generated = Case::from_artifact(path)?.map(|case| format!("{case:?}").into_bytes());
+        return Ok((
+            path.display().to_string(),
+            generated.map_or_else(|| harness::files::read(path), Ok)?,
+        ));
     }
     if io::stdin().is_terminal() {
         output::note("reading a module from the terminal; end it with Ctrl-D");
@@ -50,6 +56,11 @@ pub fn diagnose(name: &str, text: &[u8], errors: &[Diagnostic]) -> Error {
 
 fn show(invalid: &Invalid) -> Error {
     Error::rendered(invalid.render(output::stderr_has_colour()))
+}
+
+/// The findings below all these folders.
+pub fn findings(folders: &[PathBuf]) -> Result<Vec<Stored>, Error> {
+    Ok(folders.iter().map(|folder| Stored::find(folder)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// The value parser of `--llvm N`.

@@ -1,16 +1,23 @@
 //! The command line: a file for each command, and what they share.
 
+mod accept;
+mod campaign_report;
 mod check;
 mod completions;
 mod error;
 mod faults;
+mod fuzz;
 mod generate;
 mod input;
+mod merge;
+mod missed;
 mod opt;
 mod optimizer_args;
 mod output;
 mod pass_flags;
+mod progress;
 mod reduce;
+mod replay;
 mod run;
 mod serve;
 mod signals;
@@ -27,7 +34,12 @@ use self::error::Error;
 #[command(name = "optwitness", version, after_help = AFTER_HELP)]
 enum Command {
     Check(check::Args),
+    Fuzz(fuzz::Args),
     Reduce(reduce::Args),
+    Replay(replay::Args),
+    Merge(merge::Args),
+    Accept(accept::Args),
+    Missed(missed::Args),
     Run(run::Args),
     Opt(opt::Args),
     Gen(generate::Args),
@@ -50,6 +62,11 @@ pub fn main() -> ExitCode {
     let result = match command {
         Command::Check(args) => check::run(args),
         Command::Reduce(args) => reduce::run(args),
+        Command::Fuzz(args) => fuzz::run(args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Accept(args) => accept::run(&args),
+        Command::Missed(args) => missed::run(&args),
         Command::Run(args) => run::run(args),
         Command::Opt(args) => opt::run(args),
         Command::Gen(args) => generate::run(args),

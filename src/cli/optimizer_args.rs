@@ -1,8 +1,9 @@
 //! The arguments that choose the optimizer under test.
 
+use std::path::Path;
 use std::time::Duration;
 
-use harness::{External, Optimizer};
+use harness::{Case, External, Optimizer};
 use ir::Dialect;
 use optimizer::{Fault, Pass, Pipeline};
 
@@ -83,6 +84,17 @@ impl OptimizerArgs {
         let external = External::new(command, self.llvm, self.timeout)?;
         external.probe()?;
         Ok(Some(external))
+    }
+
+    /// As [`OptimizerArgs::optimizer`], but a fuzzer's artifact brings the passes and flags that it failed with.
+    pub fn optimizer_for(&self, file: &Path) -> Result<Option<Optimizer>, Error> {
+        match Case::from_artifact(file)? {
+            Some(mut case) if self.against.is_none() => {
+                case.pipeline.override_with(&self.reference.pipeline()?);
+                Ok(Some(Optimizer::Reference(case.pipeline)))
+            }
+            _ => self.optimizer(),
+        }
     }
 
     /// The optimizer that `--passes` or `--against` names, if either was given.

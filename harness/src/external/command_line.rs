@@ -77,3 +77,11 @@ impl CommandLine {
         command
     }
 }
+
+/// The command as it would be typed into a shell.
+pub(crate) fn shell_line(text: &str) -> String {
+    match CommandLine::parse(text) {
+        Ok(line) if !line.needs_shell => quote(&line.words),
+        _ => format!("({text})"),
+    }
+}

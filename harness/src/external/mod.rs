@@ -10,6 +10,7 @@ use std::time::Duration;
 use ir::{Dialect, Module};
 
 use self::command_line::CommandLine;
+pub(crate) use self::command_line::shell_line;
 use crate::optimizer::print_for;
 use crate::process::{self, Ending, Finished, Limits};
 use crate::{Breakage, Error, Optimized, files};

@@ -1,0 +1,98 @@
+//! Runs some cases, counts the verdicts and names the suspects.
+
+use optimizer::{Pass, Pipeline};
+
+use super::{Campaign, Clock, Tally, batch};
+use crate::{Breakage, Case, Error, Optimized, Symptom, Trial};
+
+#[derive(Default)]
+pub(super) struct Chunk {
+    pub(super) tally: Tally,
+    /// The numbers of the cases that were counterexamples, in order.
+    pub(super) suspects: Vec<(u64, Symptom)>,
+}
+
+/// Stops early, with what it has, when the clock says so.
+pub(super) fn run(
+    campaign: &Campaign,
+    numbers: impl Iterator<Item = u64>,
+    clock: &Clock,
+) -> Result<Chunk, Error> {
+    let mut chunk = Chunk::default();
+    let cases =
+        numbers.take_while(|_| !clock.is_over()).map(|number| (number, campaign.case(number)));
+    match &campaign.against {
+        None => {
+            for (number, case) in cases {
+                let result = campaign.optimizer(&case).optimize(&case.source, None);
+                chunk.record(campaign, number, &case, result)?;
+            }
+        }
+        Some(external) => {
+            let cases: Vec<_> = cases.collect();
+            let sources: Vec<_> = cases.iter().map(|(_, case)| &case.source).collect();
+            let deliver = &mut |index: usize, result| {
+                chunk.record(campaign, cases[index].0, &cases[index].1, result)
+            };
+            match batch::optimize(external, &sources, &|| clock.is_over(), deliver) {
+                Ok(()) | Err(Error::Interrupted) => chunk.suspects.sort(),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(chunk)
+}
+
+impl Chunk {
+    fn record(
+        &mut self,
+        campaign: &Campaign,
+        number: u64,
+        case: &Case,
+        result: Result<Result<Optimized, Breakage>, Error>,
+    ) -> Result<(), Error> {
+        let tally = &mut self.tally;
+        match result {
+            Ok(result) => {
+                let trial =
+                    Trial::judge(&case.source, result, &campaign.oracle_options(case.measured));
+                match trial.doubt() {
+                    Some(reason) => *tally.inconclusive.entry(reason.name()).or_default() += 1,
+                    None => tally.conclusive += 1,
+                }
+                self.suspects.extend(trial.symptom().map(|symptom| (number, symptom)));
+                if let Trial::Judged { target, report } = &trial {
+                    target
+                        .fired
+                        .iter()
+                        .for_each(|pass| *tally.fired.entry(pass.name()).or_default() += 1);
+                    tally.changed +=
+                        u64::from(report.counts.changed_blocks > 0 || !target.fired.is_empty());
+                    if campaign.missed {
+                        count_missed(&campaign.pipeline, target, tally);
+                    }
+                }
+            }
+            Err(refusal @ (Error::Refused { .. } | Error::Dialect { .. })) => {
+                *tally.inconclusive.entry("refused").or_default() += 1;
+                tally.first_refusal.get_or_insert_with(|| format!("case {number}: {refusal}"));
+            }
+            Err(error) => return Err(error),
+        }
+        tally.cases += 1;
+        tally.instructions += case.source.instruction_count() as u64;
+        Ok(())
+    }
+}
+
+fn count_missed(aim: &Pipeline, target: &Optimized, tally: &mut Tally) {
+    let passes = if aim.passes.is_empty() { Pass::ALL.to_vec() } else { aim.passes.clone() };
+    for statistic in
+        (Pipeline { passes, ..Pipeline::default() }).leftovers(&target.module).statistics
+    {
+        *tally
+            .missed
+            .entry(format!("{}: {}", statistic.pass.name(), statistic.what))
+            .or_default() += statistic.count as u64;
+    }
+}

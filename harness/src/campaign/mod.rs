@@ -1,0 +1,162 @@
+//! A campaign: many cases through one optimizer, and one finding for each fault that they show.
+//!
+//! Cases are numbered, and each follows from the seed and its number alone. Workers run them in
+//! chunks and only name the suspects. The chunks are then taken up in order, and each suspect is
+//! tried again alone, reduced and grouped. So the findings do not depend on the number of workers.
+
+mod batch;
+mod cases;
+mod chunk;
+mod summary;
+mod triage;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use optimizer::Pipeline;
+
+pub use self::cases::Seeds;
+use self::chunk::Chunk;
+pub use self::summary::{Found, Summary, Tally};
+use self::triage::Triage;
+use crate::finding::Known;
+use crate::{Error, External, is_interrupted};
+
+pub struct Campaign {
+    /// The passes to aim at, or none for any. Without `against` they are run, with this pipeline's flags and fault.
+    pub pipeline: Pipeline,
+    pub against: Option<External>,
+    pub dialect: ir::Dialect,
+    /// Modules to mutate, in place of generated ones.
+    pub from: Option<Seeds>,
+    pub seed: u64,
+    pub shard: Shard,
+    /// How many cases there are, in all shards together.
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    /// How many new findings end the campaign.
+    pub stop_after: Option<usize>,
+    pub jobs: usize,
+    pub out: PathBuf,
+    pub known: Known,
+    pub reduce: bool,
+    /// Also ask whether a measured profile stays true.
+    pub profile: bool,
+    /// Also count what the reference passes could still do to each output.
+    pub missed: bool,
+}
+
+/// Shard `index` of `count` takes the cases whose number leaves that remainder.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+/// What a campaign tells while it runs. The calls may come from any thread.
+pub trait Observer: Sync {
+    /// Some more cases have run.
+    fn progress(&self, more: &Tally);
+    fn found(&self, finding: &Found);
+}
+
+/// Whether there is time left.
+struct Clock {
+    started: Instant,
+    time: Option<Duration>,
+    stopped: AtomicBool,
+}
+
+impl Clock {
+    fn is_over(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+            || is_interrupted()
+            || self.time.is_some_and(|time| self.started.elapsed() >= time)
+    }
+}
+
+/// Cases are read and printed with recursion that is bounded, but deeper than a thread's default allows.
+const STACK: usize = 64 << 20;
+
+impl Campaign {
+    pub fn run(&self, observer: &dyn Observer) -> Result<Summary, Error> {
+        let clock =
+            Clock { started: Instant::now(), time: self.time, stopped: AtomicBool::new(false) };
+        let mut triage = Triage::new(self, &clock, observer);
+        let next = AtomicU64::new(0);
+        let work = || {
+            let number = next.fetch_add(1, Ordering::Relaxed);
+            let places = self.chunk(number).filter(|_| !clock.is_over())?;
+            let chunk = chunk::run(
+                self,
+                places.map(|place| place * self.shard.count + self.shard.index),
+                &clock,
+            );
+            Some((number, chunk.inspect(|chunk| observer.progress(&chunk.tally))))
+        };
+        if self.jobs == 1 {
+            take_in_order(std::iter::from_fn(work), &mut triage)?;
+        } else {
+            thread::scope(|scope| {
+                // Workers wait when triage falls this far behind, which keeps memory flat.
+                let (sender, chunks) = mpsc::sync_channel(1024);
+                let started = (0..self.jobs).try_for_each(|_| {
+                    let sender = sender.clone();
+                    let worker = move || {
+                        std::iter::from_fn(work).try_for_each(|chunk| sender.send(chunk)).is_ok()
+                    };
+                    thread::Builder::new().stack_size(STACK).spawn_scoped(scope, worker).map(drop)
+                });
+                drop(sender);
+                let result = started
+                    .map_err(Error::Threads)
+                    .and_then(|()| take_in_order(chunks.into_iter(), &mut triage));
+                clock.stopped.store(true, Ordering::Relaxed);
+                result
+            })?;
+        }
+        Ok(triage.finish())
+    }
+
+    /// The places, within this shard, of a chunk's cases. The first chunks are small, so that results come at once.
+    fn chunk(&self, number: u64) -> Option<Range<u64>> {
+        // Starting a process costs as much as fifty cases, so a command gets many at a time.
+        let doublings = if self.against.is_some() { 6 } else { 3 };
+        let start = |number: u64| {
+            ((1 << number.min(doublings)) * (1 + number.saturating_sub(doublings)) - 1) * 8
+        };
+        let own = self.cases.map_or(u64::MAX, |all| {
+            all.saturating_sub(self.shard.index).div_ceil(self.shard.count)
+        });
+        Some(start(number)..start(number + 1).min(own)).filter(|places| !places.is_empty())
+    }
+
+    fn oracle_options(&self, measured: bool) -> oracle::Options {
+        let mut options = oracle::Options::campaign();
+        options.profile = self.profile && measured;
+        options
+    }
+}
+
+fn take_in_order(
+    chunks: impl Iterator<Item = (u64, Result<Chunk, Error>)>,
+    triage: &mut Triage,
+) -> Result<(), Error> {
+    let mut early = BTreeMap::new();
+    let mut due = 0;
+    for (number, chunk) in chunks {
+        early.insert(number, chunk);
+        while let Some(chunk) = early.remove(&due) {
+            if triage.take(chunk?)?.is_break() {
+                return Ok(());
+            }
+            due += 1;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! What a campaign counts and finds.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::finding::Stored;
+
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub cases: u64,
+    /// The cases with a verdict of agree or counterexample.
+    pub conclusive: u64,
+    /// The other cases, by the name of the reason.
+    pub inconclusive: BTreeMap<&'static str, u64>,
+    /// In all the sources together.
+    pub instructions: u64,
+    /// The cases in which the optimizer changed some code.
+    pub changed: u64,
+    /// The cases in which each reference pass changed something.
+    pub fired: BTreeMap<&'static str, u64>,
+    /// The changes that the reference passes could still make, by their statistics.
+    pub missed: BTreeMap<String, u64>,
+    /// What the optimizer said of the first case that it would not read.
+    pub first_refusal: Option<String>,
+}
+
+impl Tally {
+    pub fn add(&mut self, more: &Self) {
+        fn add_all<K: Ord + Clone>(sums: &mut BTreeMap<K, u64>, more: &BTreeMap<K, u64>) {
+            more.iter().for_each(|(key, count)| *sums.entry(key.clone()).or_default() += count);
+        }
+        self.cases += more.cases;
+        self.conclusive += more.conclusive;
+        self.instructions += more.instructions;
+        self.changed += more.changed;
+        add_all(&mut self.inconclusive, &more.inconclusive);
+        add_all(&mut self.fired, &more.fired);
+        add_all(&mut self.missed, &more.missed);
+        self.first_refusal = self.first_refusal.take().or_else(|| more.first_refusal.clone());
+    }
+}
+
+/// A new finding.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub stored: Stored,
+    /// The size of its `before.ll`.
+    pub instructions: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub tally: Tally,
+    pub elapsed: Duration,
+    pub findings: Vec<Found>,
+    /// The cases that were counterexamples, most of which repeat a finding.
+    pub failing: u64,
+    /// The distinct findings that the known-findings file covers.
+    pub known: usize,
+    /// The suspects that showed nothing when tried alone.
+    pub unconfirmed: u64,
+    pub interrupted: bool,
+}

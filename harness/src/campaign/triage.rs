@@ -1,0 +1,135 @@
+//! Turns suspects into findings: confirms, reduces, groups and stores them.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::chunk::Chunk;
+use super::{Campaign, Clock, Found, Observer, Summary};
+use crate::finding::{Finding, Group};
+use crate::{Error, Symptom, interrupt, is_interrupted};
+
+pub(super) struct Triage<'a> {
+    campaign: &'a Campaign,
+    clock: &'a Clock,
+    observer: &'a dyn Observer,
+    symptoms: BTreeMap<Symptom, History>,
+    /// The groups of the findings so far, new or known.
+    groups: Vec<Group>,
+    spent: Duration,
+    summary: Summary,
+}
+
+#[derive(Default)]
+struct History {
+    seen: u64,
+    confirmed: bool,
+    /// The value of `seen` at which the next suspect is examined.
+    due: u64,
+}
+
+/// A finding that comes at the end of a campaign's time still gets this long to be reduced.
+const GRACE: Duration = Duration::from_secs(2);
+
+impl<'a> Triage<'a> {
+    pub(super) fn new(
+        campaign: &'a Campaign,
+        clock: &'a Clock,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        let (symptoms, groups, summary) = Default::default();
+        Self { campaign, clock, observer, symptoms, groups, spent: Duration::ZERO, summary }
+    }
+
+    pub(super) fn take(&mut self, chunk: Chunk) -> Result<ControlFlow<()>, Error> {
+        self.summary.tally.add(&chunk.tally);
+        self.summary.failing += chunk.suspects.len() as u64;
+        for (number, symptom) in chunk.suspects {
+            if self.is_due(&symptom) {
+                let started = Instant::now();
+                let confirmed = self.examine(number)?;
+                self.symptoms.entry(symptom).or_default().confirmed |= confirmed;
+                self.summary.unconfirmed += u64::from(!confirmed);
+                self.spent += started.elapsed();
+            }
+            if self.campaign.stop_after.is_some_and(|enough| self.summary.findings.len() >= enough)
+            {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// A rare fault can hide behind a frequent one with the same symptom, so a symptom is examined
+    /// again, but ever more rarely, and never at the cost of most of a campaign's time.
+    fn is_due(&mut self, symptom: &Symptom) -> bool {
+        let pressed = self.clock.is_over()
+            || self.clock.time.is_some() && self.spent > self.clock.started.elapsed() / 3;
+        let history = self.symptoms.entry(symptom.clone()).or_default();
+        history.seen += 1;
+        let due = history.seen >= history.due
+            && !(history.confirmed && (pressed || !self.campaign.reduce));
+        if due {
+            history.due = history.seen + history.seen / 3;
+        }
+        due
+    }
+
+    /// Returns whether the case fails alone too.
+    fn examine(&mut self, number: u64) -> Result<bool, Error> {
+        let campaign = self.campaign;
+        let case = campaign.case(number);
+        let options = campaign.oracle_options(case.measured);
+        // What was found before a Ctrl-C is still confirmed and stored.
+        let confirm = |optimizer, module: &ir::Module| match interrupt::deferred(|| {
+            Finding::confirm(optimizer, module, &options)
+        }) {
+            Err(Error::Refused { .. } | Error::Dialect { .. }) => Ok(None),
+            other => other,
+        };
+        let Some(original) = confirm(campaign.optimizer(&case), &case.source)? else {
+            return Ok(false);
+        };
+
+        let time = self.clock.time.map(|time| {
+            (time + GRACE).saturating_sub(self.clock.started.elapsed()).min(GRACE.max(time / 4))
+        });
+        let mut reduced = None;
+        if campaign.reduce && !is_interrupted() && time != Some(Duration::ZERO) {
+            let (module, optimizer) = (original.source.clone(), original.optimizer.clone());
+            reduced = confirm(optimizer, &module)?;
+        }
+        let finding = reduced.as_ref().unwrap_or(&original);
+
+        // An unreduced module has too many features to tell anything by.
+        let repeats = |group: &Group| {
+            group.covers(&finding.group)
+                || reduced.is_none() && group.symptom == finding.group.symptom
+        };
+        if self.groups.iter().any(repeats) {
+            return Ok(true);
+        }
+        self.groups.push(finding.group.clone());
+        if campaign.known.covers(&finding.group) {
+            self.summary.known += 1;
+            return Ok(true);
+        }
+        let stored = finding.store(
+            &campaign.out,
+            campaign.origin(number),
+            reduced.is_some().then_some(&*original.text),
+        )?;
+        let found = Found { stored, instructions: finding.source.instruction_count() };
+        self.observer.found(&found);
+        self.summary.findings.push(found);
+        Ok(true)
+    }
+
+    pub(super) fn finish(self) -> Summary {
+        Summary {
+            elapsed: self.clock.started.elapsed(),
+            interrupted: is_interrupted(),
+            ..self.summary
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A module to test with, and the reference passes to run on it.
+
+use std::fmt;
+use std::path::Path;
+
+use arbitrary::Unstructured;
+use ir::{Dialect, Module};
+use optimizer::{Pass, Pipeline};
+
+use crate::process::quote;
+use crate::{Error, files};
+
+#[derive(Clone)]
+pub struct Case {
+    pub source: Module,
+    pub pipeline: Pipeline,
+    /// Whether the module's profile was measured by running it, and so is true.
+    pub measured: bool,
+}
+
+/// A fuzzer's input starts with a byte that picks one pass, or else any of them in any order.
+const AIMS: u8 = 8;
+
+impl Case {
+    /// What the generator needs to know to aim at `passes`, or at all if there are none.
+    pub(crate) fn config(passes: &[Pass], dialect: Dialect) -> generator::Config {
+        generator::Config {
+            aim: passes.iter().map(|pass| pass.name().to_owned()).collect(),
+            standalone: false,
+            llvm: dialect.release(),
+        }
+    }
+
+    pub(crate) fn new(generated: generator::Case) -> Self {
+        let mut pipeline = Pipeline::default();
+        pipeline.passes.extend(
+            generated
+                .passes
+                .iter()
+                .map(|name| name.parse::<Pass>().expect("the generator names real passes")),
+        );
+        for flag in &generated.flags {
+            pipeline.options.set(flag).expect("the generator names real flags");
+        }
+        let mut source = generated.module;
+        let measured = generated.measure_profile
+            && oracle::measure_profile(&mut source, &oracle::Options::campaign());
+        Self { source, pipeline, measured }
+    }
+
+    /// The case that a fuzzer's input stands for. The bytes say everything, whichever target they came from.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Self::aimed(bytes, &[], Dialect::LATEST)
+    }
+
+    /// As [`Case::from_bytes`], but aimed at `passes` if there are any.
+    pub fn aimed(bytes: &[u8], passes: &[Pass], dialect: Dialect) -> Self {
+        let own = Self::aim(bytes);
+        let config = Self::config(if passes.is_empty() { own.as_slice() } else { passes }, dialect);
+        Self::new(generator::generate(
+            &mut Unstructured::new(bytes.get(1..).unwrap_or(&[])),
+            &config,
+        ))
+    }
+
+    /// The case in a file that libFuzzer or AFL++ wrote; `None` for any other file, and for the
+    /// inputs of the targets that take IR text.
+    pub fn from_artifact(path: &Path) -> Result<Option<Self>, Error> {
+        let name = path.file_name().map_or(&[][..], |name| name.as_encoded_bytes());
+        let libfuzzer =
+            name.last_chunk::<40>().is_some_and(|digest| digest.iter().all(u8::is_ascii_hexdigit));
+        let afl = name.starts_with(b"id:") || name.starts_with(b"id_0");
+        let takes_text = path
+            .parent()
+            .is_some_and(|folder| folder.ends_with("reader") || folder.ends_with("module"));
+        if !(libfuzzer || afl) || takes_text {
+            return Ok(None);
+        }
+        let bytes = files::read(path)?;
+        let is_text = ir::read(&bytes).is_ok_and(|module| module.globals().next().is_some());
+        Ok((!is_text).then(|| Self::from_bytes(&bytes)))
+    }
+
+    /// The one pass that a fuzzer's input is for, unless it is for a whole pipeline.
+    pub fn aim(bytes: &[u8]) -> Option<Pass> {
+        Pass::ALL.get(usize::from(bytes.first()? % AIMS)).copied()
+    }
+
+    /// A fuzzer's input with the given aim, made from a seed.
+    pub fn bytes_from_seed(seed: u64, aim: Option<Pass>) -> Vec<u8> {
+        let first = Pass::ALL.iter().position(|&pass| Some(pass) == aim).unwrap_or(Pass::ALL.len());
+        [vec![first as u8], generator::bytes_from_seed(seed)].concat()
+    }
+}
+
+/// A `.ll` file, whose first line is the command that checks it.
+impl fmt::Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "; RUN: optwitness check %s {}\n{}",
+            quote(self.pipeline.words()),
+            ir::print(&self.source)
+        )
+    }
+}

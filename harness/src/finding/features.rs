@@ -1,0 +1,78 @@
+//! The ingredients of a reduced module, by which findings with one symptom are told apart.
+//!
+//! The reducer removes what the fault does not need, so an unusual construct that is left points at
+//! the cause. Plain arithmetic, memory and control flow vary between reductions, and do not count.
+//! Known-findings files hold these words: a word may be added here, but not changed.
+
+use std::collections::BTreeSet;
+
+use ir::{AttrList, CastOp, Constant, Flags, Inst, Linkage, Module, Name, Op, Type};
+
+pub(super) fn of(module: &Module) -> BTreeSet<String> {
+    let mut words: BTreeSet<&str> = BTreeSet::new();
+    let mut constants: Vec<_> =
+        module.variables.values().filter_map(|variable| variable.init).collect();
+    words.extend(module.globals().filter_map(|global| linkage(module.symbol(global).linkage)));
+    words.extend(module.aliases.ids().map(|_| "alias"));
+    for function in module.functions.values() {
+        // LLVM gives intrinsics their attributes, whatever the text says.
+        if !module.ctx[function.symbol.name.unwrap_or(Name::EMPTY)].starts_with(b"llvm.") {
+            words.extend(attributes(module, &function.attrs));
+        }
+        for (_, inst) in function.instructions() {
+            words.extend(operation(module, inst));
+            words.extend(inst.call().into_iter().flat_map(|call| attributes(module, &call.attrs)));
+            constants.extend(inst.operands.iter().filter_map(|operand| operand.as_const()));
+        }
+    }
+    let mut seen = ir::EntitySet::new();
+    while let Some(constant) = constants.pop() {
+        let kind = &module.ctx[constant].kind;
+        words.extend(match kind {
+            Constant::Undef => Some("undef"),
+            Constant::Poison => Some("poison"),
+            _ => None,
+        });
+        constants.extend(kind.operands().iter().filter(|&&operand| seen.insert(operand)));
+    }
+    words.into_iter().map(str::to_owned).collect()
+}
+
+fn linkage(linkage: Linkage) -> Option<&'static str> {
+    match linkage {
+        Linkage::External | Linkage::Internal | Linkage::Private => None,
+        Linkage::LinkOnceOdr | Linkage::WeakOdr | Linkage::AvailableExternally => Some("odr"),
+        _ => Some("weak"),
+    }
+}
+
+fn attributes<'a>(module: &'a Module, list: &'a AttrList) -> impl Iterator<Item = &'static str> {
+    let sets = [list.function, list.result].into_iter().chain(list.params().iter().copied());
+    sets.flat_map(|set| &module.ctx[set]).filter_map(|attr| Some(attr.kind()?.keyword()))
+}
+
+fn operation(module: &Module, inst: &Inst) -> impl Iterator<Item = &'static str> {
+    let is_call_of =
+        |name| module.callee(inst).is_some_and(|callee| module.is_intrinsic(callee, name));
+    let compares_pointers = matches!(inst.op, Op::ICmp(_))
+        && inst
+            .operands
+            .iter()
+            .filter_map(|operand| operand.as_const())
+            .any(|constant| module.ctx.is_pointer(module.ctx[constant].ty));
+    let promises = [Name::RANGE, Name::NONNULL, Name::NOUNDEF, Name::ALIGN, Name::DEREFERENCEABLE];
+    [
+        ("musttail", inst.is_musttail()),
+        ("invoke", matches!(inst.op, Op::Invoke(_))),
+        ("freeze", inst.op == Op::Freeze),
+        ("assume", is_call_of("llvm.assume")),
+        ("volatile", inst.flags.contains(Flags::VOLATILE)),
+        ("fast-math", inst.flags.intersects(Flags::FAST)),
+        ("vector", matches!(module.ctx[inst.ty], Type::Vector { .. })),
+        ("pointer-cast", matches!(inst.op, Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr))),
+        ("pointer-comparison", compares_pointers),
+        ("value-metadata", promises.iter().any(|&kind| inst.metadata.get(kind).is_some())),
+    ]
+    .into_iter()
+    .filter_map(|(word, present)| present.then_some(word))
+}

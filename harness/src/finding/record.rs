@@ -1,0 +1,167 @@
+//! `finding.json`: what was found, where it came from, and how to run the optimizer again.
+//!
+//! Users keep these files. A later release must read every earlier `version`, so fields may only be
+//! added, with a default.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Duration;
+
+use ir::{Dialect, Module};
+use optimizer::{Fault, Pass, Pipeline};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::features;
+use crate::{Error, External, Optimizer, Symptom, Trial, files};
+
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    version: u32,
+    #[serde(flatten)]
+    pub group: Group,
+    pub optimizer: Subject,
+    #[serde(flatten)]
+    pub origin: Origin,
+    #[serde(default)]
+    pub reduced: bool,
+    /// The witness's input. It stays JSON here, so that a record opens even if its input no longer does.
+    #[serde(default)]
+    pub input: Option<serde_json::Value>,
+    /// The observations, as `check --json` gives them.
+    #[serde(default)]
+    pub report: serde_json::Value,
+}
+
+/// What makes two findings the same one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Group {
+    #[serde(flatten)]
+    pub symptom: Symptom,
+    /// The unusual things that the reduced module still has, such as `byval` or `undef`.
+    #[serde(default)]
+    pub features: BTreeSet<String>,
+}
+
+/// The optimizer that a finding is against.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Subject {
+    Command { command: String, version: Option<String>, llvm: u8, timeout_seconds: f64 },
+    Reference { passes: Vec<String>, flags: Vec<String>, inject: Option<String> },
+}
+
+/// The case of a campaign that a finding came from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    pub seed: u64,
+    pub case: u64,
+    /// The file that the case is a mutant of.
+    pub from: Option<String>,
+    /// The release of optwitness, without which a seed means nothing.
+    pub optwitness: String,
+}
+
+impl Group {
+    pub(super) fn new(symptom: Symptom, source: &Module, trial: &Trial) -> Self {
+        // A verifier's or a crash's own message already names the cause.
+        let features =
+            if matches!(trial, Trial::Broken(_)) { BTreeSet::new() } else { features::of(source) };
+        Self { symptom, features }
+    }
+
+    /// Whether `other` shows the same symptom with at least the same ingredients.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.symptom == other.symptom && self.features.is_subset(&other.features)
+    }
+}
+
+impl Record {
+    pub(super) fn new(group: Group, optimizer: &Optimizer, origin: Origin, reduced: bool) -> Self {
+        let optimizer = match optimizer {
+            Optimizer::Reference(pipeline) => Subject::Reference {
+                passes: pipeline.passes.iter().map(|pass| pass.spelling().to_owned()).collect(),
+                flags: pipeline.options.words().to_vec(),
+                inject: pipeline.fault.map(|fault| fault.name.to_owned()),
+            },
+            Optimizer::External(external) => Subject::Command {
+                command: external.command().to_owned(),
+                version: external.version().map(str::to_owned),
+                llvm: external.dialect().release(),
+                timeout_seconds: external.timeout().as_secs_f64(),
+            },
+        };
+        Self {
+            version: VERSION,
+            group,
+            optimizer,
+            origin,
+            reduced,
+            input: None,
+            report: serde_json::Value::Null,
+        }
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self, Error> {
+        read_versioned(path, "a finding's record")
+    }
+
+    pub(super) fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a record is plain data") + "\n"
+    }
+
+    /// The optimizer that the finding was made with. For a command, running it runs what the file says.
+    pub fn optimizer(&self) -> Result<Optimizer, Error> {
+        match &self.optimizer {
+            Subject::Command { command, llvm, timeout_seconds, .. } => {
+                let timeout = Duration::try_from_secs_f64(*timeout_seconds)
+                    .unwrap_or(External::DEFAULT_TIMEOUT);
+                Ok(Optimizer::External(External::new(command, Dialect::new(*llvm), timeout)?))
+            }
+            Subject::Reference { passes, flags, inject } => {
+                let passes =
+                    passes.iter().map(|name| name.parse::<Pass>()).collect::<Result<_, _>>()?;
+                let mut pipeline = Pipeline {
+                    passes,
+                    fault: inject.as_deref().map(Fault::named).transpose()?,
+                    ..Pipeline::default()
+                };
+                flags.iter().try_for_each(|flag| pipeline.options.set(flag))?;
+                Ok(Optimizer::Reference(pipeline))
+            }
+        }
+    }
+
+    /// A few words of the symptom, and a digest of the module and the optimizer.
+    pub(super) fn folder_name(&self, text: &str) -> String {
+        let symptom = self.group.symptom.to_string().to_ascii_lowercase();
+        let words = symptom
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| (1..20).contains(&word.len()));
+        let subject = serde_json::to_string(&self.optimizer).expect("a record is plain data");
+        let digest = xxhash_rust::xxh3::xxh3_64([&symptom, &subject, text].concat().as_bytes());
+        format!("{}-{:010x}", words.take(6).collect::<Vec<_>>().join("-"), digest >> 24)
+    }
+}
+
+/// Reads a JSON file that has a `version`, refusing one from a later release.
+pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let bytes = files::read(path)?;
+    // Editors on Windows add a byte-order mark or save UTF-16, and this decodes both.
+    let text = ir::decode(&bytes).unwrap_or((&bytes).into());
+    let problem = |problem| Error::Format { path: path.to_owned(), problem };
+    let malformed = |error| problem(format!("it is not {what}: {error}"));
+    match serde_json::from_slice::<Versioned>(&text).map_err(malformed)?.version {
+        1..=VERSION => serde_json::from_slice(&text).map_err(malformed),
+        other => Err(problem(format!(
+            "it has format version {other}, and this release of optwitness reads up to {VERSION}"
+        ))),
+    }
+}

@@ -1,0 +1,64 @@
+//! The library's public surface. Everything here is a promise to later releases.
+
+mod case;
+mod report;
+
+use std::fmt;
+
+use ir::{Dialect, Module};
+use optimizer::{Pass, Pipeline};
+
+pub use self::case::{Case, Generator};
+pub use self::report::{Report, Verdict};
+
+/// A source that is not valid IR, or a pass, flag or release that does not exist.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Error(String);
+
+impl Error {
+    fn new(message: impl fmt::Display) -> Self {
+        Self(message.to_string())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Tests whether `target` refines `source`, as `optwitness check` does.
+///
+/// # Errors
+/// If `source` is not valid IR. A `target` that is not is a counterexample.
+pub fn check(source: &str, target: &str) -> Result<Report, Error> {
+    Ok(Report::new(read(source)?, target, Dialect::LATEST, &oracle::Options::default()))
+}
+
+/// Runs the reference optimizer. `passes` and `flags` are spelled as for `opt`.
+///
+/// ```
+/// let module = "define i32 @f() {\n  %x = add i32 1, 2\n  ret i32 %x\n}";
+/// assert!(optwitness::optimize(module, "ipsccp", &["-force-specialization"])?.contains("ret i32 3"));
+/// # Ok::<(), optwitness::Error>(())
+/// ```
+///
+/// # Errors
+/// If `module` is not valid IR, or there is no such pass or flag.
+pub fn optimize(module: &str, passes: &str, flags: &[&str]) -> Result<String, Error> {
+    let mut pipeline =
+        Pipeline { passes: Pass::parse_list(passes).map_err(Error::new)?, ..Pipeline::default() };
+    flags.iter().try_for_each(|flag| pipeline.options.set(flag)).map_err(Error::new)?;
+    let mut module = read(module)?;
+    pipeline.run(&mut module);
+    Ok(ir::print(&module))
+}
+
+fn read(text: &str) -> Result<Module, Error> {
+    harness::text::parse("source", text.into(), Dialect::LATEST)
+        .map(|(_, module)| module)
+        .map_err(|invalid| Error(invalid.render(false)))
+}

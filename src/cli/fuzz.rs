@@ -1,0 +1,153 @@
+//! `optwitness fuzz`
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use harness::campaign::{Campaign, Seeds, Shard};
+use harness::finding::Known;
+use ir::Dialect;
+
+use super::optimizer_args::{OptimizerArgs, duration};
+use super::progress::Progress;
+use super::{Error, campaign_report, output, signals};
+
+/// Run a campaign: generate modules and profiles, optimize them, and compare
+///
+/// Without --against it tests the reference passes. With it, --passes only aims the generator.
+/// Exits with 1 on a new finding, and with 3 if no case got a verdict.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  optwitness fuzz --time 30s
+  optwitness fuzz --against 'opt -S -passes=ipsccp' --passes ipsccp --time 10m
+  optwitness fuzz --against ./my-optimizer --from tests/ --known known.json")]
+pub struct Args {
+    #[command(flatten)]
+    optimizer: OptimizerArgs,
+
+    /// Mutate the .ll files below this folder instead of generating modules
+    #[arg(long, value_name = "DIR")]
+    from: Option<PathBuf>,
+
+    /// The same seed and --cases give the same findings
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Stop after this many cases, counted over all shards
+    #[arg(long, value_name = "N")]
+    cases: Option<NonZero<u64>>,
+
+    /// Stop after this long; with neither this nor --cases, it runs until Ctrl-C
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+
+    /// Stop after this many new findings
+    #[arg(long, value_name = "N")]
+    stop_after: Option<NonZero<usize>>,
+
+    /// Cases to run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+
+    /// Run only the I-th of N equal shares of the cases; I is 1 to N, and 0 means N
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    shard: Shard,
+
+    /// Where each finding gets a folder
+    #[arg(short, long, value_name = "DIR", default_value = "findings")]
+    out: PathBuf,
+
+    /// Findings in this file are not new; `optwitness accept` writes it
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+
+    /// Store findings at their full size, one for each symptom
+    #[arg(long)]
+    no_reduce: bool,
+
+    /// Also ask whether the optimizer keeps a true profile true
+    #[arg(long)]
+    profile: bool,
+
+    /// Also count what the reference passes could still do to each output
+    #[arg(long)]
+    missed: bool,
+
+    /// Append a summary in Markdown to this file, such as $GITHUB_STEP_SUMMARY
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Shards may be numbered from 0 or from 1: either way they cover every case once.
+fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.parse::<u32>().ok().zip(count.parse::<u32>().ok()));
+    match numbers {
+        Some((index, count @ 1..)) if index <= count => {
+            Ok(Shard { index: (index % count).into(), count: count.into() })
+        }
+        _ => Err("expected I/N with I at most N, such as 2/8".to_owned()),
+    }
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let pipeline = args.optimizer.reference.pipeline()?;
+    let against = args.optimizer.external()?;
+    if args.optimizer.reference.names_passes() && pipeline.passes.is_empty() {
+        return Err(Error::new("--passes names no pass to test"));
+    }
+    let from = args.from.as_deref().map(Seeds::read).transpose()?;
+    if let Some(rejected @ [first, ..]) = from.as_ref().map(|seeds| &seeds.rejected[..]) {
+        output::note(format!(
+            "warning: left out {} files that are not valid IR; the first is {first}",
+            rejected.len()
+        ));
+    }
+    harness::files::check_writable(&args.out)?;
+    let campaign = Campaign {
+        dialect: against
+            .as_ref()
+            .map(harness::External::dialect)
+            .or(args.optimizer.llvm)
+            .unwrap_or(Dialect::LATEST),
+        pipeline,
+        against,
+        from,
+        seed: args.seed,
+        shard: args.shard,
+        cases: args.cases.map(NonZero::get),
+        time: args.time,
+        stop_after: args.stop_after.map(NonZero::get),
+        jobs: args.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZero::get),
+            usize::from,
+        ),
+        out: args.out,
+        known: args.known.as_deref().map(Known::read).transpose()?.unwrap_or_default(),
+        reduce: !args.no_reduce,
+        profile: args.profile,
+        missed: args.missed,
+    };
+
+    signals::end_gracefully();
+    let summary = campaign.run(&Progress::new(&campaign))?;
+    if args.json {
+        output::print_json(&campaign_report::json(&campaign, &summary))?;
+    } else {
+        output::print_styled(&campaign_report::text(&campaign, &summary))?;
+    }
+    if let Some(path) = &args.summary {
+        harness::files::append(path, &campaign_report::markdown(&summary))?;
+    }
+    Ok(ExitCode::from(match (summary.findings.len(), summary.tally.conclusive) {
+        (0, 0) => 3,
+        (0, _) => 0,
+        _ => 1,
+    }))
+}

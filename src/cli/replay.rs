@@ -1,0 +1,97 @@
+//! `optwitness replay`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use harness::Optimizer;
+use harness::finding::{Replay, Stored};
+use serde_json::json;
+
+use super::optimizer_args::OptimizerArgs;
+use super::output::{self, BAD, DOUBTFUL, GOOD};
+use super::{Error, campaign_report};
+
+/// Try stored findings again, and say which are fixed
+///
+/// Each runs with the optimizer that its finding.json names, unless --against or --passes gives
+/// another. That may be any command, so give --against for findings that you do not trust.
+/// Exits with 1 if any still fails, else with 3 if any is inconclusive.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  optwitness replay findings/
+  optwitness replay findings/ --against 'build/bin/opt -S -passes=ipsccp'")]
+pub struct Args {
+    /// A finding's folder, or a folder of findings
+    #[arg(value_name = "DIR", default_value = "findings")]
+    folders: Vec<PathBuf>,
+
+    #[command(flatten)]
+    optimizer: OptimizerArgs,
+
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode, Error> {
+    let findings = super::input::findings(&args.folders)?;
+    if findings.is_empty() {
+        return Err(Error::new(
+            "there is no finding to replay: a finding is a folder with a finding.json",
+        ));
+    }
+    let chosen = args.optimizer.optimizer()?;
+    let (mut failing, mut inconclusive) = (0, 0);
+    let mut rows = Vec::new();
+    for finding in &findings {
+        let (style, status, detail) = match replay(finding, chosen.as_ref())? {
+            Replay::Fails(symptom) => {
+                failing += 1;
+                (BAD, "fails", symptom.to_string())
+            }
+            Replay::Inconclusive(reason) => {
+                inconclusive += 1;
+                (DOUBTFUL, "inconclusive", reason)
+            }
+            Replay::Fixed => (GOOD, "fixed", format!("was {}", finding.record.group.symptom)),
+        };
+        if !args.json {
+            output::print_styled(&format!(
+                "{style}{status}{style:#} {}\n  {detail}\n",
+                finding.path.display()
+            ))?;
+        }
+        let mut row = campaign_report::finding_json(finding);
+        (row["status"], row["detail"]) = (status.into(), detail.into());
+        rows.push(row);
+    }
+    let fixed = findings.len() - failing - inconclusive;
+    if args.json {
+        output::print_json(
+            &json!({"version": 1, "fixed": fixed, "failing": failing, "inconclusive": inconclusive, "findings": rows}),
+        )?;
+    } else {
+        output::print(format!(
+            "{fixed} fixed, {failing} still failing, {inconclusive} inconclusive\n"
+        ))?;
+    }
+    Ok(ExitCode::from(match (failing, inconclusive) {
+        (0, 0) => 0,
+        (0, _) => 3,
+        _ => 1,
+    }))
+}
+
+fn replay(finding: &Stored, chosen: Option<&Optimizer>) -> Result<Replay, Error> {
+    if let Some(optimizer) = chosen {
+        return Ok(finding.replay(optimizer)?);
+    }
+    let recorded = finding.record.optimizer()?;
+    // A command that is gone must not look like one that still crashes.
+    if let Optimizer::External(external) = &recorded
+        && let Err(error) = external.probe()
+    {
+        return Ok(Replay::Inconclusive(error.to_string()));
+    }
+    Ok(finding.replay(&recorded)?)
+}
