@@ -1,0 +1,7 @@
+//! Tests against real LLVM and the host's C library. `cargo test -- --ignored` runs them.
+
+mod guards;
+mod hunt;
+#[path = "../cli/support.rs"]
+#[allow(dead_code, reason = "the tests of the command line use the rest")]
+mod support;

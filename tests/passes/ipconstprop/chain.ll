@@ -1,0 +1,21 @@
+; RUN: -passes=ipconstprop
+; A constant goes down two calls, and comes back as a result that another call takes.
+define internal i32 @inner(i32 %k) {
+  ret i32 %k
+}
+
+define internal i32 @outer(i32 %k) {
+  %r = call i32 @inner(i32 %k)
+  ret i32 %r
+}
+
+define internal i32 @scale(i32 %k, i32 %x) {
+  %r = mul i32 %k, %x
+  ret i32 %r
+}
+
+define i32 @entry(i32 %x) {
+  %k = call i32 @outer(i32 7)
+  %r = call i32 @scale(i32 %k, i32 %x)
+  ret i32 %r
+}

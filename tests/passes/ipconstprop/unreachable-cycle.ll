@@ -1,0 +1,13 @@
+; RUN: -passes=ipconstprop
+; Unreachable code may use its own result.
+define internal i32 @same(i32 %x) {
+  ret i32 %x
+}
+
+define i32 @entry(i32 %x) {
+  ret i32 %x
+dead:
+  %a = call i32 @same(i32 %b)
+  %b = call i32 @same(i32 %a)
+  ret i32 %a
+}

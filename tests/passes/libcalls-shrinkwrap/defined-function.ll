@@ -1,0 +1,13 @@
+; RUN: -passes=libcalls-shrinkwrap
+; CATCHES: libcalls-shrinkwrap-defined-function
+@entries = global i32 0
+
+define internal double @log(double %v) {
+  store i32 1, ptr @entries
+  ret double %v
+}
+
+define void @f(double noundef %x) {
+  %unused = call double @log(double %x)
+  ret void
+}

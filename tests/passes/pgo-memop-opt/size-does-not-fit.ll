@@ -1,0 +1,12 @@
+; RUN: -passes=pgo-memop-opt
+; CATCHES: pgo-memop-opt-signed-size
+@buffer = global [256 x i8] zeroinitializer
+
+define void @f(i8 noundef %k) !prof !0 {
+  %n = zext i8 %k to i32
+  call void @llvm.memset.p0.i32(ptr @buffer, i8 7, i32 %n, i1 false), !prof !1
+  ret void
+}
+
+!0 = !{!"function_entry_count", i64 10000}
+!1 = !{!"VP", i32 1, i64 10000, i64 0, i64 6000, i64 -9223372036854775808, i64 4000}
