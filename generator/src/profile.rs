@@ -54,7 +54,7 @@ pub(crate) fn sizes(ctx: &mut Context, dice: &mut Dice, honesty: Honesty, likely
             dice.pick(&[0, 1, 8, 9, 16, 64, 128, 129, 256])
         };
         if entries.iter().all(|entry| entry.0 != size) {
-            let count = left * dice.pick(&[39, 40, 50, 50, 60, 60, 70, 80]) / 100;
+            let count = left * dice.pick(&[39, 40, 45, 50, 50, 55, 60, 60, 70, 80, 90]) / 100;
             entries.push((size, count));
             left -= count;
         }

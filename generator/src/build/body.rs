@@ -176,6 +176,7 @@ impl Generator<'_> {
         self.promise_parameters();
         let mut attribute_dice = self.dice.clone();
         self.receive_parameters();
+        self.feed_focus();
         let recurses_after = attribute_dice.index(statements + 1);
         self.statements(recurses_after);
         self.recurse();
@@ -220,6 +221,19 @@ impl Generator<'_> {
         }
     }
 
+    /// Starts the entry with what the pass in focus works on, so that few cases are lost on it.
+    fn feed_focus(&mut self) {
+        let plan = &self.plans[self.frame.plan];
+        if self.tape.record(plan.record + 1).is_none() || plan.statements < super::STATEMENTS {
+            return;
+        }
+        match self.focus {
+            Pass::MemOpt => self.memop(),
+            Pass::ShrinkWrap => self.libm_call(),
+            Pass::IpConstProp | Pass::IpSccp | Pass::Specialization => None,
+        };
+    }
+
     /// Builds the next `count` statements, or as many as are left.
     pub(super) fn statements(&mut self, count: usize) {
         let outer = self.dice.clone();
@@ -229,6 +243,7 @@ impl Generator<'_> {
         {
             if let Some(dice) = self.tape.record(record) {
                 self.dice = dice;
+                self.turn = record;
                 self.statement();
             }
         }

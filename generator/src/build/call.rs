@@ -13,7 +13,7 @@ use super::globals::is_interposable;
 use super::plan::Lookalike;
 use super::pointer::{Pointer, Roots};
 use super::value::{Ty, Val};
-use crate::features::Feature;
+use crate::features::{Feature, Pass};
 
 /// Roughly the most instructions that one call of a function should run.
 const COST_LIMIT: u32 = 260;
@@ -105,6 +105,15 @@ impl Generator<'_> {
         self.frame.cost.saturating_add(self.cost_of(callee)) <= limit
     }
 
+    /// Whether to repeat a call. Calls that differ in their constants are what specialization looks for.
+    fn calls_again(&mut self, callee: &Callee, percent: u64) -> bool {
+        if self.focus == Pass::Specialization {
+            self.dice.chance(percent + 35) && self.cost_of(callee) <= COST_LIMIT / 3
+        } else {
+            self.dice.chance(percent) && self.can_afford(callee)
+        }
+    }
+
     pub(super) fn call_statement(&mut self) -> Option<()> {
         let built = &self.plans[..self.frame.plan];
         let uncalled = self.dice.find(built, |plan| !plan.called).filter(|_| self.dice.chance(50));
@@ -112,8 +121,8 @@ impl Generator<'_> {
         let callee = self.direct(index);
         (self.may_call(&callee) && self.can_afford(&callee))
             .then(|| self.call(callee, Style::default()))?;
-        // Calls that differ in their constants are what specialization looks for.
-        if self.dice.chance(25) && self.can_afford(&callee) {
+
+        if self.calls_again(&callee, 25) {
             self.call(callee, Style::default());
         }
         Some(())
@@ -146,7 +155,7 @@ impl Generator<'_> {
             if !self.plans[index].called {
                 let callee = self.direct(index);
                 self.call(callee, Style::default());
-                if self.is_main() || self.dice.chance(50) && self.can_afford(&callee) {
+                if self.is_main() || self.calls_again(&callee, 50) {
                     self.call(callee, Style::default());
                 }
             }

@@ -192,7 +192,12 @@ impl Generator<'_> {
         let number = match flow.shape {
             Shape::Same if self.dice.chance(94) => flow.constants[0],
             Shape::Range { base, span } => base.wrapping_add(self.dice.pick(&[0, span, span / 2])),
-            _ => flow.constants[self.dice.pick(&[0, 0, 1, 1, 2])],
+            Shape::Same => flow.constants[1],
+            // Taking turns makes even two uses differ.
+            _ => {
+                self.turn += self.dice.pick(&[0, 1, 1, 2, 2]);
+                flow.constants[self.turn % 3]
+            }
         };
         self.constant(flow.ty, number)
     }

@@ -72,6 +72,8 @@ struct Generator<'a> {
     /// In the order in which the bodies are built.
     plans: Vec<Plan>,
     frame: Frame,
+    /// Which of a flow's constants was used last.
+    turn: usize,
 }
 
 pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Config) -> Module {
@@ -95,6 +97,7 @@ pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Confi
         module,
         globals: Globals::default(),
         plans: Vec::with_capacity(FUNCTIONS),
+        turn: 0,
     };
     generator.create_objects();
     generator.plan_functions();
