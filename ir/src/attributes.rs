@@ -182,6 +182,16 @@ impl AttrList {
         }
     }
 
+    /// The list with each of its sets replaced.
+    #[must_use]
+    pub fn map_sets(&self, mut map: impl FnMut(AttrsId) -> AttrsId) -> Self {
+        let (function, result) = (map(self.function), map(self.result));
+        let mut list =
+            Self { function, result, params: self.params.iter().copied().map(map).collect() };
+        list.trim();
+        list
+    }
+
     fn trim(&mut self) {
         while self.params.last() == Some(&AttrsId::EMPTY) {
             self.params.pop();

@@ -9,8 +9,8 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Attr, AttrKind, AttrList, Captures, Context, FloatKind, Location, MemoryEffects, ModRef,
-    Signature, Type, TypeId,
+    Attr, AttrKind, AttrList, Captures, Context, FloatKind, FuncId, Function, Linkage, Location,
+    MemoryEffects, ModRef, Module, Signature, Symbol, Type, TypeId,
 };
 use Pattern::*;
 
@@ -258,6 +258,21 @@ impl Intrinsic {
             };
             attrs.set_param(index, ctx.with_attr(attrs.param(index), attr));
         }
+    }
+}
+
+impl Module {
+    /// The declaration of a known intrinsic such as `memcpy` at these types, which is added if there
+    /// is none, just as the reader would make it. `None` if there is no such intrinsic.
+    pub fn declare_intrinsic(&mut self, base: &str, signature: TypeId) -> Option<FuncId> {
+        let (intrinsic, types) = (Intrinsic::named(base)?, self.ctx.signature(signature)?.clone());
+        let name = mangled_name(&self.ctx, base, &intrinsic.overloads(&self.ctx, &types)?, "");
+        self.find_function(&name).or_else(|| {
+            let symbol = Symbol::new(self.fresh_name(name), Linkage::External);
+            let mut function = Function::new(&self.ctx, symbol, signature);
+            intrinsic.set_attributes(&mut self.ctx, &types, &mut function.attrs);
+            Some(self.add_function(function))
+        })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::{Context, StructBody, Type, TypeId};
 
 /// A parsed `target datalayout`. The default is LLVM's for a module that has none.
@@ -48,6 +50,27 @@ struct Shape {
     bits: u64,
     abi: u64,
     preferred: u64,
+}
+
+/// The structs that one query has laid out. Without it, a few lines of structs that each hold the
+/// one before twice would take forever.
+#[derive(Default)]
+struct Memo {
+    visits: u32,
+    shapes: FxHashMap<TypeId, Shape>,
+}
+
+impl Memo {
+    /// Most queries meet fewer structs than this, and allocate nothing.
+    const FREE_VISITS: u32 = 16;
+
+    fn keep(&mut self, ty: TypeId, shape: Shape) -> Shape {
+        self.visits += 1;
+        if self.visits > Self::FREE_VISITS {
+            self.shapes.insert(ty, shape);
+        }
+        shape
+    }
 }
 
 impl Shape {
@@ -179,38 +202,42 @@ impl DataLayout {
     }
 
     pub fn size_in_bits(&self, ctx: &Context, ty: TypeId) -> Option<u64> {
-        Some(self.shape(ctx, ty)?.bits)
+        Some(self.shape(ctx, ty, &mut Memo::default())?.bits)
     }
 
     /// The bytes that a load or store of the type touches.
     pub fn store_size(&self, ctx: &Context, ty: TypeId) -> Option<u64> {
-        Some(self.shape(ctx, ty)?.bits.div_ceil(8))
+        Some(self.shape(ctx, ty, &mut Memo::default())?.bits.div_ceil(8))
     }
 
     /// The distance between the elements of an array of the type.
     pub fn alloc_size(&self, ctx: &Context, ty: TypeId) -> Option<u64> {
-        self.shape(ctx, ty)?.alloc_size()
+        self.shape(ctx, ty, &mut Memo::default())?.alloc_size()
     }
 
     pub fn abi_align(&self, ctx: &Context, ty: TypeId) -> Option<u64> {
-        Some(self.shape(ctx, ty)?.abi)
+        Some(self.shape(ctx, ty, &mut Memo::default())?.abi)
     }
 
     pub fn preferred_align(&self, ctx: &Context, ty: TypeId) -> Option<u64> {
-        Some(self.shape(ctx, ty)?.preferred)
+        Some(self.shape(ctx, ty, &mut Memo::default())?.preferred)
     }
 
     /// The byte offset of each field of a struct.
     pub fn field_offsets(&self, ctx: &Context, ty: TypeId) -> Option<Vec<u64>> {
         let mut offsets = Vec::new();
-        self.place_fields(ctx, ctx.struct_body(ty)?, usize::MAX, |offset| offsets.push(offset))?;
+        self.place_fields(ctx, ctx.struct_body(ty)?, usize::MAX, &mut Memo::default(), |offset| {
+            offsets.push(offset)
+        })?;
         Some(offsets)
     }
 
     pub fn field_offset(&self, ctx: &Context, ty: TypeId, field: usize) -> Option<u64> {
         let body = ctx.struct_body(ty).filter(|body| field < body.fields.len())?;
         let mut last = None;
-        self.place_fields(ctx, body, field + 1, |offset| last = Some(offset))?;
+        self.place_fields(ctx, body, field + 1, &mut Memo::default(), |offset| {
+            last = Some(offset)
+        })?;
         last
     }
 
@@ -220,11 +247,12 @@ impl DataLayout {
         ctx: &Context,
         body: &StructBody,
         count: usize,
+        memo: &mut Memo,
         mut place: impl FnMut(u64),
     ) -> Option<(u64, u64)> {
         let (mut end, mut align) = (0u64, 1);
         for &field in body.fields.iter().take(count) {
-            let shape = self.shape(ctx, field)?;
+            let shape = self.shape(ctx, field, memo)?;
             if !body.packed {
                 end = end.checked_next_multiple_of(shape.abi)?;
                 align = align.max(shape.abi);
@@ -235,7 +263,7 @@ impl DataLayout {
         Some((end, align))
     }
 
-    fn shape(&self, ctx: &Context, ty: TypeId) -> Option<Shape> {
+    fn shape(&self, ctx: &Context, ty: TypeId, memo: &mut Memo) -> Option<Shape> {
         let spec = &*self.0;
         let listed =
             |bits: u64, row: &Alignment| Shape { bits, abi: row.abi, preferred: row.preferred };
@@ -258,21 +286,25 @@ impl DataLayout {
                 listed(row.bits, row)
             }
             Type::Vector { len, element, scalable: false } => exact_or_natural(
-                self.shape(ctx, element)?.bits.checked_mul(len.into())?,
+                self.shape(ctx, element, memo)?.bits.checked_mul(len.into())?,
                 &spec.vectors,
             ),
             Type::Array { len, element } => {
-                let element = self.shape(ctx, element)?;
+                let element = self.shape(ctx, element, memo)?;
                 Shape { bits: element.alloc_size()?.checked_mul(len)?.checked_mul(8)?, ..element }
             }
             _ => {
+                if let Some(&known) = memo.shapes.get(&ty) {
+                    return Some(known);
+                }
                 let body = ctx.struct_body(ty)?;
-                let (end, align) = self.place_fields(ctx, body, usize::MAX, |_| ())?;
-                Shape {
+                let (end, align) = self.place_fields(ctx, body, usize::MAX, memo, |_| ())?;
+                let shape = Shape {
                     bits: end.checked_next_multiple_of(align)?.checked_mul(8)?,
                     abi: if body.packed { 1 } else { align.max(spec.aggregate.abi) },
                     preferred: align.max(spec.aggregate.preferred),
-                }
+                };
+                memo.keep(ty, shape)
             }
         })
     }

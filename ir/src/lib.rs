@@ -21,6 +21,7 @@ mod float;
 mod function;
 mod global;
 mod ids;
+mod import;
 mod inst;
 mod intrinsics;
 mod layout;
@@ -50,6 +51,7 @@ pub use ids::{
     AliasId, AttrsId, BlockId, ConstId, FuncId, GlobalId, InstId, LoopId, MdId, Name, Pos, TypeId,
     Value, VarId,
 };
+pub use import::{Clash, Importer, compact};
 pub use inst::{
     Access, Atomic, BinaryOp, Bundle, Call, CallingConv, CastOp, Clause, Flags, FloatPredicate,
     Inst, IntPredicate, Op, Ordering, RmwOp, Tail,

@@ -17,6 +17,21 @@ pub struct MdNode {
     pub body: MdBody,
 }
 
+impl MdNode {
+    /// The operands of a tuple, or those in the fields of a specialized node.
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Md> {
+        let (operands, fields) = match &mut self.body {
+            MdBody::Tuple(operands) => (operands.as_mut_slice(), &mut [][..]),
+            MdBody::Specialized { fields, .. } => (&mut [][..], fields.as_mut_slice()),
+        };
+        operands.iter_mut().chain(fields.iter_mut().flat_map(|field| match &mut field.value {
+            MdValue::Md(operand) => std::slice::from_mut(operand),
+            MdValue::List(operands) => operands,
+            MdValue::String(_) | MdValue::Text(_) => &mut [],
+        }))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MdBody {
     /// `!{...}`

@@ -1,4 +1,18 @@
 //! The spellings of older releases.
+//!
+//! A module is written for a release by rewriting a copy until it holds only what that release
+//! has. A promise that the release cannot state is dropped, and release 11 gets `undef` for
+//! `poison`. So the text may be more defined than the module: to judge what an old optimizer makes
+//! of it, read the text back and take that as the source.
+
+mod attributes;
+mod detect;
+mod instructions;
+mod intrinsics;
+mod metadata;
+mod pointees;
+mod typed;
+mod typed_body;
 
 use crate::{Diagnostic, Module};
 
@@ -18,6 +32,10 @@ impl Dialect {
     pub fn release(self) -> u8 {
         self.0
     }
+
+    pub fn has_typed_pointers(self) -> bool {
+        self.0 <= 14
+    }
 }
 
 impl Default for Dialect {
@@ -26,7 +44,25 @@ impl Default for Dialect {
     }
 }
 
-/// The module as text that the given release reads.
+/// A valid module as text that the given release reads. Fails if it needs something that the
+/// release has no way to say.
 pub fn print_for(module: &Module, dialect: Dialect) -> Result<String, Diagnostic> {
-    Ok(crate::print::print_as(module, dialect))
+    let release = dialect.release();
+    let lacks = |what: String| Diagnostic::new(format!("LLVM {release} has no {what}"));
+    if dialect == Dialect::LATEST && !instructions::has_dropped_expressions(&module.ctx, release) {
+        return Ok(crate::print(module));
+    }
+    // The rewrites trust the shapes of instructions, and a finding must be able to show invalid IR.
+    if crate::verify_for(module, Dialect::OLDEST).is_err() {
+        return Ok(crate::print(module));
+    }
+    let mut module = module.clone();
+    instructions::downgrade(&mut module, release).map_err(lacks)?;
+    intrinsics::downgrade(&mut module, dialect);
+    attributes::downgrade(&mut module, release);
+    metadata::downgrade(&mut module, release);
+    if dialect.has_typed_pointers() {
+        module = typed::lower(&module, release);
+    }
+    Ok(crate::print::print_as(&module, dialect))
 }

@@ -23,7 +23,7 @@ mod upgrade;
 
 pub(crate) use decode::clean;
 pub use decode::{MAX_INPUT_BYTES, decode};
-pub(crate) use lexer::is_name_byte;
+pub(crate) use lexer::{Kind, Lexer, is_name_byte};
 
 use crate::{Diagnostic, Module};
 

@@ -11,16 +11,16 @@ use crate::{Context, FloatKind, StructBody, Type, TypeId};
 /// LLVM's own limit.
 const MAX_INT_WIDTH: u64 = 1 << 23;
 
-/// The most parts that a type may have once its named structs are spelled out. A few lines of
-/// structs that each hold the one before twice would otherwise take forever to lay out.
-const MAX_PARTS: u32 = 1 << 20;
+/// The most empty structs and arrays that a type may hold once its named structs are spelled out.
+/// With this, a limit on a type's size also limits the work of walking it.
+const MAX_EMPTY_PARTS: u32 = 1 << 20;
 
 /// How much work a walk over a type is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
     Unknown,
     BeingMeasured,
-    Known { depth: u32, parts: u32 },
+    Known { depth: u32, empty_parts: u32 },
 }
 
 fn measure(
@@ -31,23 +31,26 @@ fn measure(
 ) -> std::result::Result<(u32, u32), String> {
     let too_deep = || format!("this type nests deeper than the limit of {MAX_DEPTH} levels");
     match extents[ty.index()] {
-        Extent::Known { depth, parts } => return Ok((depth, parts)),
+        Extent::Known { depth, empty_parts: parts } => return Ok((depth, parts)),
         Extent::BeingMeasured => return Err("this type contains itself".to_owned()),
         Extent::Unknown if level > MAX_DEPTH => return Err(too_deep()),
         Extent::Unknown => extents[ty.index()] = Extent::BeingMeasured,
     }
-    let (mut depth, mut parts) = (0, 1);
+    let is_empty = ctx.element_count(ty) == Some(0);
+    let (mut depth, mut parts) = (0, u32::from(is_empty));
     for &member in ctx.members(ty) {
         let (member_depth, member_parts) = measure(ctx, extents, member, level + 1)?;
         (depth, parts) = (depth.max(member_depth + 1), parts + member_parts);
-        if parts > MAX_PARTS {
-            return Err(format!("this type has more than the limit of {MAX_PARTS} parts"));
+        if parts > MAX_EMPTY_PARTS {
+            return Err(format!(
+                "this type has more than the limit of {MAX_EMPTY_PARTS} empty parts"
+            ));
         }
     }
     if depth > MAX_DEPTH {
         return Err(too_deep());
     }
-    extents[ty.index()] = Extent::Known { depth, parts };
+    extents[ty.index()] = Extent::Known { depth, empty_parts: parts };
     Ok((depth, parts))
 }
 

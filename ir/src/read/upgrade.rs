@@ -3,7 +3,7 @@
 //! Like LLVM, it declares what is new at the end of the module.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::intrinsics::{Intrinsic, mangled_name, split_name};
 use crate::{
@@ -120,6 +120,33 @@ pub(super) fn intrinsics(module: &mut Module, implicit_calls: Vec<ImplicitCall>)
         }
     }
     replacements.keys().for_each(|&old| module.remove(old.into()));
+
+    // LLVM declares a new lifetime marker only for a call that it keeps.
+    let is_marker = |replacement: &&Replacement| matches!(replacement.change, Change::DropSize);
+    let mut unused: FxHashSet<ConstId> =
+        replacements.values().filter(is_marker).map(|marker| marker.callee).collect();
+    if !unused.is_empty() {
+        let calls = module
+            .functions
+            .values()
+            .flat_map(Function::instructions)
+            .filter(|(_, inst)| inst.call().is_some());
+        calls
+            .filter_map(|(_, call)| call.operands[0].as_const())
+            .for_each(|callee| _ = unused.remove(&callee));
+        for marker in
+            unused.into_iter().filter_map(|marker| module.ctx.as_global(marker)).collect::<Vec<_>>()
+        {
+            module.remove(marker);
+        }
+    }
+}
+
+/// LLVM 22 leaves this unused declaration behind when it upgrades a lifetime marker. Doing the same
+/// keeps what it reads from our output equal to what it reads from our input.
+fn declare_leftover_marker(module: &mut Module, marker: Intrinsic) {
+    let signature = module.ctx.function_type(TypeId::VOID, &[TypeId::I64], false);
+    declare(module, format!("llvm.{}.i64", marker.name).as_bytes(), signature);
 }
 
 /// The declaration with this name and type, which is added if there is none.
@@ -180,6 +207,9 @@ fn upgrade_declaration(module: &mut Module, old: FuncId) -> Option<Replacement> 
         old
     } else {
         module.rename(GlobalId::Function(old), None);
+        if let Change::DropSize = change {
+            declare_leftover_marker(module, intrinsic);
+        }
         declare(module, &name, ty)
     };
     intrinsic.set_attributes(&mut module.ctx, &signature, &mut module.functions[new].attrs);
