@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     BinaryOp, BlockId, CastOp, ConstData, ConstId, Constant, Context, Flags, Function, Inst,
-    InstId, Module, Op, RmwOp, Type, TypeId, Value,
+    InstId, Md, MdId, Module, Op, RmwOp, Type, TypeId, Value,
 };
 
 /// What the release lacks, as words that follow "has no".
@@ -99,6 +99,15 @@ pub(super) fn downgrade(module: &mut Module, release: u8) -> Result<()> {
     for id in module.functions.ids().collect::<Vec<_>>() {
         downgrade.function(&mut module.functions[id])?;
     }
+    for id in (0..downgrade.ctx.metadata_count()).map(MdId::new) {
+        let mut node = downgrade.ctx[id].clone();
+        for operand in node.operands_mut() {
+            if let Md::Const(constant) = operand {
+                *constant = downgrade.incidental(*constant);
+            }
+        }
+        *downgrade.ctx.metadata_mut(id) = node;
+    }
     for comdat in &mut module.comdats {
         if release < 13 && module.ctx[comdat.selection] == "nodeduplicate" {
             comdat.selection = module.ctx.intern_name("noduplicates");
@@ -110,6 +119,11 @@ pub(super) fn downgrade(module: &mut Module, release: u8) -> Result<()> {
 impl Downgrade<'_> {
     fn initializer(&mut self, constant: ConstId) -> Result<ConstId> {
         self.constant(constant).map_err(|keyword| format!("`{keyword}` in constants"))
+    }
+
+    /// A constant in metadata or a debug record, which may be given up.
+    fn incidental(&mut self, constant: ConstId) -> ConstId {
+        self.constant(constant).unwrap_or_else(|_| self.ctx.poison(self.ctx[constant].ty))
     }
 
     fn constant(&mut self, old: ConstId) -> std::result::Result<ConstId, &'static str> {
@@ -159,6 +173,13 @@ impl Downgrade<'_> {
         for id in function.inst_ids().collect::<Vec<_>>() {
             let Inst { op, flags, ty, .. } = &mut function[id];
             downgrade_operation(self.ctx, op, flags, *ty, self.release)?;
+            if self.release < 15 && self.has_label_constraints(&function[id]) {
+                return Err("`callbr` with label constraints".to_owned());
+            }
+            for value in function[id].debug.iter_mut().flat_map(|record| record.values_mut()) {
+                *value =
+                    value.as_const().map_or(*value, |constant| self.incidental(constant).into());
+            }
             for index in 0..function[id].operands.len() {
                 let Value::Const(old) = function[id].operands[index] else { continue };
                 function[id].operands[index] = match self.constant(old) {
@@ -181,6 +202,15 @@ impl Downgrade<'_> {
         }
         super::typed::insert_before(function, computed);
         Ok(())
+    }
+
+    fn has_label_constraints(&self, inst: &Inst) -> bool {
+        let callee = inst
+            .operands
+            .first()
+            .and_then(|callee| callee.as_const())
+            .map(|callee| &self.ctx[callee].kind);
+        matches!(callee, Some(Constant::Asm(asm)) if self.ctx[asm.constraints].contains(&b'!'))
     }
 
     /// Turns an expression that the release no longer has into instructions.

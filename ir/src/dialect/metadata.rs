@@ -2,7 +2,9 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::{Context, DebugOperand, DebugRecord, Md, MdBody, MdId, Module, Name, TypeId};
+use crate::{
+    Context, DebugOperand, DebugRecord, Md, MdBody, MdField, MdId, MdValue, Module, Name, TypeId,
+};
 
 /// The first release from 11 on with this field in this kind of node.
 pub(super) fn field_since(kind: &str, field: &str) -> u8 {
@@ -36,6 +38,9 @@ pub(super) fn downgrade(module: &mut Module, release: u8) {
         if let Some(body) = older_body(ctx, node, release) {
             ctx.metadata_mut(node).body = body;
         }
+        if release < 18 {
+            respell_variables(ctx, node, release);
+        }
     }
     if release < 15 {
         // The behaviour `min` of a module flag only matters when linking; `max` is the closest.
@@ -68,6 +73,27 @@ pub(super) fn downgrade(module: &mut Module, release: u8) {
             inst.metadata.0.retain(|attachment| !is_lacking(attachment));
             inst.debug.retain(|record| release >= record_since(ctx, record));
         }
+    }
+}
+
+/// A static member was a member, not a variable, and a global variable had to have a name.
+fn respell_variables(ctx: &mut Context, node: MdId, release: u8) {
+    let MdBody::Specialized { kind, fields } = &ctx[node].body else { return };
+    let position =
+        |key: &str| fields.iter().position(|field| field.key.is_some_and(|own| ctx[own] == key));
+    let is_variable = |&index: &usize| matches!(fields[index].value, MdValue::Text(tag) if ctx[tag] == "DW_TAG_variable");
+    let (replaced, key, value) = match &*ctx[*kind] {
+        b"DIDerivedType" if position("tag").filter(is_variable).is_some() => {
+            (position("tag"), "tag", MdValue::Text(ctx.intern_name("DW_TAG_member")))
+        }
+        b"DIGlobalVariable" if release < 15 && position("name").is_none() => {
+            (None, "name", MdValue::String(ctx.intern_name("_")))
+        }
+        _ => return,
+    };
+    let field = MdField { key: Some(ctx.intern_name(key)), value };
+    if let MdBody::Specialized { fields, .. } = &mut ctx.metadata_mut(node).body {
+        fields.splice(replaced.map_or(0..0, |index| index..index + 1), [field]);
     }
 }
 
