@@ -10,15 +10,21 @@
 //! - Every [`Word`], and the path of the run, has a [`Taint`] that says what it depended on.
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
-#![allow(dead_code)]
 
 mod bits;
 mod choice;
+mod code;
+mod intrinsics;
+mod library;
 mod limits;
 mod machine;
 pub mod math;
+mod memory;
 mod object;
+mod ops;
+mod reg;
 mod set;
+mod shadow;
 mod stop;
 mod types;
 mod value;

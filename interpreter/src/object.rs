@@ -105,7 +105,7 @@ impl Image {
                 Content::Poison => poison = true,
                 Content::Undef => free |= 0xff << to,
                 Content::Bits(word) => bits |= byte_of(*word),
-                Content::Set(set) if set.extent == crate::set::Extent::Bounds => {
+                Content::Set(set) if set.is_mask() => {
                     free |= byte_of(set.bounds.free);
                     bits |= byte_of(set.bounds.fixed);
                 }

@@ -10,6 +10,9 @@ use crate::bits::{mask, sign_bit, signed};
 
 pub(crate) type Members = SmallVec<[u64; 8]>;
 
+/// The most values that are worth going through one by one.
+pub(crate) const MOST_LISTED: usize = 256;
+
 /// A set of values of one word.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Set {
@@ -69,7 +72,10 @@ impl Bounds {
         Bounds {
             free,
             fixed: self.fixed & !free,
-            unsigned: (self.unsigned.0.min(other.unsigned.0), self.unsigned.1.max(other.unsigned.1)),
+            unsigned: (
+                self.unsigned.0.min(other.unsigned.0),
+                self.unsigned.1.max(other.unsigned.1),
+            ),
             signed: (self.signed.0.min(other.signed.0), self.signed.1.max(other.signed.1)),
         }
     }
@@ -80,7 +86,7 @@ impl Bounds {
             && (self.signed.0..=self.signed.1).contains(&signed(value, width))
     }
 
-    /// The one value within the bounds, if they show that there is only one.
+    /// Whether they leave only one value.
     pub fn single(&self) -> bool {
         self.free == 0 || self.unsigned.0 == self.unsigned.1 || self.signed.0 == self.signed.1
     }
@@ -153,16 +159,49 @@ impl Set {
     pub fn member_outside(&self, other: &Set) -> Option<u64> {
         let flipped = (0..self.width).map(|bit| self.members[0] ^ 1 << bit);
         let small = 0..=mask(self.width).min(256);
-        (self.members.iter().copied().chain(flipped).chain(small))
-            .find(|&value| self.contains(value) == Some(true) && other.contains(value) == Some(false))
+        (self.members.iter().copied().chain(flipped).chain(small)).find(|&value| {
+            self.contains(value) == Some(true) && other.contains(value) == Some(false)
+        })
     }
 
     /// Whether every value of this set is certainly in `other`.
     pub fn is_within(&self, other: &Set) -> bool {
-        match self.all_values(256) {
+        match self.all_values(MOST_LISTED) {
             Some(values) => values.iter().all(|&value| other.contains(value) == Some(true)),
             None => other.extent == Extent::Bounds && self.bounds.within(&other.bounds),
         }
+    }
+
+    /// Whether it is some undef bits beside known ones, and nothing else.
+    pub(crate) fn is_mask(&self) -> bool {
+        let Bounds { free, fixed, .. } = self.bounds;
+        self.extent == Extent::Bounds && self.bounds == Bounds::from_bits(self.width, free, fixed)
+    }
+
+    /// The values that are in either set.
+    pub(crate) fn union(&self, other: &Set) -> Set {
+        if self.is_within(other) {
+            return other.clone();
+        } else if other.is_within(self) {
+            return self.clone();
+        }
+        match (self.all_values(MOST_LISTED), other.all_values(MOST_LISTED)) {
+            (Some(left), Some(right)) => Set::of(self.width, &[&left[..], &right[..]].concat()),
+            _ => {
+                let members = [&self.members[..], &other.members[..]].concat();
+                Set::between(self.width, &members, self.bounds.union(other.bounds))
+            }
+        }
+    }
+
+    /// A set that has `values` and lies within `bounds`. It keeps a spread of the values.
+    pub(crate) fn between(width: u32, values: &[u64], bounds: Bounds) -> Set {
+        const KEPT: usize = 12;
+        let mut members = Set::of(width, values).members;
+        if members.len() > KEPT {
+            members = (0..KEPT).map(|n| members[n * (members.len() - 1) / (KEPT - 1)]).collect();
+        }
+        Set { width, members, bounds, extent: Extent::Between }
     }
 
     /// The whole set, if it is known and has at most `most` values.

@@ -202,7 +202,8 @@ impl<'m> Types<'m> {
 
     fn work_out_footprint(&mut self, ty: TypeId) -> Run<Footprint> {
         let Module { ctx, layout, .. } = self.module;
-        let (Some(store_size), Some(align)) = (layout.store_size(ctx, ty), layout.abi_align(ctx, ty))
+        let (Some(store_size), Some(align)) =
+            (layout.store_size(ctx, ty), layout.abi_align(ctx, ty))
         else {
             return Err(Stop::unsupported("a type without a fixed size"));
         };

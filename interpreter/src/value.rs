@@ -130,7 +130,7 @@ impl Taint {
     /// Depends on something that cannot be enumerated: an address, a wide `freeze`, fast-math.
     /// The value seen is a real behaviour, but there are unknown others.
     pub const OPEN: Taint = Taint(2);
-    /// Might be poison under other choices. Never set alone.
+    /// Might be poison, or derived from undef, under other choices. Never set alone.
     pub const FRAGILE: Taint = Taint(4);
 
     pub fn is_none(self) -> bool {

@@ -1,0 +1,222 @@
+//! Lays out a function's frame, its edges and its ops.
+
+use ir::{BlockId, ConstId, EntityRef, FuncId, Function, Inst, InstId, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Body, Edge, EdgeSite, Op, Site, Slot, Span};
+use crate::limits::Limit;
+use crate::machine::Machine;
+use crate::reg::Reg;
+use crate::stop::{Run, Stop};
+
+pub(super) struct Decoder<'a, 'm> {
+    pub machine: &'a mut Machine<'m>,
+    pub id: FuncId,
+    pub function: &'m Function,
+    body: Body,
+    /// For each phi with many predecessors, the operand that comes from each.
+    wide_phis: FxHashMap<(InstId, BlockId), Value>,
+}
+
+/// Up to this many predecessors, searching a phi beats indexing it.
+const NARROW_PHI: usize = 16;
+const MOST_SLOTS: u32 = 1 << 28;
+
+impl Machine<'_> {
+    /// The body of a definition, decoded if it was not yet.
+    #[inline]
+    pub(crate) fn body(&mut self, id: FuncId) -> Run<Body> {
+        if !self.code.bodies[id.index()].decoded {
+            let function = &self.module.functions[id];
+            let body = Body::default();
+            let decoder = Decoder { machine: self, id, function, body, wide_phis: <_>::default() };
+            self.code.bodies[id.index()] = decoder.decode()?;
+        }
+        Ok(self.code.bodies[id.index()])
+    }
+}
+
+impl Decoder<'_, '_> {
+    fn decode(mut self) -> Run<Body> {
+        let function = self.function;
+        self.assign_slots()?;
+        let code = &self.machine.code;
+        let (first_constant, first_edge) = (code.constants.len(), code.edges.len());
+        self.body.entry = code.ops.len() as u32;
+        let dormant = self.marked_allocas();
+        let mut starts = vec![0; function.blocks.len()];
+        for &block in &function.layout {
+            starts[block.index()] = self.machine.code.ops.len() as u32;
+            let insts = &function[block].insts;
+            for (index, &id) in insts.iter().enumerate() {
+                let inst = &function[id];
+                if inst.is_phi() && self.moves_suffice(inst) {
+                    continue;
+                }
+                let edge = self.machine.code.edges.len() as u32;
+                if inst.is_terminator() {
+                    self.add_edges(block, id);
+                }
+                let result = self.slot_of_result(id);
+                let dormant = dormant.binary_search(&id).is_ok();
+                let site = Site { function: self.id, inst: id, result, edge, dormant };
+                let next = insts.get(index + 1).map(|&next| &function[next]);
+                let op = self.shortcut(inst, site, next).unwrap_or(Op::General);
+                self.machine.code.ops.push(op);
+                self.machine.code.sites.push(site);
+            }
+        }
+        let code = &mut self.machine.code;
+        for (edge, site) in code.edges[first_edge..].iter_mut().zip(&code.edge_sites[first_edge..])
+        {
+            edge.target = starts[site.block.index()];
+        }
+        self.body.constants = Span::since(first_constant, &code.constants);
+        self.body.cost = function[function.layout[0]].insts.len() as u32;
+        self.body.key = self.machine.direct_key(self.id);
+        Ok(Body { decoded: true, ..self.body })
+    }
+
+    /// A value that no register can hold gets no words: whatever makes or uses it stops the run.
+    fn assign_slots(&mut self) -> Run<()> {
+        let (function, Machine { code, types, .. }) = (self.function, &mut *self.machine);
+        let first = code.slots.len();
+        code.slots.resize(first + function.params.len() + function.insts.len(), 0);
+        let params = function.params.iter().map(|param| param.ty).enumerate();
+        let results =
+            function.instructions().map(|(id, inst)| (function.params.len() + id.index(), inst.ty));
+        let mut next = 0;
+        for (index, ty) in params.chain(results) {
+            code.slots[first + index] = next;
+            next += types.try_shape(ty).map_or(0, |shape| shape.words);
+            if next > MOST_SLOTS {
+                code.slots.truncate(first);
+                return Err(Stop::limit(Limit::Memory));
+            }
+        }
+        self.body.slots = first as u32;
+        self.body.frame_size = next;
+        Ok(())
+    }
+
+    fn slot_of_result(&self, inst: InstId) -> Slot {
+        self.machine.code.slots
+            [self.body.slots as usize + self.function.params.len() + inst.index()]
+    }
+
+    /// The first slot of an operand; `None` for a constant that cannot be evaluated.
+    #[inline]
+    pub fn slot(&mut self, value: Value) -> Option<Slot> {
+        match value {
+            Value::Inst(inst) => Some(self.slot_of_result(inst)),
+            Value::Arg(index) => Some(self.machine.code.slots[(self.body.slots + index) as usize]),
+            Value::Const(constant) => self.slot_of_constant(constant),
+        }
+    }
+
+    fn slot_of_constant(&mut self, constant: ConstId) -> Option<Slot> {
+        let owner = self.body.entry + 1;
+        let (last_owner, slot) = self.machine.code.constant_slots[constant.index()];
+        if last_owner == owner {
+            return Some(slot);
+        }
+        let words = self.machine.constant(constant).ok()?;
+        let slot = self.extend_frame(&words)?;
+        self.machine.code.constant_slots[constant.index()] = (owner, slot);
+        Some(slot)
+    }
+
+    fn extend_frame(&mut self, words: &[Reg]) -> Option<Slot> {
+        let slot = self.body.frame_size;
+        (slot < 2 * MOST_SLOTS).then(|| {
+            self.body.frame_size += words.len() as u32;
+            self.machine.code.constants.extend_from_slice(words);
+            slot
+        })
+    }
+
+    /// Whether the moves on the edges do all that the phi does. If not, it has an op as well.
+    fn moves_suffice(&mut self, phi: &Inst) -> bool {
+        phi.flags.is_empty()
+            && self.machine.types.try_shape(phi.ty).is_some()
+            && phi.operands.iter().all(|&value| self.slot(value).is_some())
+    }
+
+    fn incoming(&mut self, id: InstId, from: BlockId) -> Option<Value> {
+        let phi = &self.function[id];
+        if phi.blocks.len() <= NARROW_PHI {
+            return phi.incoming().find(|&(_, block)| block == from).map(|(value, _)| value);
+        }
+        if !self.wide_phis.contains_key(&(id, phi.blocks[0])) {
+            self.wide_phis.extend(phi.incoming().map(|(value, block)| ((id, block), value)));
+        }
+        self.wide_phis.get(&(id, from)).copied()
+    }
+
+    fn add_edges(&mut self, from: BlockId, terminator: InstId) {
+        let function = self.function;
+        for (successor, &block) in function[terminator].blocks.iter().enumerate() {
+            let moves = self.add_moves(from, block);
+            let code = &mut self.machine.code;
+            let (cost, successor) = (function[block].insts.len() as u32, successor as u32);
+            code.edges.push(Edge { target: 0, cost, moves });
+            code.edge_sites.push(EdgeSite { function: self.id, terminator, successor, block });
+        }
+    }
+
+    fn add_moves(&mut self, from: BlockId, to: BlockId) -> Span {
+        let start = self.machine.code.moves.len();
+        for &phi in self.function.phis(to) {
+            let words = self.machine.types.try_shape(self.function[phi].ty).map_or(0, |s| s.words);
+            let result = self.slot_of_result(phi);
+            if let Some(source) = self.incoming(phi, from).and_then(|value| self.slot(value)) {
+                let moves = (0..words).map(|word| (result + word, source + word));
+                self.machine.code.moves.extend(moves.filter(|(to, from)| to != from));
+            }
+        }
+        // Phis act all at once. Their slots ascend, so a move reads one that was already
+        // written if its source lies between the first destination and its own.
+        let end = self.machine.code.moves.len();
+        let mut saves = Vec::new();
+        for index in start..end {
+            let (first, (to, from)) =
+                (self.machine.code.moves[start].0, self.machine.code.moves[index]);
+            if (first..to).contains(&from)
+                && let Some(spare) = self.extend_frame(&[Reg::ZERO])
+            {
+                saves.push((spare, from));
+                self.machine.code.moves[index].1 = spare;
+            }
+        }
+        let moves = &mut self.machine.code.moves;
+        if !saves.is_empty() {
+            moves.splice(start..start, saves);
+        }
+        Span::since(start, moves)
+    }
+
+    /// The allocas that `llvm.lifetime.start` names, sorted.
+    fn marked_allocas(&self) -> Vec<InstId> {
+        let (module, function) = (self.machine.module, self.function);
+        let starts_lifetime = |inst: &Inst| {
+            module.callee(inst).is_some_and(|f| module.is_intrinsic(f, "llvm.lifetime.start"))
+        };
+        let is_zero = |index: &Value| index.as_const().is_some_and(|c| module.ctx.is_zero(c));
+        let same_address = |&id: &InstId| match function[id].op {
+            ir::Op::Cast(ir::CastOp::BitCast | ir::CastOp::AddrSpaceCast) | ir::Op::Gep { .. }
+                if function[id].operands[1..].iter().all(is_zero) =>
+            {
+                function[id].operands[0].as_inst()
+            }
+            _ => None,
+        };
+        let mut marked: Vec<InstId> = (function.instructions())
+            .filter(|(_, inst)| starts_lifetime(inst))
+            .filter_map(|(_, inst)| {
+                std::iter::successors(inst.args().last()?.as_inst(), same_address).take(8).last()
+            })
+            .collect();
+        marked.sort_unstable();
+        marked
+    }
+}

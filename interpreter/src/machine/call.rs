@@ -1,0 +1,420 @@
+//! Calls and returns by the general path.
+
+use ir::{AttrKind, AttrList, AttrsId, EntityRef, Flags, FuncId, Inst, Location, TypeId};
+use smallvec::SmallVec;
+
+use super::{Frame, Machine, Operand, Operands};
+use crate::intrinsics::Intrinsic;
+use crate::library::LibraryFunction;
+use crate::limits::Limit;
+use crate::memory::{Fill, NOWHERE};
+use crate::object::Origin;
+use crate::reg::{Kind, Reg, Regs};
+use crate::stop::{Cause, Run, Stop};
+use crate::types::{Form, LaneKind, Shape};
+use crate::world::{Callee, ForeignCall, Promises, World};
+
+/// Who plays a function.
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    Defined,
+    Intrinsic(Intrinsic),
+    Library(LibraryFunction),
+    Foreign,
+}
+
+/// A call of an intrinsic or of a function of the C library.
+pub(crate) struct Native<'a> {
+    pub world: &'a mut dyn World,
+    /// `None` for a call from outside.
+    pub inst: Option<&'a Inst>,
+    pub args: &'a [Operand],
+    pub result_type: TypeId,
+    pub result: Shape,
+    pub promises: Promises,
+}
+
+pub(crate) type NativeFn = fn(&mut Machine<'_>, &mut Native<'_>) -> Run<Regs>;
+
+impl Native<'_> {
+    /// The first word of an argument.
+    pub fn word(&self, index: usize) -> Reg {
+        self.args[index].words[0]
+    }
+
+    pub fn flags(&self) -> Flags {
+        self.inst.map_or(Flags::empty(), |inst| inst.flags)
+    }
+}
+
+/// The attributes of a call and of its callee, where there are such.
+#[derive(Clone, Copy)]
+struct Attributes<'m>([Option<&'m AttrList>; 2]);
+
+impl Attributes<'_> {
+    fn pick(self, part: impl Fn(&AttrList) -> AttrsId) -> [AttrsId; 2] {
+        self.0.map(|list| list.map_or(AttrsId::EMPTY, &part))
+    }
+
+    fn param(self, index: usize) -> [AttrsId; 2] {
+        self.pick(|list| list.param(index))
+    }
+}
+
+impl<'m> Machine<'m> {
+    /// Whether calls of the function go to the world.
+    pub fn is_foreign(&mut self, function: FuncId) -> bool {
+        match self.target(function) {
+            Target::Library(library) => !library.fits_declaration(self, function),
+            target => matches!(target, Target::Foreign),
+        }
+    }
+
+    fn target(&mut self, id: FuncId) -> Target {
+        let module = self.module;
+        *self.targets[id.index()].get_or_insert_with(|| {
+            let name = std::str::from_utf8(module.name_of(id)).unwrap_or("");
+            match name.strip_prefix("llvm.") {
+                _ if !module.functions[id].is_declaration() => Target::Defined,
+                Some(name) => Target::Intrinsic(Intrinsic::named(name)),
+                None => LibraryFunction::named(name).map_or(Target::Foreign, Target::Library),
+            }
+        })
+    }
+
+    /// The slot of the function that a pointer points to.
+    pub(crate) fn function_at(&mut self, pointer: Reg) -> Run<u32> {
+        self.require_pointer(pointer, "a call through poison or undef")?;
+        let slot = self.memory.slot_of(self.provenance(pointer));
+        let object = slot.map(|slot| &self.memory.objects[slot as usize]);
+        let is_function = object.is_some_and(|object| {
+            matches!(object.origin, Origin::Function(_) | Origin::Callback(_))
+                && object.base == pointer.bits
+        });
+        slot.filter(|_| is_function).ok_or_else(|| Stop::undefined("a call of what is no function"))
+    }
+
+    pub(super) fn step_call(&mut self, world: &mut dyn World, inst: &'m Inst) -> Run<()> {
+        let slot = match self.module.callee(inst) {
+            Some(function) => function.index() as u32,
+            None => {
+                let callee = self.operand(inst.operands[0])?;
+                self.function_at(callee.words[0])?
+            }
+        };
+        let args = self.operands(inst.args())?;
+        self.begin_call(world, Some(inst), slot, args)
+    }
+
+    /// Calls the function in `slot`. A definition is entered; any other has returned afterwards.
+    pub(super) fn begin_call(
+        &mut self,
+        world: &mut dyn World,
+        inst: Option<&'m Inst>,
+        slot: u32,
+        mut args: Operands,
+    ) -> Run<()> {
+        let module = self.module;
+        let (id, callee, mut target) = match self.memory.objects[slot as usize].origin {
+            Origin::Function(id) => (Some(id), Callee::Function(id), self.target(id)),
+            Origin::Callback(key) => (None, Callee::Callback(key), Target::Foreign),
+            origin => unreachable!("{origin:?} was called"),
+        };
+        let function = id.map(|id| &module.functions[id]);
+        let result_type = inst.map(|inst| inst.ty).or(function.map(|f| f.result)).expect("a type");
+        let result = self.types.shape(result_type)?;
+        let fits = match (id, inst.and_then(Inst::call)) {
+            (Some(id), Some(call)) => self.check_match(id, call, &args, result_type, target)?,
+            _ => true,
+        };
+        if matches!(target, Target::Library(library) if !library.fits(&args, result)) {
+            target = Target::Foreign;
+        }
+        let of_call = inst.and_then(Inst::call).map(|call| &call.attrs);
+        let attrs = Attributes([of_call, function.filter(|_| fits).map(|f| &f.attrs)]);
+        for (index, arg) in args.iter_mut().enumerate() {
+            self.apply_attributes(arg, attrs.param(index))?;
+        }
+        if let Target::Intrinsic(intrinsic) = target {
+            let promises = Promises::NONE;
+            let mut call = Native { world, inst, args: &args, result_type, result, promises };
+            let words = intrinsic.call(self, &mut call, id.expect("an intrinsic is a function"))?;
+            let mut value = Operand { ty: result_type, shape: result, words };
+            self.check_result(&mut value, inst, attrs)?;
+            return self.resume_caller(world, self.pc, value.words);
+        }
+
+        let [of_call, _] = attrs.pick(|list| list.function);
+        let of_callee = function.map_or(AttrsId::EMPTY, |function| function.attrs.function);
+        let promises = Promises::of(&module.ctx, of_call).and(&module.ctx, of_callee);
+        let stack_objects = self.memory.stack.len() as u32;
+        self.copy_byval_arguments(&mut args, attrs)?;
+        self.push_frame(id, stack_objects, !matches!(target, Target::Defined))?;
+        self.bind(id, target, &mut args, attrs, promises)?;
+        let words = match target {
+            Target::Defined => return self.enter_body(world, id.expect("a definition"), &args),
+            Target::Library(library) => {
+                let mut call = Native { world, inst, args: &args, result_type, result, promises };
+                match library.call(self, &mut call)? {
+                    Some(words) => words,
+                    None => self.call_world(world, callee, &args, result_type, promises)?,
+                }
+            }
+            _ => self.call_world(world, callee, &args, result_type, promises)?,
+        };
+        self.finish_call(world, Operand { ty: result_type, shape: result, words })
+    }
+
+    /// Whether the call passes what the function takes. A definition cannot be run otherwise.
+    fn check_match(
+        &self,
+        id: FuncId,
+        call: &ir::Call,
+        args: &[Operand],
+        result: TypeId,
+        target: Target,
+    ) -> Run<bool> {
+        let function = &self.module.functions[id];
+        let defined = matches!(target, Target::Defined);
+        if defined && call.conv != function.conv {
+            return Err(Stop::undefined("a call with the wrong calling convention"));
+        }
+        // C calls a function that has no prototype as if it were variadic.
+        let fits = call.signature == function.signature
+            || result == function.result
+                && args.iter().map(|arg| arg.ty).eq(function.params.iter().map(|param| param.ty));
+        if !fits && (defined || matches!(target, Target::Intrinsic(_))) {
+            return Err(Stop::unsupported("a call whose type is not its callee's"));
+        }
+        Ok(fits)
+    }
+
+    fn copy_byval_arguments(&mut self, args: &mut [Operand], attrs: Attributes<'_>) -> Run<()> {
+        let ctx = &self.module.ctx;
+        for (index, arg) in args.iter_mut().enumerate() {
+            let sets = attrs.param(index).into_iter().filter(|&set| set != AttrsId::EMPTY);
+            if let Some(ty) = sets.clone().find_map(|set| ctx.type_attr(set, AttrKind::ByVal)) {
+                let footprint = self.types.footprint(ty)?;
+                let align = sets.filter_map(|set| ctx.int_attr(set, AttrKind::Align)).max();
+                let (size, align) = (footprint.alloc_size, align.unwrap_or(footprint.align));
+                let copy = self.allocate(Origin::Stack, size, align, Fill::Zero)?;
+                self.copy_bytes(copy, arg.words[0], size)?;
+                arg.words[0] = copy;
+            }
+        }
+        Ok(())
+    }
+
+    fn push_frame(
+        &mut self,
+        function: Option<FuncId>,
+        stack_objects: u32,
+        native: bool,
+    ) -> Run<()> {
+        if self.frames.len() >= self.limits.call_depth as usize {
+            return Err(Stop::limit(Limit::CallDepth));
+        }
+        let base = self.frames.last().map_or(0, |frame| frame.top);
+        self.frames.push(Frame {
+            function: function.map_or(NOWHERE, |id| id.index() as u32),
+            base,
+            top: base,
+            caller_pc: self.pc,
+            result: 0,
+            stack_objects,
+            scoped: false,
+            native,
+        });
+        self.scope_top_frame();
+        Ok(())
+    }
+
+    /// Puts in force what the newest frame and its parameters promise.
+    fn bind(
+        &mut self,
+        id: Option<FuncId>,
+        target: Target,
+        args: &mut [Operand],
+        attrs: Attributes<'_>,
+        mut promises: Promises,
+    ) -> Run<()> {
+        let [argument, other, errno] = [Location::Argument, Location::Other, Location::Errno]
+            .map(|at| promises.memory.get(at));
+        if let Target::Library(library) = target {
+            // The library keeps its own promises, so its pointers need no loans. Whether it sets
+            // errno against a promise is a choice, not a fault.
+            promises.memory =
+                library.effects(promises.memory.with(Location::Other, argument | other));
+            return self.enforce(None, promises);
+        }
+        self.enforce(id, promises)?;
+        let ctx = &self.module.ctx;
+        for (index, arg) in args.iter_mut().enumerate() {
+            let sets = attrs.param(index);
+            if sets
+                .iter()
+                .any(|&set| set != AttrsId::EMPTY && ctx.has_attr(set, AttrKind::Returned))
+            {
+                self.scopes.last_mut().expect("a scope").returned = Some(arg.words.clone());
+            }
+            if arg.shape.lane.kind == LaneKind::Pointer {
+                for word in &mut arg.words {
+                    *word = self.lend(*word, sets, argument != other || argument != errno)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn enter_body(&mut self, world: &mut dyn World, id: FuncId, args: &[Operand]) -> Run<()> {
+        let function = &self.module.functions[id];
+        let body = self.body(id)?;
+        let (fixed, extra) = args.split_at(function.params.len());
+        if self.module.ctx.signature(function.signature).is_some_and(|signature| signature.variadic)
+        {
+            let start = self.pack_variadic(extra)?;
+            self.scopes.last_mut().expect("a scope").variadic = Some(start);
+        }
+        let frame = self.frames.last_mut().expect("its frame");
+        let (base, top) = (frame.base as usize, frame.base as usize + body.frame_size as usize);
+        if top > self.regs.len() {
+            // With room to spare, since the inner loop cannot make more.
+            let length = (top + top / 2).max(256);
+            self.memory.check_room((length * size_of::<Reg>()) as u64)?;
+            u32::try_from(2 * length).map_err(|_| Stop::limit(Limit::Memory))?;
+            self.regs.resize(length, Reg::ZERO);
+        }
+        frame.top = top as u32;
+        let constants = body.constants.of(&self.code.constants);
+        self.regs[top - constants.len()..top].copy_from_slice(constants);
+        for (to, from) in self.regs[base..].iter_mut().zip(fixed.iter().flat_map(|arg| &arg.words))
+        {
+            *to = *from;
+        }
+        if self.probes.blocks {
+            world.enter_block(id, function.layout[0], None);
+        }
+        self.pc = body.entry;
+        self.fuel.slice -= i64::from(body.cost);
+        Ok(())
+    }
+
+    /// The variadic arguments of the function that is executing.
+    pub(crate) fn variadic_arguments(&self) -> Run<Reg> {
+        let scope =
+            self.scopes.last().filter(|_| self.frames.last().is_some_and(|frame| frame.scoped));
+        (scope.and_then(|scope| scope.variadic))
+            .ok_or_else(|| Stop::undefined("va_start in a function that is not variadic"))
+    }
+
+    fn call_world(
+        &mut self,
+        world: &mut dyn World,
+        callee: Callee,
+        args: &[Operand],
+        result: TypeId,
+        promises: Promises,
+    ) -> Run<Regs> {
+        let mut values = SmallVec::<[_; 4]>::new();
+        for arg in args {
+            values.push((arg.ty, self.export_value(arg.ty, &arg.words)?));
+        }
+        let writes = promises.memory.anywhere().contains(ir::ModRef::WRITE);
+        if writes || !promises.will_return || !promises.no_unwind {
+            self.stop_watching();
+        }
+        let call = ForeignCall { place: self.place(), callee, args: &values, result, promises };
+        match world.call(self, &call) {
+            Ok(value) => match self.scopes.last().and_then(|scope| scope.returned.clone()) {
+                Some(argument) if self.types.shape(result)?.words as usize == argument.len() => {
+                    Ok(argument)
+                }
+                _ => Ok(self.import_value(result, &value)?.words),
+            },
+            Err(stop) => {
+                // One from a callback has a stack, and is already in flight.
+                if matches!(stop.cause, Cause::Unwind) && stop.stack.is_empty() {
+                    self.raise_foreign_exception()?;
+                }
+                Err(stop)
+            }
+        }
+    }
+
+    /// Returns from the newest frame.
+    pub(super) fn finish_call(&mut self, world: &mut dyn World, mut value: Operand) -> Run<()> {
+        let frame = *self.frames.last().expect("a call is active");
+        let inst = self.inst_at(frame.caller_pc);
+        let function = (frame.function != NOWHERE)
+            .then(|| &self.module.functions[FuncId::new(frame.function as usize)]);
+        if frame.scoped {
+            if self.add_promises(Promises::NONE, &frame).no_return {
+                return Err(Stop::undefined("a noreturn function returns"));
+            }
+            if let Some(argument) = self.scopes.last_mut().and_then(|scope| scope.returned.take()) {
+                self.check_returned(&mut value, argument)?;
+            }
+            for word in &mut value.words {
+                *word = self.give_back(*word);
+            }
+        }
+        self.settle_loans(false);
+        self.memory.release_stack(frame.stack_objects as usize, self.pc);
+        let of_callee = function.filter(|f| f.result == value.ty).map(|function| &function.attrs);
+        let attrs = Attributes([inst.and_then(Inst::call).map(|call| &call.attrs), of_callee]);
+        self.check_result(&mut value, inst, attrs)?;
+        self.pop_frame();
+        self.resume_caller(world, frame.caller_pc, value.words)
+    }
+
+    fn check_returned(&mut self, value: &mut Operand, argument: Regs) -> Run<()> {
+        for (result, argument) in value.words.iter_mut().zip(argument) {
+            // Either may stand for the other, so the result is as undefined as the argument.
+            if argument.is_poison() || argument.varies() {
+                *result = argument;
+                continue;
+            }
+            self.steered |= result.taint() | argument.taint();
+            let is_nan = |word: &Reg| word.kind() == Kind::Unspecified;
+            if is_nan(result) || is_nan(&argument) {
+                self.doubt();
+            } else if result.is_poison() || result.varies() || result.bits != argument.bits {
+                return Err(Stop::undefined(
+                    "the result is not the argument that is marked returned",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_result(
+        &mut self,
+        value: &mut Operand,
+        inst: Option<&Inst>,
+        attrs: Attributes<'_>,
+    ) -> Run<()> {
+        if value.shape.form == Form::Empty {
+            return Ok(());
+        }
+        if let Some(inst) = inst {
+            self.apply_fast_math(value, inst.flags & (Flags::NNAN | Flags::NINF))?;
+            self.apply_metadata(value, inst)?;
+        }
+        self.apply_attributes(value, attrs.pick(|list| list.result))
+    }
+
+    /// Gives the call at `pc` its result, and goes on after it.
+    fn resume_caller(&mut self, world: &mut dyn World, pc: u32, result: Regs) -> Run<()> {
+        self.pc = pc;
+        match self.inst_at(pc) {
+            None => {
+                self.returned = result;
+            }
+            Some(inst) => {
+                self.set_result(world, &result)?;
+                if inst.is_terminator() { self.follow_edge(world, 0)? } else { self.pc += 1 }
+            }
+        }
+        Ok(())
+    }
+}

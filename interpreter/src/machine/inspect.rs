@@ -1,0 +1,370 @@
+//! The machine's values and memory in the terms of the outside.
+
+use std::sync::Arc;
+
+use ir::{GlobalId, ModRef, TypeId};
+use num_bigint::{BigInt, BigUint};
+
+use super::{Machine, Operand};
+use crate::bits::{mask, signed};
+use crate::memory::{Fill, NOWHERE, State};
+use crate::object::{Cell, Image, ObjectInfo, Origin};
+use crate::reg::{Kind, Reg, Regs, Tag};
+use crate::set::Set;
+use crate::stop::{Run, Stop};
+use crate::types::{Lane, LaneKind};
+use crate::value::{Content, Nan, ObjectId, Pointer, Taint, Value, Word};
+
+impl Machine<'_> {
+    /// The scalars of a value of the type, in order; an error if no register can hold one.
+    pub fn lanes(&mut self, ty: TypeId) -> Run<Vec<Lane>> {
+        let mut lanes = Vec::new();
+        self.types.each_lane(ty, &mut |lane| lanes.push(lane))?;
+        Ok(lanes)
+    }
+
+    pub fn pointer_width(&self) -> u32 {
+        self.memory.pointer_width
+    }
+
+    pub(crate) fn export(&self, word: Reg, width: u32) -> Word {
+        let mut taint = word.taint();
+        let content = match word.kind() {
+            Kind::Plain => Content::Bits(word.bits),
+            Kind::Poison => Content::Poison,
+            Kind::Mask if !self.shadow.mask_of(word.tag) & mask(width) == 0 => Content::Undef,
+            Kind::Mask => Content::Set(Arc::new(self.shadow.set_of(word, width))),
+            Kind::Set => Content::Set(self.shadow.stored_set(word.tag).clone()),
+            Kind::Unspecified => {
+                let Some((format, index)) = word.tag.nan_word() else {
+                    return Word { content: Content::Bits(word.bits), taint: taint | Taint::OPEN };
+                };
+                let exponent = (format.infinity() >> (64 * index)) as u64;
+                let fraction =
+                    if format.bits() <= 64 { (2 * format.quiet_bit() - 1) as u64 } else { 0 };
+                Content::Nan(Nan { bits: word.bits, exponent, fraction })
+            }
+            Kind::Pointer | Kind::Loan | Kind::Linear => {
+                if word.kind() == Kind::Linear {
+                    taint |= Taint::OPEN;
+                }
+                self.export_pointer(word).map_or(Content::Bits(word.bits), Content::Pointer)
+            }
+        };
+        Word { content, taint }
+    }
+
+    fn export_pointer(&self, word: Reg) -> Option<Pointer> {
+        let provenance = self.provenance(word);
+        let slot = self.memory.slot_of(provenance)?;
+        let object = &self.memory.objects[slot as usize];
+        object.pinned.set(true);
+        self.memory.loans.keep(provenance);
+        Some(Pointer {
+            object: ObjectId(slot),
+            offset: signed(word.bits.wrapping_sub(object.base), self.memory.pointer_width),
+            loan: self.memory.loans.chain(provenance).next(),
+        })
+    }
+
+    pub(super) fn export_value(&mut self, ty: TypeId, words: &[Reg]) -> Run<Value> {
+        let widths = self.word_widths(ty)?;
+        Ok(words.iter().zip(widths).map(|(&word, width)| self.export(word, width)).collect())
+    }
+
+    fn import_pointer(&self, pointer: Pointer) -> Reg {
+        let start = self.memory.pointer_to(pointer.object.0);
+        let bits = start.bits.wrapping_add_signed(pointer.offset) & mask(self.memory.pointer_width);
+        Reg { bits, tag: pointer.loan.map_or(start.tag, |loan| Tag::new(Kind::Loan, loan)) }
+    }
+
+    fn import(&mut self, word: &Word, width: u32) -> Reg {
+        let open = |bits: u64| Reg::plain(bits & mask(width)).tainted(Taint::OPEN);
+        let imported = match word.content {
+            Content::Bits(bits) => Reg::plain(bits & mask(width)),
+            Content::Pointer(pointer) if width == self.memory.pointer_width => {
+                self.import_pointer(pointer)
+            }
+            Content::Pointer(pointer) => open(self.import_pointer(pointer).bits),
+            Content::Nan(nan) => open(nan.bits),
+            Content::Set(ref set) if set.width == width => self.shadow.word_for(Set::clone(set)),
+            Content::Set(ref set) => open(set.members[0]),
+            Content::Undef => Reg::UNDEF,
+            Content::Poison => Reg::POISON,
+        };
+        imported.tainted(word.taint)
+    }
+
+    pub(super) fn import_value(&mut self, ty: TypeId, value: &[Word]) -> Run<Operand> {
+        let (shape, widths) = (self.types.shape(ty)?, self.word_widths(ty)?);
+        if value.len() != widths.len() {
+            return Err(Stop::unsupported("a value from outside that does not fit its type"));
+        }
+        let words: Regs =
+            value.iter().zip(widths).map(|(word, width)| self.import(word, width)).collect();
+        Ok(Operand { ty, shape, words })
+    }
+
+    fn pointer_for_outside(&self, pointer: Reg) -> Run<Pointer> {
+        self.export_pointer(pointer)
+            .ok_or_else(|| Stop::unsupported("an alias of what is no object"))
+    }
+
+    /// The address of a function, variable or alias.
+    pub fn address_of(&mut self, global: GlobalId) -> Run<Pointer> {
+        let pointer = self.address_of_global(global)?;
+        self.pointer_for_outside(pointer)
+    }
+
+    /// Makes a writable buffer of zeros that `free` accepts, aligned to `align` and no more. Its
+    /// address follows from `key` and `align` alone, so it is an input, not a choice, provided
+    /// that the key is under 4096 and not in use, and the size under 32 KiB.
+    pub fn create_buffer(&mut self, key: u32, size: u64, align: u64) -> Run<Pointer> {
+        let pointer =
+            self.memory.allocate(Origin::Buffer(key), size, align, Fill::Zero, NOWHERE)?;
+        self.pointer_for_outside(pointer)
+    }
+
+    /// Makes a function of any type whose calls go to the world.
+    pub fn create_callback(&mut self, key: u32) -> Run<Pointer> {
+        let pointer = self.memory.allocate(Origin::Callback(key), 0, 16, Fill::Zero, NOWHERE)?;
+        self.pointer_for_outside(pointer)
+    }
+
+    /// The 4-byte object that holds errno; 0 after a reset.
+    pub fn errno_location(&self) -> Pointer {
+        Pointer::to(ObjectId(self.errno_pointer().tag.payload()))
+    }
+
+    pub fn errno(&mut self) -> Word {
+        let slot = self.errno_pointer().tag.payload();
+        match self.memory.objects[slot as usize].state {
+            State::Pending => Word::bits(0),
+            _ => {
+                let word = self.memory.read_word(&mut self.shadow, slot, 0, 4);
+                self.export(word, 32)
+            }
+        }
+    }
+
+    pub fn object(&self, object: ObjectId) -> ObjectInfo {
+        self.info(object.0)
+    }
+
+    pub(super) fn info(&self, slot: u32) -> ObjectInfo {
+        let object = &self.memory.objects[slot as usize];
+        ObjectInfo {
+            origin: object.origin,
+            size: object.size,
+            align: object.align,
+            address: object.base,
+            live: matches!(object.state, State::Live | State::Pending),
+            writable: !object.constant,
+            written: object.written_at != NOWHERE,
+            allocated_at: self.place_at(object.allocated_at),
+            freed_at: self.place_at(object.freed_at),
+            written_at: self.place_at(object.written_at),
+        }
+    }
+
+    /// A copy of the contents; empty if the object is dead.
+    pub fn image(&mut self, id: ObjectId) -> Run<Image> {
+        self.materialize(id.0)?;
+        let (memory, object) = (&self.memory, &self.memory.objects[id.index()]);
+        let mut image =
+            Image { bytes: Vec::new(), cells: Vec::new(), big_endian: memory.big_endian };
+        if object.state != State::Live {
+            return Ok(image);
+        }
+        image.bytes.clone_from(&object.data);
+        let mut at = 0;
+        while let Some(skipped) = object.tags[at..].iter().position(|tag| !tag.is_plain()) {
+            at += skipped;
+            let tag = object.tags[at];
+            let is_run = [Tag::UNDEF_BYTE, Tag::POISON].contains(&tag.untainted());
+            let word_size = match tag.kind() {
+                Kind::Pointer | Kind::Loan | Kind::Linear => memory.pointer_width,
+                Kind::Unspecified => tag.unspecified_width(),
+                Kind::Set => self.shadow.stored_set(tag).width,
+                _ => 8,
+            } as usize
+                / 8;
+            let byte = Reg { bits: object.data[at].into(), tag };
+            let (size, word) = match memory.whole_word(&self.shadow, id.0, at, word_size) {
+                _ if is_run => {
+                    (object.tags[at..].iter().take_while(|&&other| other == tag).count(), byte)
+                }
+                _ if word_size == 1 => (1, byte),
+                Some(word) => (word_size, word),
+                None => {
+                    (1, Reg::plain(byte.bits).tainted(tag.taint() | Taint::OPEN | Taint::FRAGILE))
+                }
+            };
+            let word = self.export(word, 8 * if is_run { 1 } else { size as u32 });
+            image.bytes[at..at + size].fill(0);
+            image.cells.push(Cell { offset: at as u64, size: size as u64, word });
+            at += size;
+        }
+        Ok(image)
+    }
+
+    /// Makes ready to set as many of `size` bytes as lie in the object; gives their number.
+    fn prepare_input(&mut self, at: Pointer, size: usize) -> Run<usize> {
+        self.materialize(at.object.0)?;
+        let length = self.memory.objects[at.object.index()].data.len();
+        let size =
+            usize::try_from(at.offset).map_or(0, |offset| size.min(length.saturating_sub(offset)));
+        if size > 0 {
+            self.memory.prepare_write(at.object.0, at.offset as usize, size, NOWHERE);
+        }
+        Ok(size)
+    }
+
+    /// Sets `size` bytes (1 to 8) as part of an input: bound by no promise, and allowed on a
+    /// constant. A variable that is only declared starts as zeros. A word that does not lie wholly
+    /// in the object is left out.
+    pub fn set_word(&mut self, at: Pointer, size: u64, word: &Word) -> Run<()> {
+        if self.prepare_input(at, size as usize)? == size as usize {
+            let word = self.import(word, 8 * size as u32);
+            self.memory.write_word(
+                &self.shadow,
+                at.object.0,
+                at.offset as usize,
+                size as usize,
+                word,
+            );
+        }
+        Ok(())
+    }
+
+    /// Likewise, for as many plain bytes as lie in the object.
+    pub fn set_bytes(&mut self, at: Pointer, bytes: &[u8]) -> Run<()> {
+        let size = self.prepare_input(at, bytes.len())?;
+        if size > 0 {
+            let object = &mut self.memory.objects[at.object.index()];
+            object.data[at.offset as usize..][..size].copy_from_slice(&bytes[..size]);
+            object.set_tags(at.offset as usize, size, Tag::PLAIN);
+        }
+        Ok(())
+    }
+
+    /// Whether the access is in bounds of a live object and keeps every promise now in force,
+    /// whatever is accessed later.
+    pub fn may_access(&mut self, at: Pointer, size: u64, access: ModRef) -> bool {
+        let (pointer, steered) = (self.import_pointer(at), std::mem::take(&mut self.steered));
+        let allowed = (access.iter()).all(|access| {
+            self.check_access(pointer, size, 1, access).is_ok_and(|reach| !reach.poison)
+        });
+        let doubtful = std::mem::replace(&mut self.steered, steered).is_open();
+        let loans = &self.memory.loans;
+        let bypassed = |&index: &u32| {
+            loans[index].object == at.object.0
+                && loans[index].uses.as_ref().is_some_and(|uses| uses.no_alias)
+                && !loans.chain(pointer.tag).any(|loan| loan == index)
+        };
+        allowed && !doubtful && !loans.active.iter().any(bypassed)
+    }
+
+    /// Loads `size` bytes (1 to 8) as the running function would.
+    pub fn load(&mut self, at: Pointer, size: u64) -> Run<Word> {
+        let word = self.load_word(self.import_pointer(at), size)?;
+        Ok(self.export(word, 8 * size as u32))
+    }
+
+    /// Stores `size` bytes (1 to 8) as the running function would. On an error nothing has changed.
+    pub fn store(&mut self, at: Pointer, size: u64, word: &Word) -> Run<()> {
+        let word = self.import(word, 8 * size as u32);
+        self.store_word(self.import_pointer(at), size, word)
+    }
+
+    /// Frees a buffer or heap object as `free` would. On an error nothing has changed.
+    pub fn free(&mut self, at: Pointer) -> Run<()> {
+        let slot = self.check_free(self.import_pointer(at))?;
+        self.memory.release(slot, self.pc);
+        Ok(())
+    }
+
+    /// Whether the function that was passed this copy of the pointer may keep its provenance.
+    pub fn may_capture(&self, pointer: Pointer) -> bool {
+        let loans = &self.memory.loans;
+        loans.chain(self.import_pointer(pointer).tag).all(|index| loans[index].after.is_all())
+    }
+
+    /// A scalar as text, such as `-3`, `@table+8` or `poison`.
+    pub fn describe(&self, lane: Lane, words: &[Word]) -> String {
+        let mut number = BigUint::ZERO;
+        for word in words.iter().rev() {
+            let bits = match &word.content {
+                &Content::Bits(bits) => bits,
+                Content::Poison => return "poison".into(),
+                Content::Undef if words.iter().all(|word| word.content == Content::Undef) => {
+                    return "undef".into();
+                }
+                Content::Undef | Content::Set(_) if words.len() > 1 => {
+                    return "partly undef".into();
+                }
+                Content::Undef => return "undef".into(),
+                Content::Set(set) => return describe_set(set),
+                Content::Nan(_) => return "NaN".into(),
+                &Content::Pointer(pointer) => return self.describe_pointer(pointer),
+            };
+            number = number << 64 | BigUint::from(bits);
+        }
+        match lane.kind {
+            LaneKind::Int if lane.width == 1 => number.bit(0).to_string(),
+            LaneKind::Int if number.bit(u64::from(lane.width - 1)) => {
+                (BigInt::from(number) - (BigInt::from(1) << lane.width)).to_string()
+            }
+            LaneKind::Int => number.to_string(),
+            LaneKind::Pointer if number.bits() == 0 => "null".into(),
+            LaneKind::Pointer => format!("{number:#x}"),
+            LaneKind::Float(format) => {
+                let bits = u128::try_from(number).unwrap_or_default();
+                let near = format.to_f64(bits);
+                match format {
+                    _ if format.is_nan(bits) => format!("NaN({bits:#x})"),
+                    _ if format.from_f64(near) != bits => format!("{near:?} ({bits:#x})"),
+                    crate::math::Format::Single => format!("{:?}", near as f32),
+                    _ => format!("{near:?}"),
+                }
+            }
+        }
+    }
+
+    fn describe_pointer(&self, pointer: Pointer) -> String {
+        let object = self.object(pointer.object);
+        let name = self.describe_object(&object);
+        if pointer.offset == 0 { name } else { format!("{name}{:+}", pointer.offset) }
+    }
+
+    /// A short name for an object, such as `@table` or `stack(%slot)`.
+    pub fn describe_object(&self, object: &ObjectInfo) -> String {
+        let module = self.module;
+        let made_by =
+            object.allocated_at.and_then(|place| module.functions[place.function][place.inst].name);
+        let named = |kind: &str| {
+            made_by.map_or(kind.into(), |name| format!("{kind}(%{})", &module.ctx[name]))
+        };
+        match object.origin {
+            Origin::Variable(id) => format!("@{}", module.name_of(id)),
+            Origin::Function(id) => format!("@{}", module.name_of(id)),
+            Origin::Block(function, _) => format!("blockaddress(@{})", module.name_of(function)),
+            Origin::Buffer(key) => format!("buffer{key}"),
+            Origin::Callback(key) => format!("callback{key}"),
+            Origin::Errno => "errno".into(),
+            Origin::Library(name) => name.into(),
+            Origin::Stack => named("stack"),
+            Origin::Heap => named("heap"),
+        }
+    }
+}
+
+fn describe_set(set: &Set) -> String {
+    if set.is_mask() {
+        return format!("{:#x} with undef bits {:#x}", set.bounds.fixed, set.bounds.free);
+    }
+    let shown: Vec<_> =
+        set.members.iter().take(4).map(|&bits| signed(bits, set.width).to_string()).collect();
+    let whole = set.all_values(4).is_some_and(|values| values.len() == shown.len());
+    format!("any of {}{}", shown.join(", "), if whole { "" } else { ", ..." })
+}

@@ -1,0 +1,268 @@
+//! Applies an operation to words with all that their tags say: poison, addresses, NaNs, taint.
+
+use ir::{Flags, FuncId};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Machine, Operand};
+use crate::bits::mask;
+use crate::choice::ChoiceKind;
+use crate::math::Format;
+use crate::ops::{
+    Code, Fault, FloatOp, IntOp, Leeway, Number, Operation, Sign, bounds, from_u128, to_u128,
+};
+use crate::reg::{Kind, Reg, Regs, Tag, taint_of};
+use crate::set::Bounds;
+use crate::stop::{Run, Stop};
+use crate::types::{Lane, LaneKind};
+use crate::value::Taint;
+
+impl Machine<'_> {
+    /// Applies an operation to each lane of scalars or vectors.
+    pub(crate) fn map_lanes(
+        &mut self,
+        code: Code,
+        flags: Flags,
+        operands: &[Operand],
+        output: Lane,
+    ) -> Run<Regs> {
+        let operation = Operation { code, flags, input: operands[0].shape.lane, output };
+        let mut words = Regs::new();
+        for lane in 0..operands[0].shape.lanes as usize {
+            let scalars: SmallVec<[&[Reg]; 3]> =
+                operands.iter().map(|operand| operand.lane(lane)).collect();
+            words.extend(self.apply(&operation, &scalars)?);
+        }
+        Ok(words)
+    }
+
+    /// Applies an operation to scalars.
+    pub(crate) fn apply(&mut self, operation: &Operation, operands: &[&[Reg]]) -> Run<Regs> {
+        let words = || operands.iter().flat_map(|words| words.iter());
+        let size = operation.input.words().max(operation.output.words()) as u64;
+        if size > 2 {
+            self.charge(size * size / 16 + 4 * size)?;
+        }
+        if words().any(|word| word.is_poison()) {
+            return self.apply_to_poison(operation, operands);
+        }
+        if words().any(|word| word.is_address())
+            && let Some(word) = self.apply_to_addresses(operation, operands)
+        {
+            return Ok(smallvec![word]);
+        }
+
+        if words().any(|word| word.kind() == Kind::Unspecified)
+            && let Some(word) = apply_to_magnitudes(operation, operands)
+        {
+            return Ok(smallvec![word]);
+        }
+
+        let mut stripped = SmallVec::<[Regs; 3]>::new();
+        for (index, words) in operands.iter().enumerate() {
+            // A NaN's bits do not matter to a float operation, unless it reads its sign.
+            let reads_sign = operation.code == Code::Float(FloatOp::CopySign) && index == 1;
+            let format = operation.operand(index).format().filter(|_| !reads_sign);
+            let is_nan = |word: Reg, at| {
+                format.is_some_and(|format| word.tag.untainted() == Tag::nan(format, at))
+            };
+            let words = words.iter().enumerate();
+            stripped.push(
+                words
+                    .map(|(at, &word)| if is_nan(word, at) { word } else { self.strip(word) })
+                    .collect(),
+            );
+        }
+        let mut taint = stripped.iter().fold(Taint::NONE, |taint, words| taint | taint_of(words));
+        if let Some(sign) = operation.division() {
+            // Another dividend can only overflow.
+            let by_minus_one =
+                sign == Sign::Signed && stripped[1][0].bits == mask(operation.input.width);
+            self.steered |= if by_minus_one { taint } else { taint_of(&stripped[1]) };
+        }
+        if !taint.is_none() && operation.can_poison() {
+            taint |= Taint::FRAGILE;
+        }
+        let mut result = match stripped.iter().flatten().any(|word| word.varies()) {
+            true => self.apply_to_sets(operation, &stripped)?,
+            false => self.apply_to_bits(operation, &stripped)?,
+        };
+        result.iter_mut().for_each(|word| *word = word.tainted(taint));
+        Ok(result)
+    }
+
+    fn apply_to_poison(&mut self, operation: &Operation, operands: &[&[Reg]]) -> Run<Regs> {
+        if let Some(sign) = operation.division() {
+            if operands[1].iter().any(|word| word.is_poison()) {
+                return Err(Stop::undefined("division by poison"));
+            }
+            // Poison may be any dividend, so the least one must be safe.
+            let mut least: Regs = smallvec![Reg::ZERO; operands[0].len()];
+            if sign == Sign::Signed {
+                least[operands[0].len() - 1].bits = 1 << ((operation.input.width - 1) % 64);
+            }
+            self.apply(operation, &[&least, operands[1]])?;
+        }
+        // Poison that is certain in one operand is certain in the result.
+        let poisoned =
+            operands.iter().flat_map(|words| words.iter()).filter(|word| word.is_poison());
+        let taint =
+            poisoned.map(|word| word.taint()).min_by_key(|taint| taint.0).unwrap_or_default();
+        Ok(smallvec![Reg::POISON.tainted(taint); operation.output.words()])
+    }
+
+    fn apply_to_bits(&mut self, operation: &Operation, operands: &[Regs]) -> Run<Regs> {
+        let numbers: SmallVec<[Number; 3]> =
+            operands.iter().map(|words| words.iter().map(|word| word.bits).collect()).collect();
+        let (mut number, mut leeway) = match operation.evaluate(&numbers) {
+            Ok(result) => result,
+            Err(Fault::Poison) => return Ok(smallvec![Reg::POISON; operation.output.words()]),
+            Err(Fault::Undefined(rule)) => return Err(Stop::undefined(rule)),
+        };
+        if let Code::Float(op) = operation.code {
+            if op.keeps_bits()
+                && operands[0][0].kind() == Kind::Unspecified
+                && leeway == Leeway::None
+            {
+                leeway = Leeway::AnyNan;
+            }
+            let is_subnormal = |lane: Lane, number: &Number| {
+                lane.format().is_some_and(|format| format.is_subnormal(to_u128(number)))
+            };
+            let mut inputs = numbers.iter().enumerate();
+            if (is_subnormal(operation.output, &number)
+                || inputs.any(|(n, x)| is_subnormal(operation.operand(n), x)))
+                && self.place().is_some_and(|place| self.may_flush_subnormals(place.function))
+            {
+                leeway = Leeway::Open;
+            }
+        }
+        let mut taint = Taint::NONE;
+        match (leeway, operation.output.format()) {
+            (Leeway::None, _) => {}
+            (Leeway::AnyNan, Some(format)) => {
+                let nan = |(at, &bits)| Reg { bits, tag: Tag::nan(format, at) };
+                return Ok(number.iter().enumerate().map(nan).collect());
+            }
+            (Leeway::LastBit, Some(format)) => {
+                let option;
+                (option, taint) = self.choose(ChoiceKind::LastBit, Some(3));
+                number = from_u128(nudge(format, to_u128(&number), option), operation.output);
+            }
+            (Leeway::Or(kind, other), _) => {
+                let option;
+                (option, taint) = self.choose(kind, Some(2));
+                if option == 1 {
+                    number = from_u128(other, operation.output);
+                }
+            }
+            _ if operation.can_poison() => taint = Taint::OPEN | Taint::FRAGILE,
+            _ => taint = Taint::OPEN,
+        }
+        Ok(number.into_iter().map(|bits| Reg::plain(bits).tainted(taint)).collect())
+    }
+
+    /// Whether the function's attributes let the target treat subnormals as zero.
+    pub(crate) fn may_flush_subnormals(&self, function: FuncId) -> bool {
+        let (ctx, attrs) = (&self.module.ctx, self.module.functions[function].attrs.function);
+        ["denormal-fp-math", "denormal-fp-math-f32"].iter().any(|key| {
+            ctx.string_attr(attrs, key)
+                .is_some_and(|mode| ctx[mode] != "ieee" && ctx[mode] != "ieee,ieee")
+        })
+    }
+
+    /// The word as mere bits, which are open if they are an address or a NaN's.
+    pub(crate) fn strip(&mut self, word: Reg) -> Reg {
+        match word.kind() {
+            Kind::Unspecified => Reg::plain(word.bits).tainted(word.taint() | Taint::OPEN),
+            Kind::Pointer | Kind::Loan | Kind::Linear => self.address_bits(word),
+            _ => word,
+        }
+    }
+
+    /// Applies the fast-math flags of a `select`, `phi` or call to its result.
+    pub(super) fn apply_fast_math(&mut self, value: &mut Operand, flags: Flags) -> Run<()> {
+        if !flags.intersects(Flags::NNAN | Flags::NINF | Flags::NSZ) {
+            return Ok(());
+        }
+        self.for_each_scalar(value, |machine, lane, words| {
+            if let LaneKind::Float(_) = lane.kind {
+                let operation = Operation {
+                    code: Code::Float(FloatOp::Identity),
+                    flags,
+                    input: lane,
+                    output: lane,
+                };
+                let result = machine.apply(&operation, &[words])?;
+                words.copy_from_slice(&result);
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn for_each_scalar(
+        &mut self,
+        value: &mut Operand,
+        mut visit: impl FnMut(&mut Self, Lane, &mut [Reg]) -> Run<()>,
+    ) -> Run<()> {
+        if value.shape.lanes == 1 {
+            return visit(self, value.shape.lane, &mut value.words);
+        }
+        let mut first = 0;
+        for lane in self.lanes(value.ty)? {
+            visit(self, lane, &mut value.words[first..first + lane.words()])?;
+            first += lane.words();
+        }
+        Ok(())
+    }
+
+    /// An integer operation without flags on words of one width.
+    pub(crate) fn apply_int(
+        &mut self,
+        op: IntOp,
+        input: Lane,
+        output: Lane,
+        operands: &[&[Reg]],
+    ) -> Run<Regs> {
+        self.apply(&Operation::int(op, Flags::empty(), input, output), operands)
+    }
+}
+
+/// The result of an operation on what `memcmp` returned, if every allowed magnitude gives the same.
+fn apply_to_magnitudes(operation: &Operation, operands: &[&[Reg]]) -> Option<Reg> {
+    if operation.input != Lane::int(32)
+        || operation.output.words() > 1
+        || operation.division().is_some()
+    {
+        return None;
+    }
+    let limits = operands.iter().map(|words| match words[0] {
+        word if word.kind() == Kind::Plain => Some(Bounds::from_bits(32, 0, word.bits)),
+        word if word.tag.untainted() == Tag::magnitude(true) && word.bits >> 31 == 1 => {
+            Some(Bounds::from_bits(32, mask(31), 1 << 31))
+        }
+        word if word.tag.untainted() == Tag::magnitude(true) => Some(Bounds {
+            unsigned: (1, mask(31)),
+            signed: (1, mask(31) as i64),
+            ..Bounds::from_bits(32, mask(31), 0)
+        }),
+        word if word.tag.untainted() == Tag::magnitude(false) => {
+            Some(Bounds { unsigned: (1, mask(32)), ..Bounds::any(32) })
+        }
+        _ => None,
+    });
+    let limits: SmallVec<[Bounds; 3]> = limits.collect::<Option<_>>()?;
+    let result = bounds::of_result(operation, &limits);
+    let taint = operands.iter().fold(Taint::NONE, |taint, words| taint | words[0].taint());
+    (result.free == 0 && bounds::is_safe(operation, &limits))
+        .then(|| Reg::plain(result.fixed).tainted(taint))
+}
+
+/// The float, or its neighbour above or below if that is finite and not zero.
+fn nudge(format: Format, x: u128, option: u64) -> u128 {
+    let nudged = match option {
+        0 => x,
+        1 => format.next_up(x),
+        _ => format.next_down(x),
+    };
+    if format.is_finite(nudged) && !format.is_zero(nudged) { nudged } else { x }
+}

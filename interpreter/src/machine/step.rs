@@ -1,0 +1,399 @@
+//! Executes one instruction by the general path.
+
+use ir::{Access, EntityRef, Flags, FuncId, Inst, IntPredicate, ModRef, Op, RmwOp, Value};
+use smallvec::smallvec;
+
+use super::{Machine, Operand, Operands};
+use crate::choice::ChoiceKind;
+use crate::code::Site;
+use crate::math::MinMax;
+use crate::memory::Fill;
+use crate::object::Origin;
+use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Operation, Sign};
+use crate::reg::{Kind, Reg, Regs, taint_of};
+use crate::stop::{Cause, Place, Run, Stop};
+use crate::types::Lane;
+use crate::world::World;
+
+impl<'m> Machine<'m> {
+    pub(crate) fn inst_at(&self, pc: u32) -> Option<&'m Inst> {
+        let site = self.code.sites.get(pc as usize)?;
+        Some(&self.module.functions[site.function][site.inst])
+    }
+
+    fn site(&self) -> Site {
+        self.code.sites[self.pc as usize]
+    }
+
+    /// How many stack objects are older than the executing call.
+    pub(crate) fn first_own_stack_object(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.stack_objects as usize)
+    }
+
+    fn base(&self) -> usize {
+        self.frames.last().expect("a call is active").base as usize
+    }
+
+    /// An operand of the instruction that is executing.
+    pub(crate) fn operand(&mut self, value: Value) -> Run<Operand> {
+        let id = self.site().function;
+        let function = &self.module.functions[id];
+        let ty = function.type_of(&self.module.ctx, value);
+        let shape = self.types.shape(ty)?;
+        let index = match value {
+            Value::Const(constant) => {
+                return Ok(Operand { ty, shape, words: self.constant(constant)? });
+            }
+            Value::Arg(index) => index as usize,
+            Value::Inst(inst) => function.params.len() + inst.index(),
+        };
+        let slot = self.code.slots[self.code.bodies[id.index()].slots as usize + index];
+        let words =
+            Regs::from_slice(&self.regs[self.base() + slot as usize..][..shape.words as usize]);
+        self.fuel.slice -= i64::from(shape.words / 2);
+        Ok(Operand { ty, shape, words })
+    }
+
+    pub(crate) fn operands(&mut self, values: &[Value]) -> Run<Operands> {
+        let mut operands = Operands::new();
+        for &value in values {
+            operands.push(self.operand(value)?);
+        }
+        Ok(operands)
+    }
+
+    pub(super) fn set_result(&mut self, world: &mut dyn World, words: &[Reg]) -> Run<()> {
+        let site = self.site();
+        let first = self.base() + site.result as usize;
+        self.regs[first..first + words.len()].copy_from_slice(words);
+        if self.probes.values && !words.is_empty() {
+            self.trace(world, Place { function: site.function, inst: site.inst }, words)?;
+        }
+        Ok(())
+    }
+
+    fn trace(&mut self, world: &mut dyn World, place: Place, words: &[Reg]) -> Run<()> {
+        let value =
+            self.export_value(self.module.functions[place.function][place.inst].ty, words)?;
+        world.trace(self, place, &value);
+        Ok(())
+    }
+
+    /// Leaves the block by its terminator's successor with this index.
+    pub(super) fn follow_edge(&mut self, world: &mut dyn World, successor: usize) -> Run<()> {
+        let index = self.site().edge as usize + successor;
+        let (edge, site, base) = (self.code.edges[index], self.code.edge_sites[index], self.base());
+        for &(to, from) in edge.moves.of(&self.code.moves) {
+            self.regs[base + to as usize] = self.regs[base + from as usize];
+        }
+        if self.probes.blocks {
+            world.enter_block(site.function, site.block, Some((site.terminator, site.successor)));
+        }
+        self.pc = edge.target;
+        self.fuel.slice -= i64::from(edge.cost);
+        if self.probes.values {
+            // Phis that have an op of their own report themselves.
+            let function = &self.module.functions[site.function];
+            for &inst in
+                function.phis(site.block).iter().filter(|&&phi| function[phi].flags.is_empty())
+            {
+                let words = self.operand(inst.into())?.words;
+                self.trace(world, Place { function: site.function, inst }, &words)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn step(&mut self, world: &mut dyn World) -> Run<()> {
+        let site = self.site();
+        let inst = &self.module.functions[site.function][site.inst];
+        if self.probes.values && self.types.try_shape(inst.ty).is_some_and(|shape| shape.words == 0)
+        {
+            world.trace(self, Place { function: site.function, inst: site.inst }, &[]);
+        }
+        match inst.op {
+            Op::Call(_) | Op::Invoke(_) => return self.step_call(world, inst),
+            Op::Switch => return self.switch(world, inst),
+            Op::CallBr(_) => return Err(Stop::unsupported("callbr")),
+            Op::CatchSwitch { .. }
+            | Op::CatchPad
+            | Op::CleanupPad
+            | Op::CatchRet
+            | Op::CleanupRet => {
+                return Err(Stop::unsupported("funclet exception handling"));
+            }
+            _ => {}
+        }
+        let shape = self.types.shape(inst.ty)?;
+        let mut operands = self.operands(&inst.operands)?;
+        let words = match inst.op {
+            Op::Ret => {
+                let nothing = || Operand { ty: inst.ty, shape, words: Regs::new() };
+                return self.finish_call(world, operands.pop().unwrap_or_else(nothing));
+            }
+            Op::Br => {
+                let taken = match operands.first() {
+                    Some(condition) => self.require_bits(condition.words[0], BRANCH)? != 0,
+                    None => true,
+                };
+                return self.follow_edge(world, usize::from(!taken));
+            }
+            Op::IndirectBr => {
+                return self.indirect_branch(world, site.function, inst, operands[0].words[0]);
+            }
+            Op::Unreachable => return Err(Stop::undefined("unreachable is reached")),
+            Op::Resume => {
+                self.library.exceptions.in_flight =
+                    operands[0].words.first().copied().unwrap_or_default();
+                return Err(Stop::new(Cause::Unwind));
+            }
+            Op::LandingPad(_) => match shape.words {
+                2 => smallvec![self.library.exceptions.in_flight, self.library.exceptions.selector],
+                1 => smallvec![Reg::ZERO.tainted(crate::Taint::OPEN)],
+                _ => return Err(Stop::unsupported("a landingpad of this type")),
+            },
+            // The edge has made the move already.
+            Op::Phi => {
+                let mut value = self.operand(site.inst.into())?;
+                self.apply_fast_math(&mut value, inst.flags)?;
+                value.words
+            }
+            Op::Alloca { ty, align } => {
+                let count = self.require_size(&operands[0].words)?;
+                let size = self.types.footprint(ty)?.alloc_size.saturating_mul(count);
+                let pointer = self.allocate(Origin::Stack, size, align, Fill::Undef)?;
+                if site.dormant {
+                    self.memory.set_dormant(pointer.tag.payload(), true, crate::memory::NOWHERE);
+                }
+                smallvec![pointer]
+            }
+            Op::Load(access) => {
+                let pointer = operands[0].words[0];
+                let mut value = Operand {
+                    ty: inst.ty,
+                    shape,
+                    words: self.load_for(world, inst, access, pointer, inst.ty)?,
+                };
+                self.apply_metadata(&mut value, inst)?;
+                value.words
+            }
+            Op::Store(access) => {
+                self.store_for(world, inst, access, operands[1].words[0], &operands[0])?;
+                Regs::new()
+            }
+            Op::Fence(_) => {
+                self.note_synchronization();
+                Regs::new()
+            }
+            Op::CmpXchg { access, .. } => self.compare_exchange(world, inst, access, &operands)?,
+            Op::AtomicRmw(op, access) => {
+                let (pointer, value) = (operands[0].words[0], &operands[1]);
+                let old = Operand {
+                    words: self.load_for(world, inst, access, pointer, inst.ty)?,
+                    ..*value
+                };
+                let new = Operand { words: self.modify(op, &old, value)?, ..*value };
+                self.store_for(world, inst, access, pointer, &new)?;
+                old.words
+            }
+            Op::VaArg => self.next_variadic(operands[0].words[0], inst.ty)?,
+            Op::ICmp(_) | Op::FCmp(_) => {
+                self.report_comparison(world, &operands[0], &operands[1]);
+                self.evaluate(&inst.op, inst.flags, inst.ty, &operands)?
+            }
+            _ => self.evaluate(&inst.op, inst.flags, inst.ty, &operands)?,
+        };
+        self.set_result(world, &words)?;
+        self.pc += 1;
+        Ok(())
+    }
+
+    fn report_comparison(&self, world: &mut dyn World, left: &Operand, right: &Operand) {
+        if self.probes.comparisons
+            && let (Some(lane), Some(place)) = (left.shape.single(), self.place())
+            && [left, right].iter().all(|operand| operand.words[0].kind() == Kind::Plain)
+        {
+            world.compare(place, lane, left.words[0].bits, right.words[0].bits);
+        }
+    }
+
+    fn switch(&mut self, world: &mut dyn World, inst: &Inst) -> Run<()> {
+        let condition = self.operand(inst.operands[0])?;
+        self.report_comparison(world, &condition, &condition);
+        for &word in &condition.words {
+            self.require_bits(word, BRANCH)?;
+        }
+        self.charge(inst.operands.len() as u64 / 8)?;
+        for (successor, &case) in inst.operands.iter().enumerate().skip(1) {
+            let case = self.operand(case)?.words;
+            if case.iter().map(|word| word.bits).eq(condition.words.iter().map(|word| word.bits)) {
+                return self.follow_edge(world, successor);
+            }
+        }
+        self.follow_edge(world, 0)
+    }
+
+    fn indirect_branch(
+        &mut self,
+        world: &mut dyn World,
+        function: FuncId,
+        inst: &Inst,
+        address: Reg,
+    ) -> Run<()> {
+        self.require_pointer(address, BRANCH)?;
+        let object = self
+            .memory
+            .slot_of(self.provenance(address))
+            .map(|slot| &self.memory.objects[slot as usize]);
+        let leads_to = |&block: &_| {
+            object.is_some_and(|at| {
+                at.origin == Origin::Block(function, block) && at.base == address.bits
+            })
+        };
+        match inst.blocks.iter().position(leads_to) {
+            Some(successor) => self.follow_edge(world, successor),
+            None => Err(Stop::undefined("indirectbr to an address that is not in its list")),
+        }
+    }
+
+    fn load_for(
+        &mut self,
+        world: &mut dyn World,
+        inst: &Inst,
+        access: Access,
+        pointer: Reg,
+        ty: ir::TypeId,
+    ) -> Run<Regs> {
+        self.note_special_access(inst, access, pointer)?;
+        let words = self.load_value(pointer, ty, access.align)?;
+        if inst.flags.contains(Flags::VOLATILE) {
+            let size = self.types.footprint(ty)?.store_size;
+            self.report_volatile(world, ModRef::READ, pointer, size, Some((ty, &words)))?;
+        }
+        Ok(words)
+    }
+
+    fn store_for(
+        &mut self,
+        world: &mut dyn World,
+        inst: &Inst,
+        access: Access,
+        pointer: Reg,
+        value: &Operand,
+    ) -> Run<()> {
+        self.note_special_access(inst, access, pointer)?;
+        self.store_value(pointer, value, access.align)?;
+        if inst.flags.contains(Flags::VOLATILE) {
+            let size = self.types.footprint(value.ty)?.store_size;
+            self.report_volatile(
+                world,
+                ModRef::WRITE,
+                pointer,
+                size,
+                Some((value.ty, &value.words)),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn note_special_access(&mut self, inst: &Inst, access: Access, pointer: Reg) -> Run<()> {
+        if access.atomic.is_some() {
+            self.note_synchronization();
+        }
+        if inst.flags.contains(Flags::VOLATILE) && pointer.kind() == Kind::Plain {
+            return Err(Stop::unsupported("a volatile access to an address outside every object"));
+        }
+        Ok(())
+    }
+
+    fn compare_exchange(
+        &mut self,
+        world: &mut dyn World,
+        inst: &Inst,
+        access: Access,
+        operands: &[Operand],
+    ) -> Run<Regs> {
+        let (pointer, expected, new) = (operands[0].words[0], &operands[1], &operands[2]);
+        let mut words = self.load_for(world, inst, access, pointer, new.ty)?;
+        let equals = Operation::int(
+            IntOp::Compare(IntPredicate::Eq),
+            Flags::empty(),
+            new.shape.lane,
+            Lane::BOOL,
+        );
+        let mut success = self.apply(&equals, &[&words, &expected.words])?[0];
+        if success.is_poison() || success.varies() {
+            return Err(Stop::unsupported("cmpxchg on poison or undef"));
+        }
+        if success.bits != 0 && inst.flags.contains(Flags::WEAK) {
+            let (fails, taint) = self.choose(ChoiceKind::Unspecified, Some(2));
+            success = Reg::plain(1 - fails).tainted(taint | success.taint());
+        }
+        self.steered |= success.taint() | taint_of(&words);
+        if success.bits != 0 {
+            self.store_for(world, inst, access, pointer, new)?;
+        }
+        words.push(success);
+        Ok(words)
+    }
+
+    /// What `atomicrmw` stores.
+    fn modify(&mut self, op: RmwOp, old: &Operand, value: &Operand) -> Run<Regs> {
+        use IntPredicate::{Eq, Uge, Ugt};
+        use {Arithmetic::Add, Arithmetic::Sub, Sign::Signed, Sign::Unsigned};
+        let lane = old.shape.lane;
+        let number = |number: i64| -> Regs {
+            let low =
+                |(index, width)| Reg::signed(if index == 0 { number } else { number >> 63 }, width);
+            lane.word_widths().enumerate().map(low).collect()
+        };
+        let int = |machine: &mut Self, op, left: &[Reg], right: &[Reg]| {
+            let output = if matches!(op, IntOp::Compare(_)) { Lane::BOOL } else { lane };
+            machine.apply(&Operation::int(op, Flags::empty(), lane, output), &[left, right])
+        };
+        let (x, y, widths) = (&old.words[..], &value.words[..], || lane.word_widths());
+        let code = match op {
+            RmwOp::Xchg => return Ok(value.words.clone()),
+            RmwOp::Nand => {
+                let both = int(self, IntOp::And, x, y)?;
+                return int(self, IntOp::Xor, &both, &number(-1));
+            }
+            RmwOp::UIncWrap => {
+                let wraps = int(self, IntOp::Compare(Uge), x, y)?[0];
+                let next = int(self, IntOp::Wrapping(Add), x, &number(1))?;
+                return Ok(self.select(wraps, &number(0), &next, widths()));
+            }
+            RmwOp::UDecWrap => {
+                let is_zero = int(self, IntOp::Compare(Eq), x, &number(0))?[0];
+                let is_above = int(self, IntOp::Compare(Ugt), x, y)?[0];
+                let next = int(self, IntOp::Wrapping(Sub), x, &number(1))?;
+                let next = self.select(is_above, y, &next, widths());
+                return Ok(self.select(is_zero, y, &next, widths()));
+            }
+            RmwOp::USubCond => {
+                let fits = int(self, IntOp::Compare(Uge), x, y)?[0];
+                let difference = int(self, IntOp::Wrapping(Sub), x, y)?;
+                return Ok(self.select(fits, &difference, x, widths()));
+            }
+            RmwOp::Add => Code::Int(IntOp::Wrapping(Add)),
+            RmwOp::Sub => Code::Int(IntOp::Wrapping(Sub)),
+            RmwOp::USubSat => Code::Int(IntOp::Saturating(Sub, Unsigned)),
+            RmwOp::And => Code::Int(IntOp::And),
+            RmwOp::Or => Code::Int(IntOp::Or),
+            RmwOp::Xor => Code::Int(IntOp::Xor),
+            RmwOp::Max => Code::Int(IntOp::Max(Signed)),
+            RmwOp::Min => Code::Int(IntOp::Min(Signed)),
+            RmwOp::UMax => Code::Int(IntOp::Max(Unsigned)),
+            RmwOp::UMin => Code::Int(IntOp::Min(Unsigned)),
+            RmwOp::FAdd => Code::Float(FloatOp::Add),
+            RmwOp::FSub => Code::Float(FloatOp::Sub),
+            RmwOp::FMax => Code::Float(FloatOp::MinMax(MinMax::MaxNum)),
+            RmwOp::FMin => Code::Float(FloatOp::MinMax(MinMax::MinNum)),
+            RmwOp::FMaximum => Code::Float(FloatOp::MinMax(MinMax::Maximum)),
+            RmwOp::FMinimum => Code::Float(FloatOp::MinMax(MinMax::Minimum)),
+        };
+        self.map_lanes(code, Flags::empty(), &[old.clone(), value.clone()], lane)
+    }
+}
+
+const BRANCH: &str = "a branch on poison or undef";
