@@ -63,7 +63,11 @@ impl<'m> Bench<'m> {
         self.machines[SOURCE].steered().is_none()
     }
 
-    pub fn target_choices(&self) -> &[Choice] {
+    pub fn source(&self) -> &Machine<'m> {
+        &self.machines[SOURCE]
+    }
+
+    fn target_choices(&self) -> &[Choice] {
         self.machines[TARGET].choices()
     }
 

@@ -49,6 +49,7 @@ pub use profile::{Profile, measure_profile};
 pub use render::Rendering;
 pub use report::{Behaviour, Counts, Kind, Reason, Report, Site, Verdict, Witness};
 use search::Search;
+pub use world::{Driver, native_driver};
 
 /// Looks for an input on which `target` does not refine `source`. Both must be valid.
 pub fn check(source: &Module, target: &Module, options: &Options) -> Report {

@@ -96,18 +96,8 @@ impl<'a> Stage<'a> {
         let filled = size.min(LARGEST_BUFFER);
         match contents.fill {
             Fill::Initial => {}
-            Fill::Noise(seed) | Fill::Text(seed) => {
-                let mut dice = Dice::new(seed.into());
-                let mut bytes: SmallVec<[u8; 512]> = SmallVec::new();
-                for _ in 0..filled.div_ceil(8) {
-                    bytes.extend_from_slice(&dice.word().to_le_bytes());
-                }
-                if let Fill::Text(_) = contents.fill {
-                    bytes
-                        .iter_mut()
-                        .for_each(|byte| *byte = b"aaaaab\xe9\0"[usize::from(*byte % 8)]);
-                }
-                machine.set_bytes(start, &bytes[..filled as usize])?;
+            Fill::Noise(_) | Fill::Text(_) => {
+                machine.set_bytes(start, &contents.fill.bytes(filled))?;
             }
             Fill::Undef | Fill::Poison => {
                 let word = if contents.fill == Fill::Undef { Word::UNDEF } else { Word::POISON };
@@ -228,5 +218,23 @@ impl<'a> Stage<'a> {
                 )
             }
         }
+    }
+}
+
+impl Fill {
+    /// The first `length` bytes of noise or text; none of any other fill.
+    pub fn bytes(self, length: u64) -> SmallVec<[u8; 512]> {
+        let mut bytes = SmallVec::new();
+        let (Fill::Noise(seed) | Fill::Text(seed)) = self else { return bytes };
+        let mut dice = Dice::new(seed.into());
+        bytes.resize(length.next_multiple_of(8) as usize, 0);
+        for chunk in bytes.as_chunks_mut().0 {
+            *chunk = dice.word().to_le_bytes();
+        }
+        bytes.truncate(length as usize);
+        if let Fill::Text(_) = self {
+            bytes.iter_mut().for_each(|byte| *byte = b"aaaaab\xe9\0"[usize::from(*byte % 8)]);
+        }
+        bytes
     }
 }

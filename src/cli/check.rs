@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use harness::{Breakage, Optimizer};
+use harness::{Breakage, Optimized, Optimizer};
 use ir::{Dialect, Module};
 use oracle::{Options, Rendering, Report, Verdict};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::input::{self, Input};
 use super::optimizer_args::OptimizerArgs;
@@ -74,7 +74,10 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     if files.into_iter().flatten().filter(|path| *path == stdin).count() > 1 {
         return Err(Error::new("only one file can be stdin"));
     }
-    let optimizer = args.optimizer.optimizer()?;
+    let optimizer = match args.after {
+        Some(_) => args.optimizer.optimizer()?,
+        None => args.optimizer.optimizer_for(&args.before)?,
+    };
     let mut options = Options::default();
     (options.seed, options.inputs, options.fuel, options.profile) =
         (args.seed, args.inputs, args.fuel, args.profile);
@@ -91,10 +94,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     require_entries(&source, &options.entries).map_err(Error::new)?;
 
     let optimized = match (&args.after, &optimizer) {
-        (Some(path), _) => {
-            let (name, bytes) = input::read(path)?;
-            parse_target(&name, &bytes, args.optimizer.llvm)
-        }
+        (Some(path), _) => parse_target(&input::read(path)?.1, args.optimizer.llvm),
         (None, Some(optimizer)) => {
             let measured = options.profile && oracle::measure_profile(&mut source, &options);
             optimizer
@@ -148,27 +148,12 @@ pub(super) fn pair_target(source: &Module, options: &mut Options) -> Option<Modu
 
 /// A target that is not valid IR is the optimizer's fault, not the user's. Without a dialect, what
 /// any release accepts is valid, as the text does not say which wrote it.
-pub(super) fn parse_target(
-    name: &str,
-    bytes: &[u8],
-    dialect: Option<Dialect>,
-) -> Result<Module, Breakage> {
-    let invalid = |text: &[u8], error: &ir::Diagnostic| Breakage {
-        kind: harness::BreakageKind::InvalidIr,
-        cause: error.message().to_owned(),
-        detail: error.render(name, text, false),
-        output: None,
-    };
-    let text = ir::decode(bytes).map_err(|error| invalid(bytes, &error))?;
-    let module = ir::read(&text).map_err(|error| invalid(&text, &error))?;
-    if let Err(errors) = ir::verify_for(&module, dialect.unwrap_or(Dialect::LATEST)) {
-        let mut older =
-            (0..Dialect::LATEST.release()).filter_map(Dialect::new).filter(|_| dialect.is_none());
-        if !older.any(|dialect| ir::verify_for(&module, dialect).is_ok()) {
-            return Err(invalid(&text, &errors[0]));
-        }
-    }
-    Ok(module)
+pub(super) fn parse_target(text: &[u8], dialect: Option<Dialect>) -> Result<Module, Breakage> {
+    let read = |dialect| Optimized::from_text(text.to_vec(), dialect).map(|target| target.module);
+    read(dialect.unwrap_or(Dialect::LATEST)).or_else(|breakage| {
+        let older = (0..Dialect::LATEST.release()).filter_map(Dialect::new);
+        older.filter(|_| dialect.is_none()).find_map(|dialect| read(dialect).ok()).ok_or(breakage)
+    })
 }
 
 fn read_input(path: &Path) -> Result<oracle::Input, Error> {
@@ -185,17 +170,11 @@ fn read_input(path: &Path) -> Result<oracle::Input, Error> {
     Ok(input)
 }
 
-pub(super) fn breakage_json(breakage: &Breakage) -> Value {
-    let kind = breakage.kind.name();
-    let witness = json!({ "kind": kind, "signature": format!("{kind}: {}", breakage.cause), "detail": breakage.detail });
-    json!({ "version": 1, "verdict": "counterexample", "witness": witness })
-}
-
 fn report_breakage(args: &Args, breakage: &Breakage) -> Result<ExitCode, Error> {
     let style = output::BAD;
     let text = format!("{style}counterexample{style:#} ({}): {breakage}", breakage.kind.name());
     if args.json {
-        output::print_json(&breakage_json(breakage))?;
+        output::print_json(&breakage.json())?;
     } else if args.dot {
         output::note(text);
     } else {

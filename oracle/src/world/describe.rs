@@ -23,11 +23,13 @@ pub(super) const ENDLESS: &str = "never ending";
 pub(crate) struct Party {
     pub text: String,
     pub place: Option<Place>,
+    /// If it is about bytes of memory: their object, offset and size.
+    pub cell: Option<(Origin, u64, u64)>,
 }
 
 impl Party {
     pub fn new(text: impl Into<String>, place: Option<Place>) -> Self {
-        Self { text: text.into(), place }
+        Self { text: text.into(), place, cell: None }
     }
 }
 

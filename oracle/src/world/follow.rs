@@ -356,7 +356,7 @@ impl<'a> Follower<'a, '_, '_> {
                         describe::object(self.source, seen.via.pointer),
                         pair.offset
                     );
-                    self.note(word_difference(
+                    let mut difference = word_difference(
                         Kind::Memory,
                         "memory",
                         observation,
@@ -364,7 +364,10 @@ impl<'a> Follower<'a, '_, '_> {
                         places,
                         [&pair.left, &pair.right],
                         taint,
-                    ));
+                    );
+                    let origin = self.source.object(seen.via.pointer.object).origin;
+                    difference.parties[SOURCE].cell = Some((origin, pair.offset, pair.size));
+                    self.note(difference);
                     self.proceed()?;
                 }
             }

@@ -9,11 +9,13 @@ mod callee;
 mod describe;
 mod follow;
 mod library;
+mod native;
 mod quiet;
 mod record;
 mod trace;
 
 pub(crate) use follow::{Difference, Followed, follow};
+pub use native::{Driver, native_driver};
 pub(crate) use record::record;
 pub(crate) use trace::Trace;
 
