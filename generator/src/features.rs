@@ -92,7 +92,7 @@ features! {
     // The case as a whole.
     ForeignTarget = 15,
     Profiles = 15,
-    MeasuredProfile = 8,
+    MeasuredProfile = 7,
     /// Profiles that no run could have produced.
     FalseProfiles = 35,
     /// Value profiles with operands of the wrong kind, which the verifier lets through.

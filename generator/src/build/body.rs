@@ -190,7 +190,7 @@ impl Generator<'_> {
         self.dice = attribute_dice;
         self.sum_up();
         self.promise_behaviour();
-        if self.uses(Feature::Profiles, 94) {
+        if self.uses(Feature::Profiles, 97) {
             let honesty = self.honesty();
             let count = profile::entry_count(&mut self.module.ctx, &mut self.dice, honesty);
             self.frame.function.symbol.metadata.set(Name::PROF, count);
@@ -228,7 +228,7 @@ impl Generator<'_> {
             return;
         }
         match self.focus {
-            Pass::MemOpt => self.memop(),
+            Pass::MemOpt => self.memop().and(self.memop()),
             Pass::ShrinkWrap => self.libm_call(),
             Pass::IpConstProp | Pass::IpSccp | Pass::Specialization => None,
         };

@@ -233,7 +233,7 @@ impl Generator<'_> {
         let limit = self.int(val.ty, number);
         let holds = self.builder().icmp(predicate, val.value, limit);
         if self.dice.chance(75) {
-            self.intrinsic("assume", &[], TypeId::VOID, &[holds]);
+            self.intrinsic("assume", TypeId::VOID, &[holds]);
         } else {
             let (rest, never) = (self.new_block(), self.new_block());
             self.builder().branch(holds, rest, never);
@@ -250,7 +250,7 @@ impl Generator<'_> {
             .take_pointer(1, ModRef::empty())
             .filter(|pointer| pointer.capturable && self.llvm >= 12)?;
         let tag = self.module.ctx.intern_name("nonnull");
-        self.intrinsic("assume", &[], TypeId::VOID, &[ConstId::TRUE.into()]);
+        self.intrinsic("assume", TypeId::VOID, &[ConstId::TRUE.into()]);
         let assume = self.last_inst();
         assume.operands.push(pointer.value);
         assume.call_mut()?.bundles.push(Bundle { tag, len: 1 });

@@ -83,7 +83,7 @@ impl Generator<'_> {
             loose |= other.loose;
         }
         let id = self.type_id(first.ty);
-        Some(Val { value: self.intrinsic(name, &[id], id, &args).into(), loose, ..first })
+        Some(Val { value: self.intrinsic(name, id, &args).into(), loose, ..first })
     }
 
     pub(super) fn int_to_float(&mut self, mut val: Val, to: Ty, signed: bool) -> Val {
@@ -104,13 +104,9 @@ impl Generator<'_> {
         if self.uses(Feature::Poison, 60) {
             self.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, val, to).loose_if(true)
         } else if self.llvm >= 12 {
-            let types = [self.type_id(to), self.type_id(val.ty)];
-            let result = self.intrinsic(
-                if signed { "fptosi.sat" } else { "fptoui.sat" },
-                &types,
-                types[0],
-                &[val.value],
-            );
+            let id = self.type_id(to);
+            let result =
+                self.intrinsic(if signed { "fptosi.sat" } else { "fptoui.sat" }, id, &[val.value]);
             Val::new(result, to).loose_if(val.loose)
         } else {
             val

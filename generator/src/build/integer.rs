@@ -339,7 +339,7 @@ impl Generator<'_> {
             edges = [self.dice.below(2), u64::from(ty.width()) - self.dice.below(2)];
         }
         let id = self.type_id(ty);
-        let result = self.intrinsic(name, &[id], id, &args);
+        let result = self.intrinsic(name, id, &args);
         self.offer(Val { edges, loose, ..Val::new(result, ty) });
         Some(())
     }
@@ -353,7 +353,7 @@ impl Generator<'_> {
         let right = self.partner(&left);
         let ty = self.type_id(left.ty);
         let pair = self.module.ctx.struct_type(&[ty, TypeId::I1], false);
-        let pair = self.intrinsic(name, &[ty], pair, &[left.value, right.value]).into();
+        let pair = self.intrinsic(name, pair, &[left.value, right.value]).into();
         let edges = [0, 1].map(|end| guess(op, left.edges[end], right.edges[end], left.ty.width()));
         let loose = left.loose || right.loose;
         let (result, overflow) =

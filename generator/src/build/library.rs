@@ -3,11 +3,9 @@
 //! A name has one type and one set of attributes in all modules for a target, so that modules can
 //! be merged.
 
-use std::fmt::Write;
-
 use ir::{
     Attr, AttrKind, Call, ConstId, FuncId, Function, Inst, InstId, Linkage, MemoryEffects, ModRef,
-    Op, Type, TypeId, Value, Variable,
+    Op, TypeId, Value, Variable,
 };
 use smallvec::SmallVec;
 
@@ -47,8 +45,7 @@ impl Generator<'_> {
     }
 
     fn declare_for(&mut self, name: &str, result: TypeId, args: &[Value]) -> FuncId {
-        let params: SmallVec<[TypeId; 4]> =
-            args.iter().map(|&arg| self.frame.function.type_of(&self.module.ctx, arg)).collect();
+        let params = self.types_of(args);
         self.declare(name, result, &params, false)
     }
 
@@ -65,35 +62,34 @@ impl Generator<'_> {
         self.external_call(name, result, args)
     }
 
-    /// Calls `llvm.NAME`, overloaded at `types`.
+    /// Calls `llvm.NAME`, at the types of `args`.
     pub(super) fn intrinsic(
         &mut self,
-        name: &str,
-        types: &[TypeId],
+        name: &'static str,
         result: TypeId,
         args: &[Value],
     ) -> InstId {
-        let name = self.overloaded("llvm.", name, types);
-        self.external_call(&name, result, args)
+        let params = self.types_of(args);
+        let known = self.intrinsics.iter().find(|&&(known, id)| {
+            let function = &self.module.functions[id];
+            known == name
+                && function.result == result
+                && function.params.iter().map(|param| &param.ty).eq(&params)
+        });
+        let callee = known.map(|known| known.1).unwrap_or_else(|| {
+            let signature = self.module.ctx.function_type(result, &params, false);
+            let id = self
+                .module
+                .declare_intrinsic(name, signature)
+                .expect("an intrinsic, at types that it has");
+            self.intrinsics.push((name, id));
+            id
+        });
+        self.call_declared(callee, args)
     }
 
-    fn overloaded(&self, prefix: &str, name: &str, types: &[TypeId]) -> String {
-        let mut text = String::with_capacity(32);
-        text.extend([prefix, name]);
-        for &ty in types {
-            text.push('.');
-            let ctx = &self.module.ctx;
-            // Writing to a string cannot fail.
-            if let Type::Vector { len, .. } = ctx[ty] {
-                _ = write!(text, "v{len}");
-            }
-            _ = match ctx[ctx.scalar_type(ty)] {
-                Type::Int(width) => write!(text, "i{width}"),
-                Type::Float(kind) => write!(text, "f{}", kind.bits()),
-                _ => write!(text, "p0"),
-            };
-        }
-        text
+    fn types_of(&self, args: &[Value]) -> SmallVec<[TypeId; 4]> {
+        args.iter().map(|&arg| self.frame.function.type_of(&self.module.ctx, arg)).collect()
     }
 
     /// Perhaps marks the last instruction, a call to the library, as one that optimizers must not recognize.
@@ -125,8 +121,11 @@ impl Generator<'_> {
 
     /// Hands a value to an unknown function.
     pub(super) fn report(&mut self, val: Val) {
-        let ty = self.type_id(val.ty);
-        let name = self.overloaded("", "report", &[ty]);
+        let name = match val.ty {
+            Ty::Int(width) => format!("report.i{width}"),
+            Ty::Float(kind) => format!("report.{}", kind.keyword()),
+            Ty::Vector { lanes, width } => format!("report.v{lanes}i{width}"),
+        };
         self.external_call(&name, TypeId::VOID, &[val.value]);
         self.frame.effects.include(Effects::worst(Footprint::ANY));
     }
@@ -195,13 +194,13 @@ impl Generator<'_> {
         // No target has a larger `va_list`.
         let ty = self.object_type(32);
         let list = self.alloca(ty, 16);
-        self.intrinsic("va_start", &[TypeId::PTR], TypeId::VOID, &[list]);
+        self.intrinsic("va_start", TypeId::VOID, &[list]);
         for flow in extras {
             let ty = self.type_id(flow.ty);
             let value = self.builder().push(Inst::new(Op::VaArg, ty, [list]));
             self.offer(Self::received(flow, value.into(), true));
         }
-        self.intrinsic("va_end", &[TypeId::PTR], TypeId::VOID, &[list]);
+        self.intrinsic("va_end", TypeId::VOID, &[list]);
         self.frame.effects.footprint = Footprint::ANY;
     }
 }

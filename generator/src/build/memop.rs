@@ -19,8 +19,8 @@ impl Generator<'_> {
             self.int(size_type, pointer.size),
             ConstId::FALSE.into(),
         ];
-        let size_type = self.type_id(size_type);
-        self.intrinsic("memset", &[TypeId::PTR, size_type], TypeId::VOID, &args);
+
+        self.intrinsic("memset", TypeId::VOID, &args);
     }
 
     fn buffer(&mut self, access: ModRef) -> Pointer {
@@ -123,9 +123,9 @@ impl Generator<'_> {
             "memset" if inline => "memset.inline",
             name => name,
         };
-        let types = [TypeId::PTR, TypeId::PTR, self.type_id(length.ty)];
+
         let args = [target.value, second, length.value, ir::Context::bool(volatile).into()];
-        self.intrinsic(name, &types[usize::from(source.is_none())..], TypeId::VOID, &args);
+        self.intrinsic(name, TypeId::VOID, &args);
         self.profile_length(&length);
         if self.uses(Feature::Promises, 40) {
             let aligned = self.module.ctx.intern_attrs([Attr::Int(AttrKind::Align, target.align)]);

@@ -29,7 +29,7 @@ mod plan;
 mod pointer;
 mod value;
 
-use ir::{Module, Symbol};
+use ir::{FuncId, Module, Symbol};
 
 use self::body::Frame;
 use self::globals::Globals;
@@ -72,6 +72,8 @@ struct Generator<'a> {
     /// In the order in which the bodies are built.
     plans: Vec<Plan>,
     frame: Frame,
+    /// The intrinsics declared so far, by their names without types.
+    intrinsics: Vec<(&'static str, FuncId)>,
     /// Which of a flow's constants was used last.
     turn: usize,
 }
@@ -98,6 +100,7 @@ pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Confi
         globals: Globals::default(),
         plans: Vec::with_capacity(FUNCTIONS),
         turn: 0,
+        intrinsics: Vec::new(),
     };
     generator.create_objects();
     generator.plan_functions();

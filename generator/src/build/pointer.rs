@@ -186,7 +186,7 @@ impl Generator<'_> {
         let value = self.alloca(ty, size.min(8));
         let mut pointer = self.new_object(value, size, Roots::STACK);
         if self.uses(Feature::Lifetimes, 60) {
-            self.intrinsic("lifetime.start", &[TypeId::PTR], TypeId::VOID, &[value]);
+            self.intrinsic("lifetime.start", TypeId::VOID, &[value]);
             pointer.ending = Some(Ending::Lifetime);
         }
         if size > 8 {
@@ -216,9 +216,7 @@ impl Generator<'_> {
     pub(super) fn end_object(&mut self, index: usize) {
         let Pointer { value, ending, .. } = self.frame.pointers[index];
         match ending {
-            Some(Ending::Lifetime) => {
-                _ = self.intrinsic("lifetime.end", &[TypeId::PTR], TypeId::VOID, &[value])
-            }
+            Some(Ending::Lifetime) => _ = self.intrinsic("lifetime.end", TypeId::VOID, &[value]),
             Some(Ending::Free) => _ = self.library_call("free", TypeId::VOID, &[value]),
             None => {}
         }
