@@ -31,6 +31,7 @@ mod value;
 mod world;
 
 pub use choice::{Choice, ChoiceKind};
+pub use library::is_library_name;
 pub use limits::{Limit, Limits};
 pub use machine::Machine;
 pub use object::{Cell, CellPair, Image, ObjectInfo, Origin};

@@ -134,6 +134,11 @@ impl<'m> Types<'m> {
         self.cached_shape(ty).ok()
     }
 
+    /// The shape, if it was asked for before.
+    pub fn known_shape(&self, ty: TypeId) -> Option<Shape> {
+        self.entries[ty.index()].shape?.ok()
+    }
+
     #[inline]
     fn cached_shape(&mut self, ty: TypeId) -> Result<Shape, Unfit> {
         self.entries[ty.index()].shape.unwrap_or_else(|| {

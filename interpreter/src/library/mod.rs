@@ -217,6 +217,12 @@ impl LibraryFunction {
     }
 }
 
+/// Whether a declaration of this name may be the library's.
+pub fn is_library_name(name: &[u8]) -> bool {
+    std::str::from_utf8(name)
+        .is_ok_and(|name| LibraryFunction::named(name).is_some() || stdio::is_stream_name(name))
+}
+
 fn first(call: &Native<'_>) -> Regs {
     smallvec![call.word(0)]
 }

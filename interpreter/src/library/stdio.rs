@@ -18,6 +18,10 @@ const STREAMS: [(Stream, [&str; 2], u64); 2] = [
     (Stream::Stderr, ["stderr", "__stderrp"], 0xe0),
 ];
 
+pub(super) fn is_stream_name(name: &str) -> bool {
+    STREAMS.iter().any(|stream| stream.1.contains(&name))
+}
+
 fn stream_at(pointer: Reg) -> Option<Stream> {
     STREAMS.iter().find(|stream| Reg::plain(stream.2) == pointer).map(|stream| stream.0)
 }

@@ -233,19 +233,19 @@ impl Machine<'_> {
                 }
 
                 Op::Equal { slots, negate, unused } => {
-                    compare!(slots, negate, unused, |a, b| Some(a == b), equals_null);
+                    _ = compare!(slots, negate, unused, |a, b| Some(a == b), equals_null);
                 }
                 Op::Below { slots, negate, unused, same_sign } => {
                     let holds =
                         |a: u64, b: u64| (!same_sign || top(a ^ b, unused) >= 0).then_some(a < b);
-                    compare!(slots, negate, unused, holds, unknown);
+                    _ = compare!(slots, negate, unused, holds, unknown);
                 }
                 Op::Less { slots, negate, unused, same_sign } => {
                     let less = |a, b| top(a, unused) < top(b, unused);
                     let holds = |a: u64, b: u64| {
                         (!same_sign || top(a ^ b, unused) >= 0).then(|| less(a, b))
                     };
-                    compare!(slots, negate, unused, holds, unknown);
+                    _ = compare!(slots, negate, unused, holds, unknown);
                 }
                 Op::BranchEqual { slots, negate, unused, edge } => {
                     branch!(

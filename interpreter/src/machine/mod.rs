@@ -8,6 +8,7 @@ mod address;
 mod attributes;
 mod call;
 mod constants;
+mod describe;
 mod endless;
 mod evaluate;
 mod fast;
