@@ -105,8 +105,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let from = args.from.as_deref().map(Seeds::read).transpose()?;
     if let Some(rejected @ [first, ..]) = from.as_ref().map(|seeds| &seeds.rejected[..]) {
         output::note(format!(
-            "warning: left out {} files that are not valid IR; the first is {first}",
-            rejected.len()
+            "warning: left out {} as not valid IR, such as this: {first}",
+            campaign_report::counted(rejected.len(), "file")
         ));
     }
     harness::files::check_writable(&args.out)?;

@@ -1,9 +1,11 @@
 //! Runs some cases, counts the verdicts and names the suspects.
 
+use ir::Module;
 use optimizer::{Pass, Pipeline};
 
-use super::{Campaign, Clock, Tally, batch};
-use crate::{Breakage, Case, Error, Optimized, Symptom, Trial};
+use super::batch::Batcher;
+use super::{Campaign, Clock, Tally};
+use crate::{Breakage, Error, Optimized, Symptom, Trial};
 
 #[derive(Default)]
 pub(super) struct Chunk {
@@ -25,16 +27,18 @@ pub(super) fn run(
         None => {
             for (number, case) in cases {
                 let result = campaign.optimizer(&case).optimize(&case.source, None);
-                chunk.record(campaign, number, &case, result)?;
+                chunk.record(campaign, number, &case.source, case.measured, result)?;
             }
         }
         Some(external) => {
             let cases: Vec<_> = cases.collect();
             let sources: Vec<_> = cases.iter().map(|(_, case)| &case.source).collect();
-            let deliver = &mut |index: usize, result| {
-                chunk.record(campaign, cases[index].0, &cases[index].1, result)
+            let deliver = &mut |index: usize, source: &Module, result| {
+                let (number, case) = &cases[index];
+                chunk.record(campaign, *number, source, case.measured, result)
             };
-            match batch::optimize(external, &sources, &|| clock.is_over(), deliver) {
+            let all: Vec<_> = (0..cases.len()).collect();
+            match (Batcher { external, sources: &sources, clock, deliver }).run(&all) {
                 Ok(()) | Err(Error::Interrupted) => chunk.suspects.sort(),
                 Err(error) => return Err(error),
             }
@@ -48,14 +52,14 @@ impl Chunk {
         &mut self,
         campaign: &Campaign,
         number: u64,
-        case: &Case,
+        source: &Module,
+        measured: bool,
         result: Result<Result<Optimized, Breakage>, Error>,
     ) -> Result<(), Error> {
         let tally = &mut self.tally;
         match result {
             Ok(result) => {
-                let trial =
-                    Trial::judge(&case.source, result, &campaign.oracle_options(case.measured));
+                let trial = Trial::judge(source, result, &campaign.oracle_options(measured));
                 match trial.doubt() {
                     Some(reason) => *tally.inconclusive.entry(reason.name()).or_default() += 1,
                     None => tally.conclusive += 1,
@@ -80,7 +84,7 @@ impl Chunk {
             Err(error) => return Err(error),
         }
         tally.cases += 1;
-        tally.instructions += case.source.instruction_count() as u64;
+        tally.instructions += source.instruction_count() as u64;
         Ok(())
     }
 }

@@ -73,10 +73,12 @@ struct Clock {
 }
 
 impl Clock {
+    fn left(&self) -> Duration {
+        self.time.map_or(Duration::MAX, |time| time.saturating_sub(self.started.elapsed()))
+    }
+
     fn is_over(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
-            || is_interrupted()
-            || self.time.is_some_and(|time| self.started.elapsed() >= time)
+        self.stopped.load(Ordering::Relaxed) || is_interrupted() || self.left().is_zero()
     }
 }
 

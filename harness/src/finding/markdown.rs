@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::driver::Driver;
+use oracle::Driver;
+
 use super::record::Subject;
 use super::{AFTER, BEFORE, DRIVER, Finding, Record, Stored};
 use crate::Optimizer;
@@ -12,7 +13,11 @@ use crate::process::quote;
 const LINES_SHOWN: usize = 200;
 
 /// `report.md`, for an issue tracker.
-pub(super) fn report(finding: &Finding, record: &Record, driver: Option<&Driver>) -> String {
+pub(super) fn report(
+    finding: &Finding,
+    record: &Record,
+    driver: Option<&(Driver, String)>,
+) -> String {
     let (name, run) = match &finding.optimizer {
         Optimizer::External(external) => {
             (external.command().to_owned(), with_files(external.command()))
@@ -37,7 +42,7 @@ pub(super) fn report(finding: &Finding, record: &Record, driver: Option<&Driver>
         if record.group.symptom.kind == oracle::Kind::Profile.name() { " --profile" } else { "" };
     let check = format!("optwitness check {BEFORE} {}{profile}", quote(finding.optimizer.words()));
     let _ = write!(text, "## To reproduce\n\n{}", block("sh", &format!("{run}\n{check}")));
-    if let Some(driver) = driver {
+    if let Some((driver, source)) = driver {
         let build = |file: &str| format!("clang -w {DRIVER} {file} -lm -o program && ./program");
         let session =
             format!("$ {}\n{}$ {}\n{}", build(BEFORE), driver.before, build(AFTER), driver.after);
@@ -46,7 +51,7 @@ pub(super) fn report(finding: &Finding, record: &Record, driver: Option<&Driver>
             "With clang alone (the outputs are those that the interpreter predicts):\n\n{}",
             block("console", &session)
         );
-        let _ = write!(text, "`{DRIVER}`:\n\n{}", block("llvm", &driver.text));
+        let _ = write!(text, "`{DRIVER}`:\n\n{}", block("llvm", source));
     }
     let origin = &record.origin;
     let _ = writeln!(

@@ -1,6 +1,5 @@
 //! A finding: one counterexample, with everything needed to repeat it and to report it.
 
-mod driver;
 mod features;
 mod known;
 pub(crate) mod markdown;
@@ -67,19 +66,18 @@ impl Finding {
                     AFTER,
                     target.text.clone().unwrap_or_else(|| ir::print(&target.module).into_bytes()),
                 ));
-                driver = driver::build(
-                    &self.source,
-                    &target.module,
-                    &witness.input,
-                    self.optimizer.dialect(),
-                );
+                driver = oracle::native_driver(&self.source, &target.module, &witness.input)
+                    .and_then(|driver| {
+                        let text = self.optimizer.print(&driver.module).ok()?;
+                        Some((driver, text))
+                    });
             }
             Trial::Broken(breakage) => {
                 contents.extend(breakage.output.clone().map(|output| (AFTER, output)));
             }
         }
         contents.push((REPORT, markdown::report(self, &record, driver.as_ref()).into_bytes()));
-        contents.extend(driver.map(|driver| (DRIVER, driver.text.into_bytes())));
+        contents.extend(driver.map(|(_, text)| (DRIVER, text.into_bytes())));
         contents.push((RECORD, record.to_json().into_bytes()));
 
         let path = out.join(record.folder_name(&self.text));

@@ -45,7 +45,7 @@ impl References {
         while let Some(constant) = pending.pop() {
             match &module.ctx[constant].kind {
                 Constant::Global(GlobalId::Function(function)) => {
-                    drop(address_taken.insert(*function))
+                    _ = address_taken.insert(*function)
                 }
                 other => {
                     pending.extend(other.operands().iter().filter(|&&operand| seen.insert(operand)))
@@ -70,7 +70,7 @@ impl Used {
         };
         for operand in function.instructions().flat_map(|(_, inst)| &inst.operands) {
             match *operand {
-                Value::Inst(inst) => drop(used.insts.insert(inst)),
+                Value::Inst(inst) => _ = used.insts.insert(inst),
                 Value::Arg(index) => used.params[index as usize] = true,
                 Value::Const(_) => {}
             }
