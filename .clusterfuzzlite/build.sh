@@ -1,0 +1,16 @@
+#!/bin/bash
+# Builds every libFuzzer target into $OUT, with its seeds, for ClusterFuzzLite and OSS-Fuzz.
+set -euo pipefail
+cd "$SRC/optwitness"
+
+cargo fuzz build --sanitizer "${SANITIZER:-address}"
+built="${CARGO_TARGET_DIR:-fuzz/target}/$(rustc --print host-tuple)/release"
+for target in $(cargo fuzz list); do
+  cp "$built/$target" "$OUT/"
+  case $target in
+    module | reader) seeds=corpus/seeds/text ;;
+    *) seeds=corpus/seeds/bytes ;;
+  esac
+  zip -qj "$OUT/${target}_seed_corpus.zip" "$seeds"/*
+done
+printf '[libfuzzer]\nmax_len = 65536\n' > "$OUT/module.options"
