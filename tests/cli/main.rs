@@ -1,8 +1,11 @@
 //! Tests of the command line: a module for each command.
 
 mod check;
+mod external;
+mod fuzz;
 mod generate;
 mod opt;
+mod properties;
 mod reduce;
 mod run;
 mod serve;

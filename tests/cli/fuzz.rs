@@ -1,0 +1,267 @@
+//! `optwitness fuzz`, and the commands that work on its findings.
+
+use serde_json::Value;
+
+use crate::support::{BINARY, Sandbox, project};
+
+const FAULT: &str = "libcalls-shrinkwrap-pow-underflow";
+const AIM: &str = "--passes=libcalls-shrinkwrap";
+
+/// The reference optimizer as an external command.
+pub fn external(flags: &str) -> String {
+    format!("'{BINARY}' opt {flags}")
+}
+
+fn paths(summary: &Value) -> Vec<&str> {
+    summary["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["path"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn a_clean_campaign_is_green_and_every_pass_fires() {
+    let sandbox = Sandbox::new();
+    let summary = sandbox.run(&["fuzz", "--cases", "300", "--json"]).exits(0).json();
+    assert_eq!(summary["cases"], 300);
+    assert!(summary["conclusive"].as_u64().unwrap() >= 270, "{summary}");
+    let fired = summary["fired"].as_object().unwrap();
+    assert!(
+        fired.len() == 5 && fired.values().all(|cases| cases.as_u64().unwrap() >= 15),
+        "{summary}"
+    );
+    assert!(!sandbox.path("findings").exists());
+}
+
+#[test]
+fn a_finding_is_reduced_repeats_and_can_be_accepted() {
+    let sandbox = Sandbox::new();
+    let campaign = ["fuzz", AIM, "--inject", FAULT, "--cases", "400", "--json"];
+    let summary = sandbox.run(&campaign).exits(1).json();
+    assert!(
+        summary["failing"].as_u64().unwrap() > paths(&summary).len() as u64,
+        "repeats are grouped: {summary}"
+    );
+    let (finding, folder) = (&summary["findings"][0], paths(&summary)[0]);
+    assert_eq!(finding["kind"], "errno");
+    assert!(finding["instructions"].as_u64().unwrap() <= 10, "{finding}");
+    assert!(sandbox.read(&format!("{folder}/report.md")).contains("@pow"));
+
+    let [before, after] = ["before.ll", "after.ll"].map(|file| format!("{folder}/{file}"));
+    sandbox.run(&["check", &before, &after]).exits(1);
+    sandbox.run(&["check", &before, AIM, "--inject", FAULT]).exits(1);
+    sandbox.run(&["replay", folder]).exits(1).prints("0 fixed, 1 still failing");
+    sandbox.run(&["replay", folder, AIM]).exits(0).prints("1 fixed, 0 still failing");
+
+    sandbox.run(&["accept", "findings", "--known", "known.json"]).exits(0);
+    let again = sandbox.run(&[&campaign[..], &["--known", "known.json"]].concat()).exits(0).json();
+    assert!(again["known"].as_u64().unwrap() >= 1);
+    sandbox
+        .run(&[
+            "fuzz",
+            AIM,
+            "--inject",
+            "libcalls-shrinkwrap-musttail",
+            "--cases",
+            "3000",
+            "--stop-after",
+            "1",
+            "--known",
+            "known.json",
+        ])
+        .exits(1);
+}
+
+#[test]
+fn jobs_do_not_change_the_findings() {
+    let sandbox = Sandbox::new();
+    let run = |jobs| {
+        let mut summary = sandbox
+            .run(&[
+                "fuzz",
+                "--inject",
+                "pgo-memop-opt-swapped-cases",
+                "--seed",
+                "7",
+                "--cases",
+                "300",
+                "--jobs",
+                jobs,
+                "--json",
+            ])
+            .exits(1)
+            .json();
+        summary["seconds"].take();
+        summary
+    };
+    assert_eq!(run("1"), run("3"));
+}
+
+#[test]
+fn shards_share_the_cases_and_merge_without_duplicates() {
+    let sandbox = Sandbox::new();
+    let run = |shard: &str, out| {
+        sandbox
+            .run(&[
+                "fuzz",
+                "--passes=pgo-memop-opt",
+                "--inject=pgo-memop-opt-stale-phis",
+                "--cases=301",
+                "--shard",
+                shard,
+                "--out",
+                out,
+                "--json",
+            ])
+            .exits(1)
+            .json()
+    };
+    let (first, second, whole) =
+        (run("1/2", "shards/a"), run("2/2", "shards/b"), run("1/1", "whole"));
+    for count in ["cases", "failing", "conclusive"] {
+        assert_eq!(
+            first[count].as_u64().unwrap() + second[count].as_u64().unwrap(),
+            whole[count].as_u64().unwrap(),
+            "{count}"
+        );
+    }
+    for _again in 0..2 {
+        let merged = sandbox
+            .run(&["merge", "shards", "--out", "merged", "--summary", "summary.md", "--json"])
+            .exits(0)
+            .json();
+        assert_eq!(paths(&merged).len(), paths(&whole).len());
+        assert!(merged["read"].as_u64().unwrap() > paths(&merged).len() as u64);
+    }
+    assert!(sandbox.read("summary.md").contains("### `invalid-ir: "));
+    sandbox.run(&["replay", "merged"]).exits(1);
+}
+
+#[test]
+fn a_panic_of_a_reference_pass_is_a_finding() {
+    let sandbox = Sandbox::new();
+    let args = [
+        "fuzz",
+        "--passes=pgo-memop-opt",
+        "--inject=pgo-memop-opt-malformed-profile",
+        "--cases=5000",
+        "--stop-after=1",
+    ];
+    let outcome = sandbox.run(&args);
+    outcome.exits(1).prints("crash: panic: an operand of a value profile is not a number");
+    assert!(!outcome.stderr.contains("panicked"), "{}", outcome.stderr);
+}
+
+#[test]
+fn an_external_optimizer_is_tested_in_batches_and_its_findings_repeat_alone() {
+    let sandbox = Sandbox::new();
+    let counting = format!("echo >> starts; {}", external("-passes=ipsccp"));
+    let clean =
+        sandbox.run(&["fuzz", "--against", &counting, "--cases", "248", "--json"]).exits(0).json();
+    assert!(clean["conclusive"].as_u64().unwrap() >= 220 && clean["unconfirmed"] == 0, "{clean}");
+    assert!(sandbox.read("starts").len() < 248 / 4);
+
+    let faulty = external(&format!("{AIM} --inject {FAULT} {{in}} -o {{out}}"));
+    let summary = sandbox
+        .run(&["fuzz", AIM, "--against", &faulty, "--cases", "400", "--stop-after", "1", "--json"])
+        .exits(1)
+        .json();
+    sandbox
+        .run(&["check", &format!("{}/before.ll", paths(&summary)[0]), "--against", &faulty])
+        .exits(1)
+        .prints("errno");
+}
+
+#[test]
+fn mutants_of_the_users_modules_show_a_fault_that_the_modules_do_not() {
+    let sandbox = Sandbox::new();
+    let module = "define internal i32 @one() {\n  ret i32 1\n}\ndefine i32 @entry() {\n  %r = call i32 @one()\n  ret i32 %r\n}\n";
+    sandbox
+        .write("tests/deep/one.ll", module)
+        .write("tests/broken.ll", "define")
+        .write("tests/notes.txt", "no IR");
+    let campaign = |cases| {
+        sandbox.run(&[
+            "fuzz",
+            "--from=tests",
+            "--passes=ipconstprop",
+            "--inject=ipconstprop-weak-result",
+            "--cases",
+            cases,
+        ])
+    };
+    campaign("1").exits(0).complains("left out 1 file");
+    campaign("2000").exits(1).prints("[weak]");
+    sandbox.run(&["fuzz", "--from", "tests/broken.ll"]).exits(2).complains("no valid .ll file");
+}
+
+#[test]
+fn missed_lists_only_what_is_left_to_do() {
+    let sandbox = Sandbox::new();
+    let file = project("tests/passes/libcalls-shrinkwrap/domain.ll");
+    sandbox
+        .run(&["missed", &file, "--against", "cat"])
+        .exits(0)
+        .prints("@use_sqrt: wrapped a call of sqrt");
+    sandbox
+        .run(&["missed", &file, AIM, "--against", &external(AIM)])
+        .exits(0)
+        .prints("nothing more to do");
+    sandbox
+        .run(&["fuzz", AIM, "--against", "cat", "--missed", "--cases", "20"])
+        .exits(0)
+        .prints("libcalls-shrinkwrap: one-condition guards");
+}
+
+#[test]
+fn a_fuzzers_artifact_opens_directly() {
+    let sandbox = Sandbox::new();
+    let fault = optimizer::Fault::named(FAULT).ok();
+    let mut inputs = (0..2000).map(|seed| {
+        harness::Case::bytes_from_seed(seed, Some(optimizer::Pass::LibcallsShrinkwrap))
+    });
+    let failing =
+        inputs.find(|bytes| harness::properties::pipeline(bytes, fault).is_err()).unwrap();
+    for name in [&format!("crash-{}", "0f".repeat(20)), "id:000000,sig:06,src:000001"] {
+        sandbox.write(name, &failing);
+        sandbox.run(&["check", name]).exits(0);
+        sandbox.run(&["check", name, "--inject", FAULT]).exits(1).prints("errno");
+        sandbox.run(&["reduce", name, "--inject", FAULT, "-o", "small.ll"]).exits(0);
+        assert!(sandbox.read("small.ll").contains("@pow"));
+    }
+}
+
+#[test]
+fn bad_usage_is_refused_before_any_work() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("file", "")
+        .write("later.json", r#"{"version": 99, "known": []}"#)
+        .write("broken.json", "{\n\"version\": 1,,");
+    for (args, complaint) in [
+        (&["--shard", "3/2"][..], "expected I/N"),
+        (&["--time", "soon"], "such as 30s"),
+        (&["--out", "file/below"], "cannot write in file/below"),
+        (&["--known", "absent.json"], "cannot read absent.json"),
+        (&["--known", "later.json"], "format version 99"),
+        (&["--known", "broken.json"], "line 2 column"),
+        (&["--against", "cat", "--inject", FAULT], "for the reference passes"),
+    ] {
+        sandbox.run(&[&["fuzz", "--cases", "1"], args].concat()).exits(2).complains(complaint);
+    }
+    sandbox.run(&["replay", "."]).exits(2).complains("no finding");
+}
+
+/// These files stand for what users have stored, and must never be rewritten.
+#[test]
+fn stored_files_of_version_1_open() {
+    let sandbox = Sandbox::new();
+    let stored = project("tests/stored/v1");
+    sandbox.run(&["replay", &format!("{stored}/reference")]).exits(1).prints("errno");
+    sandbox.run(&["replay", &stored, AIM]).exits(0).prints("2 fixed");
+    sandbox.write("known.json", std::fs::read(format!("{stored}/known.json")).unwrap());
+    sandbox.run(&["accept", &stored, "--known", "known.json"]).exits(0).prints("added 1 finding");
+    assert!(sandbox.read("known.json").contains("\"note\": \"a user's own words\""));
+}
