@@ -9,7 +9,7 @@ use crate::report::Reason;
 use crate::world::{Difference, Followed, Trace, follow, record};
 
 /// The most runs of the source on one input.
-const MOST_SCRIPTS: usize = 96;
+const MOST_SCRIPTS: usize = 300;
 /// What a run costs beyond its instructions, in the same unit.
 const RUN_OVERHEAD: u64 = 100;
 /// How far two good libms can be apart, in units of the last place.
@@ -67,7 +67,7 @@ impl<'m> Bench<'m> {
         &self.machines[SOURCE]
     }
 
-    fn target_choices(&self) -> &[Choice] {
+    pub fn target_choices(&self) -> &[Choice] {
         self.machines[TARGET].choices()
     }
 
@@ -133,7 +133,8 @@ impl<'m> Bench<'m> {
         let machine = &mut self.machines[side];
         machine.set_limits(limits(fuel));
         // The comparisons of a long run cost much and cannot be steered.
-        machine.set_probes(Probes { blocks: true, comparisons: fuel < 1 << 20, values: false });
+        let values = matches!(self.probes[side].watcher, Some((_, true)));
+        machine.set_probes(Probes { blocks: true, comparisons: fuel < 1 << 20, values });
         machine.reset();
         machine.script_choices(script);
         self.probes[side].start_run();

@@ -11,7 +11,7 @@ use ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use crate::interface::{SOURCE, TARGET, counterpart};
+use crate::interface::{Interface, SOURCE, TARGET, counterpart};
 
 pub(crate) struct Changes {
     /// For each module, the blocks that the other's function of the same name does not have.
@@ -63,6 +63,21 @@ impl Changes {
         Self { blocks, affected: spread(source, changed) }
     }
 
+    /// Forgets the blocks that no entry can lead to.
+    pub fn keep_reachable(&mut self, interface: &Interface<'_>) {
+        for side in [SOURCE, TARGET] {
+            let entries = interface
+                .entries
+                .iter()
+                .filter_map(|entry| [Some(entry.source), entry.target][side]);
+            let reachable: FxHashSet<_> = interface.modules[side]
+                .reachable(entries.map(GlobalId::from))
+                .into_iter()
+                .collect();
+            self.blocks[side].retain(|&(function, _)| reachable.contains(&function.into()));
+        }
+    }
+
     pub fn affects(&self, function: FuncId) -> bool {
         self.affected.contains(&function.into())
     }
@@ -70,7 +85,7 @@ impl Changes {
 
 /// Calls `visit` on each global that the definition of `global` mentions, or with `None` for a
 /// call through a pointer. The flag says whether the mention is more than a direct call.
-pub(crate) fn each_reference(
+fn each_reference(
     module: &Module,
     global: GlobalId,
     visit: &mut impl FnMut(Option<GlobalId>, bool),

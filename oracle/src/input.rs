@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub type Symbol = Arc<str>;
 
 /// One experiment: the state of the world, and the calls that it makes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Input {
     /// The entries to call, in order.
@@ -47,7 +47,7 @@ impl Input {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Call {
     pub entry: Symbol,
     /// The scalars of all arguments, with aggregates and vectors flattened.
@@ -73,14 +73,14 @@ pub(crate) enum Sort {
     Ptr(u32),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Scalar {
     #[serde(rename = "type")]
     pub sort: Sort,
     pub value: Datum,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Datum {
     /// A bit pattern, sign-extended if the type has more than 128 bits. As a pointer, 0 is null.
@@ -95,14 +95,14 @@ pub(crate) enum Datum {
     Callback(u32),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Buffer {
     pub size: u32,
     pub contents: Contents,
 }
 
 /// The bytes of an object: a background, and scalars at offsets over it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Contents {
     pub fill: Fill,
@@ -110,7 +110,7 @@ pub(crate) struct Contents {
     pub cells: Vec<(u32, Scalar)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Fill {
     /// A global's initializer; zeros where there is none.
@@ -125,7 +125,7 @@ pub(crate) enum Fill {
 }
 
 /// How unknown functions behave. By default they return zero and do nothing else.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Conduct {
     /// Seeds which of the allowed things each call does.

@@ -32,12 +32,20 @@ pub(crate) struct Inventor<'a> {
     pub interface: &'a Interface<'a>,
     pub hints: Hints,
     pub dice: Dice,
+    /// Whether the target has been seen to make a choice.
+    pub target_chooses: bool,
     temper: Temper,
 }
 
 impl<'a> Inventor<'a> {
     pub fn new(interface: &'a Interface<'a>, hints: Hints, seed: u64) -> Self {
-        Self { interface, hints, dice: Dice::new(seed), temper: Temper::Tame }
+        Self {
+            interface,
+            hints,
+            dice: Dice::new(seed),
+            target_chooses: false,
+            temper: Temper::Tame,
+        }
     }
 
     /// An input that calls `entry`, and unless it is tame perhaps others before or after.
@@ -52,8 +60,10 @@ impl<'a> Inventor<'a> {
             while input.calls.len() < 4 && self.dice.percent(25) {
                 self.add_call(&mut input);
             }
-            input.errno = self.dice.among([0, 0, 0, 1, math::EDOM, math::ERANGE]);
-            if self.dice.percent(40) {
+            if self.hints.calls_unknown {
+                input.errno = self.dice.among([0, 0, 0, 1, math::EDOM, math::ERANGE]);
+            }
+            if self.target_chooses && self.dice.percent(60) {
                 self.set_choices(&mut input);
             }
         }
@@ -73,7 +83,7 @@ impl<'a> Inventor<'a> {
             0 | 1 if input.calls.len() < 6 => self.add_call(input),
             2 if self.hints.calls_unknown => self.set_conduct(input),
             3 => self.set_globals(input),
-            4 => self.set_choices(input),
+            4 | 5 if self.target_chooses => self.set_choices(input),
             _ => {
                 for _ in 0..self.dice.among([1, 1, 1, 2, 3]) {
                     self.vary_scalar(input);

@@ -35,6 +35,7 @@ mod report;
 mod search;
 mod sort;
 mod stage;
+mod watch;
 mod witness;
 mod world;
 
@@ -49,6 +50,7 @@ pub use profile::{Profile, measure_profile};
 pub use render::Rendering;
 pub use report::{Behaviour, Counts, Kind, Reason, Report, Site, Verdict, Witness};
 use search::Search;
+pub use watch::{Watcher, watch};
 pub use world::{Driver, native_driver};
 
 /// Looks for an input on which `target` does not refine `source`. Both must be valid.

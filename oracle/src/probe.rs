@@ -8,6 +8,7 @@ use crate::dice::mix;
 use crate::input::Sort;
 use crate::profile::Profile;
 use crate::sort::bits_of;
+use crate::watch::Watcher;
 
 /// The most comparisons kept of one run, in changed blocks and again elsewhere.
 const MOST_COMPARISONS: usize = 16;
@@ -40,6 +41,8 @@ pub(crate) struct Probe<'m> {
     /// Recorded on request.
     pub path: Option<Path>,
     pub profile: Option<Profile>,
+    /// With whether it wants values.
+    pub watcher: Option<(&'m mut dyn Watcher, bool)>,
 }
 
 /// The way that a run went.
@@ -72,6 +75,7 @@ impl<'m> Probe<'m> {
             clock: 0,
             path: None,
             profile: None,
+            watcher: None,
         }
     }
 
@@ -102,6 +106,9 @@ impl<'m> Probe<'m> {
                     .filter(|&last| body[last].op == Op::Ret)
                     .map(|last| (function, last)),
             );
+        }
+        if let Some((watcher, _)) = &mut self.watcher {
+            watcher.enter_block(function, block, from);
         }
         if let Some(profile) = &mut self.profile {
             profile.enter_block(function, block, from);

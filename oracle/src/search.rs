@@ -1,8 +1,10 @@
 //! The search for an input that tells the modules apart, and the verdict when there is none.
 
+use std::hash::BuildHasher;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use ir::{Module, TypeId};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::bench::{Bench, Outcome, is_out_of_fuel, reason_for};
 use crate::changes::Changes;
@@ -71,13 +73,18 @@ pub(crate) struct Search<'a, 'm> {
     /// The entries on which the verdict rests: those that can reach a change, or all if none can.
     focus: Vec<usize>,
     progress: Vec<Progress>,
+    /// Fingerprints of the inputs made up so far.
+    tried: FxHashSet<u64>,
     counts: Counts,
 }
 
 impl<'a, 'm> Search<'a, 'm> {
     pub fn new(bench: &'a mut Bench<'m>, options: &'a Options) -> Self {
         let interface = bench.interface;
-        let changes = Changes::between(interface.modules);
+        let mut changes = Changes::between(interface.modules);
+        if !options.entries.is_empty() {
+            changes.keep_reachable(interface);
+        }
         for (probe, blocks) in bench.probes.iter_mut().zip(&changes.blocks) {
             probe.mark_changed(blocks);
         }
@@ -91,6 +98,7 @@ impl<'a, 'm> Search<'a, 'm> {
             focus: focus.collect(),
             progress: entries.iter().map(|_| Progress::default()).collect(),
             counts: Counts { entries: entries.len() as u32, ..Counts::default() },
+            tried: FxHashSet::default(),
             bench,
             options,
             changes,
@@ -198,6 +206,9 @@ impl<'a, 'm> Search<'a, 'm> {
                 inventor.fresh(&self.bench.interface.entries[index], temper)
             }
         };
+        if !self.tried.insert(FxBuildHasher.hash_one((&input, fuel))) {
+            return Continue(());
+        }
         self.attempt(index, input, fuel)
     }
 
@@ -277,6 +288,7 @@ impl<'a, 'm> Search<'a, 'm> {
             input.world.halts_after = Some(calls);
             outcome = self.bench.run(&input, fuel);
         }
+        self.inventor.target_chooses |= !self.bench.target_choices().is_empty();
         let progress = &mut self.progress[index];
         progress.inputs += 1;
         self.counts.inputs += 1;

@@ -500,6 +500,12 @@ impl World for Recorder<'_, '_> {
         self.probe.compare(place, lane, left, right);
     }
 
+    fn trace(&mut self, machine: &Machine<'_>, place: Place, value: &[Word]) {
+        if let Some((watcher, _)) = &mut self.probe.watcher {
+            watcher.trace(machine, place, value);
+        }
+    }
+
     fn memop(&mut self, place: Place, size: u64) {
         self.probe.memop(place, size);
     }
