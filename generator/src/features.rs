@@ -41,7 +41,7 @@ features! {
     Switches = 45,
     Loops = 45,
     EarlyReturns = 60,
-    EndlessLoops = 10,
+    EndlessLoops = 12,
     Assumptions = 30,
     BlockAddresses = 8,
     /// Blocks that nothing branches to.
@@ -52,7 +52,7 @@ features! {
     // Memory.
     Cells = 65,
     Tables = 40,
-    Pointers = 65,
+    Pointers = 70,
     /// Accesses an object at another type than its own.
     Punning = 30,
     Volatile = 20,
@@ -80,11 +80,11 @@ features! {
     /// Functions that keep away from some or all memory.
     Purity = 55,
     /// Attributes and metadata that make a promise.
-    Promises = 65,
+    Promises = 70,
     /// Attributes and metadata that make a value poison on some inputs.
     Claims = 15,
     /// Attributes that only steer an optimizer.
-    Hints = 30,
+    Hints = 35,
     Libm = 20,
     /// The module defines a function with the name of a library function.
     LibraryNames = 6,
@@ -96,7 +96,7 @@ features! {
     /// Profiles that no run could have produced.
     FalseProfiles = 35,
     /// Value profiles with operands of the wrong kind, which the verifier lets through.
-    MalformedProfiles = 4,
+    MalformedProfiles = 5,
     PassFlags = 50,
 }
 

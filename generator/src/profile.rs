@@ -81,7 +81,8 @@ fn falsify(dice: &mut Dice, profile: &mut ValueProfile) {
         // A size that equals another once it is cut to the width of the length.
         2..=4 => {
             let high = dice.pick(&[1 << 8, 1 << 16, 1 << 32, 1 << 63, 1 << 63, u64::MAX << 32]);
-            entries[one].0 = dice.pick(&[0, entries[other].0]) | high;
+            let low = dice.pick(&[0, 0, entries[other].0]);
+            (entries[other].0, entries[one].0) = (low, low | high);
         }
         5 => entries[one].0 = dice.pick(&[u64::MAX, u64::MAX - 7, 1 << 31, 1 << 63]),
         6 => entries.swap(one, other),

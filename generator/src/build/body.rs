@@ -96,7 +96,7 @@ const STATEMENT_TABLE: &[(u32, Option<Feature>, Option<Pass>, Statement)] = &[
     (5, Some(Feature::Division), None, |g| g.division()),
     (6, Some(Feature::Intrinsics), None, |g| g.integer_intrinsic()),
     (3, Some(Feature::Undef), None, |g| g.freeze()),
-    (2, Some(Feature::Poison), None, |g| g.freeze()),
+    (4, Some(Feature::Poison), None, |g| g.freeze()),
     (8, Some(Feature::Floats), None, |g| g.float_operation()),
     (8, Some(Feature::Vectors), None, |g| g.vector_operation()),
     (3, Some(Feature::Structs), None, |g| g.struct_operation()),
@@ -104,7 +104,7 @@ const STATEMENT_TABLE: &[(u32, Option<Feature>, Option<Pass>, Statement)] = &[
     (5, Some(Feature::Switches), None, |g| g.switch()),
     (5, Some(Feature::Loops), None, |g| g.counted_loop()),
     (4, Some(Feature::Irreducible), None, |g| g.irreducible_loop()),
-    (4, Some(Feature::EndlessLoops), None, |g| g.endless_loop()),
+    (10, Some(Feature::EndlessLoops), None, |g| g.endless_loop()),
     (4, Some(Feature::Assumptions), None, |g| g.assumption()),
     (4, Some(Feature::BlockAddresses), None, |g| g.indirect_branch()),
     (14, Some(Feature::Cells), None, |g| g.cell_access(false)),
@@ -177,6 +177,10 @@ impl Generator<'_> {
         let mut attribute_dice = self.dice.clone();
         self.receive_parameters();
         self.feed_focus();
+        if !self.frame.is_free() && self.uses(Feature::EndlessLoops, 50) {
+            // With no effects, never returning is the only thing left for an optimizer to overlook.
+            self.endless_loop();
+        }
         let recurses_after = attribute_dice.index(statements + 1);
         self.statements(recurses_after);
         self.recurse();
@@ -184,7 +188,9 @@ impl Generator<'_> {
 
         self.dice = self.tape.dice(record + 2);
         self.call_the_uncalled();
+        self.read_cells();
         self.observe_globals();
+        self.second_return();
         self.leave_function(Scope::default());
 
         self.dice = attribute_dice;
@@ -223,8 +229,7 @@ impl Generator<'_> {
 
     /// Starts the entry with what the pass in focus works on, so that few cases are lost on it.
     fn feed_focus(&mut self) {
-        let plan = &self.plans[self.frame.plan];
-        if self.tape.record(plan.record + 1).is_none() || plan.statements < super::STATEMENTS {
+        if !self.is_entry() || self.tape.record(self.plans[self.frame.plan].record + 1).is_none() {
             return;
         }
         match self.focus {
@@ -267,6 +272,30 @@ impl Generator<'_> {
                 }
             }
         }
+    }
+
+    /// Perhaps adds a way out just before the last, so that the result is a meeting of two values.
+    fn second_return(&mut self) {
+        let plan = &self.plans[self.frame.plan];
+        let percent = if plan.result.is_some_and(|result| result.is_loose()) { 85 } else { 30 };
+        if !self.uses(Feature::EarlyReturns, percent) || self.is_entry() {
+            return;
+        }
+        let condition = self.boolean(false);
+        let (early, rest) = (self.new_block(), self.new_block());
+        self.builder().branch(condition.value, early, rest);
+        self.weigh();
+        self.enter(early);
+        let (scope, checksum) = (self.scope(), self.frame.checksum);
+        self.leave_function(scope);
+        self.leave(scope);
+        self.frame.checksum = checksum;
+        self.enter(rest);
+    }
+
+    /// Whether the function is `entry` or `main`, which between them call all the others.
+    pub(super) fn is_entry(&self) -> bool {
+        self.frame.plan + 1 + usize::from(self.standalone) >= self.plans.len()
     }
 
     /// Observes what is unused since `scope` began, and returns.

@@ -148,7 +148,7 @@ impl Generator<'_> {
 
     /// In the entry and `main`, calls whatever nothing has called yet, so that runs reach it.
     pub(super) fn call_the_uncalled(&mut self) {
-        if self.frame.plan + 1 + usize::from(self.standalone) < self.plans.len() {
+        if !self.is_entry() {
             return;
         }
         for index in (0..self.frame.plan).rev() {
@@ -415,12 +415,12 @@ impl Generator<'_> {
                     false,
                 );
             }
-            _ if !earlier.is_empty() && flow.shape != Shape::Same && self.dice.chance(50) => {
+            _ if !earlier.is_empty() && flow.shape != Shape::Same && self.dice.chance(60) => {
                 Some(self.dice.pick(earlier))
                     .filter(|other| !other.exclusive)
                     .map(|other| other.pointer)
             }
-            _ if constant && (flow.shape == Shape::Same || self.dice.chance(70)) => {
+            _ if constant && (flow.shape == Shape::Same || self.dice.chance(60)) => {
                 Some(self.global_pointer(flow))
             }
             _ if self.dice.chance(45) => self.take_pointer(flow.size, access),

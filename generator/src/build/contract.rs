@@ -229,14 +229,17 @@ impl Generator<'_> {
     pub(super) fn supply_scalar(&mut self, flow: &Flow, source: Option<Val>) -> Val {
         let computed = |this: &mut Self| match source {
             Some(source) => this.convert(source, flow.ty),
-            None => this.operand(flow.ty, flow.loose),
+            // Where undef and poison are allowed, values that may be either are preferred.
+            None if flow.loose => this
+                .take(|val| val.loose && val.ty == flow.ty)
+                .unwrap_or_else(|| this.operand(flow.ty, true)),
+            None => this.operand(flow.ty, false),
         };
         match flow.shape {
-            Shape::Echo(_) | Shape::Any | Shape::Range { .. }
-                if flow.loose && self.dice.chance(25) =>
-            {
+            Shape::Any | Shape::Range { .. } if flow.loose && self.dice.chance(25) => {
                 self.indefinite(flow.ty)
             }
+            Shape::Echo(_) if flow.loose && self.dice.chance(45) => self.indefinite(flow.ty),
             Shape::Echo(index) => Val::new(Value::Arg(index), flow.ty).loose_if(flow.loose),
             Shape::Any => computed(self),
             Shape::Mixed if source.is_some() || self.dice.chance(40) => computed(self),

@@ -77,7 +77,7 @@ impl Generator<'_> {
         let statements = self.dice.weighted(&[(3, 0), (5, 1), (3, 2), (1, 3)]);
         self.statements(statements);
         // Leaving the entry early would keep runs from most of the module.
-        let leaves = if self.frame.plan + 1 < self.plans.len() { 45 } else { 8 };
+        let leaves = if self.is_entry() { 8 } else { 40 };
         if may_leave && self.uses(Feature::EarlyReturns, leaves) && !self.is_main() {
             if self.uses(Feature::UnknownFunctions, 8) && self.frame.is_free() {
                 self.observe_unused(scope);

@@ -300,15 +300,20 @@ impl Generator<'_> {
     }
 
     pub(super) fn freeze(&mut self) -> Option<()> {
-        let val = self.take(|val| val.loose).or_else(|| self.take(|_| true))?;
+        let mut val = self.take(|val| val.loose).or_else(|| self.take(|_| true))?;
+        if matches!(val.ty, Ty::Int(3..)) && self.uses(Feature::Ranges, 60) {
+            val = self.bound(val, 3);
+        }
         let frozen = Val { edges: val.edges, ..Val::new(self.builder().freeze(val.value), val.ty) };
         // Branching on a frozen value is defined, but every choice must then be tried, so that is rare.
         let frozen = frozen.loose_if(val.loose && self.dice.chance(80));
         self.offer(frozen);
-        if frozen.ty.is_int() && self.dice.chance(30) {
-            // Unlike undef, a frozen value equals itself.
-            let zero = self.binary(BinaryOp::Sub, Flags::empty(), frozen, frozen);
-            self.offer(zero);
+        if frozen.ty.is_int() && self.dice.chance(70) {
+            // Unlike those of undef, all uses of a frozen value must agree.
+            let other = if self.dice.chance(25) { frozen } else { self.partner(&frozen) };
+            let op = self.dice.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::And]);
+            let second_use = self.binary(op, Flags::empty(), frozen, other);
+            self.offer(second_use);
         }
         Some(())
     }

@@ -159,10 +159,12 @@ impl Generator<'_> {
                     (self.dice.pick(&[8, 8, 16, 16, 32, 32, 64]), self.dice.chance(50));
                 let from = Ty::Int(width);
                 let mut integer = self.operand(from, false);
-                if self.dice.chance(50) {
-                    let largest = self.constant(from, from.unbounded() >> u32::from(signed));
+                if self.dice.chance(65) {
+                    let largest = from.unbounded() >> u32::from(signed);
+                    let extreme = self.dice.pick(&[largest, largest, 0, u64::MAX]);
+                    let extreme = self.constant(from, extreme);
                     let condition = self.boolean(false);
-                    integer = self.select(condition, largest, integer);
+                    integer = self.select(condition, extreme, integer);
                 }
                 (self.int_to_float(integer, ty, signed), f64::from(width - u32::from(signed)))
             }

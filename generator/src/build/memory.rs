@@ -135,7 +135,21 @@ impl Generator<'_> {
     pub(super) fn cell_access(&mut self, constant: bool) -> Option<()> {
         let cells = &self.globals.cells;
         let cell = cells[self.dice.find(cells, |cell| cell.constant == constant)?];
-        let writes = !constant && self.dice.chance(45) && self.frame.allowed.other.is_all();
+        let writes = !constant && self.dice.chance(55) && self.frame.allowed.other.is_all();
+        self.access_cell(cell, writes)
+    }
+
+    /// At the end of the entry, loads most mutable cells, so that what was stored there shows.
+    pub(super) fn read_cells(&mut self) {
+        for index in 0..self.globals.cells.len() {
+            let cell = self.globals.cells[index];
+            if self.is_entry() && !cell.constant && self.dice.chance(70) {
+                self.access_cell(cell, false);
+            }
+        }
+    }
+
+    fn access_cell(&mut self, cell: Cell, writes: bool) -> Option<()> {
         let access = if writes { ModRef::WRITE } else { ModRef::READ };
         // A function can call only those that were built before it.
         let too_early = matches!(cell.contract, Contract::Callback(flow) if members(flow.members).any(|member| member >= self.frame.plan));

@@ -62,6 +62,9 @@ impl Generator<'_> {
             callee += 1;
         }
         for index in scope.pointers..self.frame.pointers.len() {
+            self.write_parameter(index);
+        }
+        for index in scope.pointers..self.frame.pointers.len() {
             self.use_up_pointer(index);
         }
         for index in scope.values..self.frame.values.len() {

@@ -99,7 +99,11 @@ impl Generator<'_> {
     fn plan_function(&mut self, slot: usize, record: usize) {
         let index = self.plans.len();
         let helper = slot < ENTRY;
-        let statements = if helper { self.dice.between(1, 11) as usize } else { STATEMENTS };
+        let statements = if helper {
+            self.dice.between(1, 9) as usize
+        } else {
+            self.dice.between(8, STATEMENTS as u64) as usize
+        };
         let mut linkage = if helper { self.function_linkage() } else { Linkage::External };
         let mut allowed = if helper { self.footprint() } else { Footprint::ANY };
 
@@ -298,8 +302,10 @@ impl Generator<'_> {
                 Some(&Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(25) => {
                     Contract::Scalar(flow)
                 }
-                Some(&Contract::Pointer(flow)) if self.dice.chance(30) => {
-                    Contract::Pointer(PointerFlow { size: flow.size, ..self.pointer_flow() })
+                Some(&Contract::Pointer(flow)) if self.dice.chance(45) => {
+                    let other = self.pointer_flow();
+                    let shape = if self.dice.chance(60) { Shape::Any } else { other.shape };
+                    Contract::Pointer(PointerFlow { size: flow.size, shape, ..other })
                 }
                 _ => self.contract(
                     if helper { self.plans.len() } else { 0 },
@@ -311,8 +317,11 @@ impl Generator<'_> {
         for (index, param) in params.iter_mut().enumerate() {
             match param {
                 Contract::Pointer(flow) => self.choose_passing(flow, index, allowed),
-                // Undef and poison from outside are the oracle's business.
-                Contract::Scalar(flow) if !helper => flow.loose = false,
+                // The world outside may pass poison anywhere, but only to a loose parameter without
+                // making the run undefined.
+                Contract::Scalar(flow) if !helper && index > 0 && !self.standalone => {
+                    flow.loose |= self.dice.chance(10)
+                }
                 _ => {}
             }
         }
@@ -367,7 +376,10 @@ impl Generator<'_> {
         if !helper {
             return Contract::Scalar(Flow { shape: Shape::Any, ..self.any_flow() });
         }
-        let echoed = self.dice.find(params, |_| true).filter(|_| self.dice.chance(22));
+        let echoed = self
+            .dice
+            .find(params, |_| true)
+            .filter(|_| self.dice.chance(if self.focus == Pass::IpConstProp { 45 } else { 20 }));
         let echo = echoed.map(|index| (Shape::Echo(index as u32), params[index]));
         let pair = self.uses(Feature::Structs, 40);
         let mut first = match echo {

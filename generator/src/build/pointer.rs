@@ -222,6 +222,19 @@ impl Generator<'_> {
         }
     }
 
+    /// Often stores through an available pointer that is a parameter, which shows if it aliases another.
+    pub(super) fn write_parameter(&mut self, index: usize) {
+        let pointer = self.frame.pointers[index];
+        if matches!(pointer.value, Value::Arg(_))
+            && !pointer.used
+            && self.may_access(&pointer, ModRef::WRITE)
+            && self.dice.chance(45)
+        {
+            let val = self.operand(Ty::I32, false);
+            self.store(&pointer, val);
+        }
+    }
+
     /// Shows what an available pointer is, or leads to, unless something already has.
     pub(super) fn use_up_pointer(&mut self, index: usize) {
         let pointer = self.frame.pointers[index];
