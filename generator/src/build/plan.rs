@@ -100,9 +100,9 @@ impl Generator<'_> {
         let index = self.plans.len();
         let helper = slot < ENTRY;
         let statements = if helper {
-            self.dice.between(1, 9) as usize
+            self.dice.between(1, 11) as usize
         } else {
-            self.dice.between(8, STATEMENTS as u64) as usize
+            self.dice.between(9, STATEMENTS as u64) as usize
         };
         let mut linkage = if helper { self.function_linkage() } else { Linkage::External };
         let mut allowed = if helper { self.footprint() } else { Footprint::ANY };
@@ -357,7 +357,8 @@ impl Generator<'_> {
         if flow.nullable {
             return;
         }
-        if self.uses(Feature::PassInMemory, 55) {
+        // Passing a pointer on to a `byval` parameter reads through it.
+        if self.uses(Feature::PassInMemory, 55) && !flow.access.is_empty() {
             let sret = index == 0 && flow.access.is_all() && self.dice.chance(25);
             flow.passing = if sret { Passing::StructRet } else { Passing::ByVal };
         } else if self.uses(Feature::NoAlias, 60) {
