@@ -1,13 +1,244 @@
-//! Not written yet.
+//! `optwitness reduce`: from a module that shows a fault to a few lines that show the same one.
 
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
-use super::Error;
+use harness::finding::{BEFORE, Stored};
+use harness::process::quote;
+use harness::reduce::{Budget, Outcome, Progress, Script, Test, reduce};
+use harness::{Optimizer, files};
+use indicatif::{ProgressBar, ProgressStyle};
+use ir::Dialect;
 
-/// Not written yet
+use super::campaign_report::counted;
+use super::input::{self, Input};
+use super::optimizer_args::{OptimizerArgs, duration};
+use super::{Error, output, signals};
+
+const EXAMPLES: &str = "Examples:
+  optwitness reduce big.ll --against 'opt -S -passes=ipsccp' -o small.ll
+  optwitness reduce findings/errno-1a2b3c -o small.ll
+  optwitness reduce big.ll --test ./still-crashes.sh -o small.ll";
+
+/// Cut a module down to a few instructions that show the same fault
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A module, `-` for stdin, a finding's folder, or a fuzzer's artifact
+    file: PathBuf,
 
-pub fn run(_args: Args) -> Result<ExitCode, Error> {
-    Err(Error::new("not written yet"))
+    /// Where to keep the smallest module so far; `-` prints the last one
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    /// A program that gets a module's path as its last argument, and exits 0 if it is interesting
+    #[arg(long, value_name = "SCRIPT", conflicts_with_all = ["against", "passes", "inject"])]
+    test: Option<String>,
+
+    /// An argument for the script, before the path
+    #[arg(long, value_name = "ARG", requires = "test", allow_hyphen_values = true)]
+    test_arg: Vec<String>,
+
+    /// Stop after this long, with the smallest module so far
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time: Option<Duration>,
+
+    /// The fault is an untrue profile, as for `check --profile`
+    #[arg(long, conflicts_with = "test")]
+    profile: bool,
+
+    #[command(flatten)]
+    optimizer: OptimizerArgs,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let finding = args.file.is_dir().then(|| Stored::open(&args.file)).transpose()?;
+    let path = if finding.is_some() { args.file.join(BEFORE) } else { args.file.clone() };
+    let file = Some(args.output.as_path()).filter(|&output| output != Path::new("-"));
+    if file.is_some_and(|output| is_same_file(output, &path)) {
+        return Err(Error::new("the output would overwrite the input; choose another with -o"));
+    }
+    let (name, bytes) = input::read(&path)?;
+    // What an old release wrote is judged by its rules, so the oldest rules are the ones that fit any input.
+    let mut input = input::parse(name, bytes, Dialect::OLDEST)?;
+    let test = choose_test(&args, finding.as_ref(), &input)?;
+
+    // As `check --profile` does. The file's text then no longer says all that the module holds.
+    let is_measured =
+        args.profile && oracle::measure_profile(&mut input.module, &oracle::Options::default());
+    let text = Some(&*input.text).filter(|_| !is_measured);
+
+    signals::end_gracefully();
+    let mut display = Display::new();
+    let budget = Budget { time: args.time, runs: None };
+    let outcome = reduce(&input.module, text, test, budget, &mut |progress, is_better| {
+        display.show(progress, is_better);
+        file.filter(|_| is_better)
+            .map_or(Ok(()), |file| files::write(file, with_header(progress, file)))
+    });
+    drop(display);
+    let (best, ending) = match outcome? {
+        Outcome::Minimal(best) => (best, ""),
+        Outcome::Stopped(best) => (best, "; stopped early, so it may get smaller yet"),
+        Outcome::NoFault(seen) => {
+            return Err(Error::new(format!(
+                "{} does not show a fault to reduce\n{seen}",
+                input.name
+            )));
+        }
+    };
+
+    match file {
+        Some(file) => save_other_faults(&best, file, &path)?,
+        None => output::print(with_header(&best, Path::new("-")))?,
+    }
+    let (before, after) =
+        (input.module.instruction_count(), counted(best.module.instruction_count(), "instruction"));
+    output::note(format!(
+        "reduced {before} to {after} in {}{ending}",
+        counted(best.runs as usize, "run")
+    ));
+    best.symptom.iter().for_each(|symptom| output::note(format!("the fault is still {symptom}")));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn is_same_file(left: &Path, right: &Path) -> bool {
+    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+}
+
+fn choose_test(args: &Args, finding: Option<&Stored>, input: &Input) -> Result<Test, Error> {
+    // A tool that reads the input also reads this dialect.
+    let own_dialect = || args.optimizer.llvm.unwrap_or_else(|| Dialect::oldest_for(&input.text));
+    if let Some(script) = &args.test {
+        return Ok(Test::Script(Script::new(
+            script,
+            &args.test_arg,
+            args.optimizer.timeout,
+            own_dialect(),
+        )?));
+    }
+    let chosen = if finding.is_some() {
+        args.optimizer.optimizer()?
+    } else {
+        args.optimizer.optimizer_for(&args.file)?
+    };
+    let optimizer = match (chosen, finding) {
+        (Some(Optimizer::External(external)), _)
+            if external.dialect() == Dialect::LATEST
+                && own_dialect() < Dialect::LATEST
+                && external.version().is_none() =>
+        {
+            Optimizer::External(harness::External::new(
+                external.command(),
+                Some(own_dialect()),
+                external.timeout(),
+            )?)
+        }
+        (Some(optimizer), _) => optimizer,
+        (None, Some(finding)) => finding.record.optimizer()?,
+        (None, None) => {
+            return Err(Error::new(
+                "say what fails on the module, with --passes, --against or --test",
+            ));
+        }
+    };
+    let mut options = oracle::Options::default();
+    options.profile = args.profile
+        || finding.is_some_and(|finding| finding.record.group.symptom.kind == "profile");
+    Ok(Test::Optimizer(optimizer, options))
+}
+
+/// The command that shows the fault on a file.
+fn command(test: &Test, file: &Path) -> String {
+    let file = file.display().to_string();
+    match test {
+        Test::Script(script) => quote(script.words().iter().chain([&file])),
+        Test::Optimizer(optimizer, options) => {
+            let words = ["optwitness", "check", &file]
+                .map(str::to_owned)
+                .into_iter()
+                .chain(optimizer.words());
+            quote(words.chain(options.profile.then(|| "--profile".to_owned())))
+        }
+    }
+}
+
+fn header(symptom: Option<&harness::Symptom>, test: &Test, file: &Path) -> String {
+    let lines = symptom.map(|symptom| symptom.to_string()).into_iter().chain([command(test, file)]);
+    // A command may span lines, and none of them may escape the comment.
+    lines
+        .flat_map(|text| {
+            text.split(['\n', '\r']).map(|line| format!("; {line}\n")).collect::<Vec<_>>()
+        })
+        .collect::<String>()
+        + "\n"
+}
+
+fn with_header(progress: &Progress, file: &Path) -> Vec<u8> {
+    [header(progress.symptom.as_ref(), &progress.test, file).into_bytes(), progress.text()].concat()
+}
+
+/// Beside `small.ll`, as `small.other-1.ll` and so on.
+fn save_other_faults(best: &Progress, output: &Path, input: &Path) -> Result<(), Error> {
+    if !output.is_file() {
+        return Ok(());
+    }
+    let paths = (1..)
+        .map(|number| output.with_extension(format!("other-{number}.ll")))
+        .filter(|path| !is_same_file(path, input));
+    for ((symptom, text), path) in best.others.iter().zip(paths) {
+        files::write(&path, header(Some(symptom), &best.test, &path) + text)?;
+        output::note(format!("also met {symptom}; saved, not reduced, as {}", path.display()));
+    }
+    Ok(())
+}
+
+/// Progress on stderr: a live line on a terminal, and a plain line now and then anywhere else.
+struct Display {
+    bar: Option<ProgressBar>,
+    shown: Option<Instant>,
+}
+
+impl Display {
+    const PAUSE: Duration = Duration::from_secs(5);
+
+    fn new() -> Self {
+        let is_live = io::stderr().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
+        let bar = is_live.then(|| {
+            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {msg}")
+                .expect("the template is valid");
+            let bar =
+                ProgressBar::new_spinner().with_style(style).with_message("looking for the fault");
+            bar.enable_steady_tick(Duration::from_millis(120));
+            bar
+        });
+        Self { bar, shown: None }
+    }
+
+    fn show(&mut self, progress: &Progress, is_better: bool) {
+        let line = || {
+            format!(
+                "{} after {}",
+                counted(progress.module.instruction_count(), "instruction"),
+                counted(progress.runs as usize, "run")
+            )
+        };
+        match &self.bar {
+            Some(bar) if is_better || progress.runs.is_multiple_of(16) => bar.set_message(line()),
+            None if self.shown.is_none_or(|shown| shown.elapsed() >= Self::PAUSE) => {
+                self.shown = Some(Instant::now());
+                output::note(line());
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
 }

@@ -77,6 +77,17 @@ fn downgrade_operation(
     }
 }
 
+/// `undef` was not yet allowed in place of the result.
+fn return_musttail_results(function: &mut Function) {
+    for &block in &function.layout {
+        if let [.., call, ret] = *function.blocks[block].insts
+            && function.insts[call].is_musttail()
+        {
+            function.insts[ret].operands.iter_mut().for_each(|result| *result = call.into());
+        }
+    }
+}
+
 struct Downgrade<'a> {
     ctx: &'a mut Context,
     release: u8,
@@ -201,6 +212,9 @@ impl Downgrade<'_> {
             }
         }
         super::typed::insert_before(function, computed);
+        if self.release < 13 {
+            return_musttail_results(function);
+        }
         Ok(())
     }
 
