@@ -19,3 +19,9 @@ define i32 @entry(i1 %c) {
   %r = add i32 %a, %b
   ret i32 %r
 }
+
+; EXPECT:
+; refused: ipconstprop: @hook: its result: the linker may choose another definition
+; refused: ipconstprop: @either: parameter 0: the calls do not all pass one constant by value
+; refused: ipconstprop: @either: its result: it is not always one constant or one parameter
+; no change

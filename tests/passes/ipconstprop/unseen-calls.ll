@@ -18,3 +18,10 @@ define i32 @entry(i32 %x) {
   %c = call i32 %pointer(i32 %x)
   ret i32 %c
 }
+
+; EXPECT:
+; refused: ipconstprop: @visible: its parameters: other modules may call it
+; refused: ipconstprop: @taken: its parameters: its address is taken
+; refused: ipconstprop: @visible: its result: it is not always one constant or one parameter
+; refused: ipconstprop: @taken: its result: it is not always one constant or one parameter
+; no change

@@ -11,3 +11,7 @@ define void @f(double noundef %x) {
   %unused = call double @log(double %x)
   ret void
 }
+
+; EXPECT:
+; refused: libcalls-shrinkwrap: @f: a call of log: the module defines the function, so it is not the library's
+; no change

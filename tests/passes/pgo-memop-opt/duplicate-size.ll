@@ -10,3 +10,7 @@ define void @f(i8 noundef %k) !prof !0 {
 
 !0 = !{!"function_entry_count", i64 10000}
 !1 = !{!"VP", i32 1, i64 10000, i64 4, i64 5000, i64 8, i64 3000, i64 4, i64 2000}
+
+; EXPECT:
+; refused: pgo-memop-opt: @f: a call of memset: its profile lists the size 4 twice
+; no change

@@ -10,3 +10,7 @@ define void @f(i8 noundef %k) !prof !0 {
 
 !0 = !{!"function_entry_count", i64 10000}
 !1 = !{!"VP", i32 1, i64 10000, i64 4, null}
+
+; EXPECT:
+; refused: pgo-memop-opt: @f: a call of memset: its value profile is malformed
+; no change

@@ -9,3 +9,7 @@ define void @f(i8 noundef %k) !prof !0 {
 
 !0 = !{!"function_entry_count", i64 10000}
 !1 = !{!"VP", i32 1, i64 100, i64 8, i64 90, i64 4, i64 5}
+
+; EXPECT:
+; refused: pgo-memop-opt: @f: a call of memset: it runs 100 times, and the threshold is 1000
+; no change

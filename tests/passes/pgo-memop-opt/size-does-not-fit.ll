@@ -10,3 +10,33 @@ define void @f(i8 noundef %k) !prof !0 {
 
 !0 = !{!"function_entry_count", i64 10000}
 !1 = !{!"VP", i32 1, i64 10000, i64 0, i64 6000, i64 -9223372036854775808, i64 4000}
+
+; EXPECT:
+; applied: pgo-memop-opt: @f: optimized memset with count 6000 out of 10000 for 1 versions
+; @buffer = global [256 x i8] zeroinitializer
+;
+; define void @f(i8 noundef %k) !prof !0 {
+;   %n = zext i8 %k to i32
+;   switch i32 %n, label %MemOP.Default [
+;     i32 0, label %MemOP.Case.0
+;   ], !prof !1
+;
+; MemOP.Case.0:
+;   call void @llvm.memset.p0.i32(ptr @buffer, i8 7, i32 0, i1 false)
+;   br label %MemOP.Merge
+;
+; MemOP.Default:
+;   call void @llvm.memset.p0.i32(ptr @buffer, i8 7, i32 %n, i1 false), !prof !2
+;   br label %MemOP.Merge
+;
+; MemOP.Merge:
+;   ret void
+; }
+;
+; declare void @llvm.memset.p0.i32(ptr captures(none), i8, i32, i1 immarg) #0
+;
+; attributes #0 = { nocallback nofree nounwind willreturn memory(argmem: write) }
+;
+; !0 = !{!"function_entry_count", i64 10000}
+; !1 = !{!"branch_weights", i32 4000, i32 6000}
+; !2 = !{!"VP", i32 1, i64 4000, i64 -9223372036854775808, i64 4000}
