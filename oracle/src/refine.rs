@@ -35,24 +35,47 @@ pub(crate) enum Usage {
 /// when it is first observed, whatever its name, and must then keep its partner.
 pub(crate) struct Correspondence<'a, 'm> {
     source: &'a Machine<'m>,
-    /// Each partner as the target handed it out, with the promises that bind that copy.
     partners: FxHashMap<ObjectId, Pointer>,
+    /// The pointer to each partner that the world kept. Promises go with each copy of a pointer, so
+    /// it must be the copy that stands where the one that it kept of the source's stood.
+    kept: FxHashMap<ObjectId, Pointer>,
     /// The other way round, for the objects whose identity is observable.
     owners: FxHashMap<ObjectId, ObjectId>,
 }
 
 impl<'a, 'm> Correspondence<'a, 'm> {
     pub fn new(source: &'a Machine<'m>) -> Self {
-        Self { source, partners: FxHashMap::default(), owners: FxHashMap::default() }
+        Self {
+            source,
+            partners: FxHashMap::default(),
+            kept: FxHashMap::default(),
+            owners: FxHashMap::default(),
+        }
     }
 
     pub fn bind(&mut self, source: Pointer, target: Pointer) {
         self.partners.insert(source.object, target);
+        self.kept.insert(source.object, target);
         self.owners.insert(target.object, source.object);
     }
 
     pub fn partner(&self, source: ObjectId) -> Option<Pointer> {
         self.partners.get(&source).copied()
+    }
+
+    /// Notes that the world keeps two words that have just been compared.
+    pub fn keep(&mut self, source: &Word, target: &Word) {
+        if let (Content::Pointer(from), &Content::Pointer(to)) = (&source.content, &target.content)
+            && !source.taint.is_open()
+            && self.partner(from.object).is_some_and(|partner| partner.object == to.object)
+            && self.kept(from.object).is_none_or(|kept| kept.object != to.object)
+        {
+            self.kept.insert(from.object, to);
+        }
+    }
+
+    pub fn kept(&self, source: ObjectId) -> Option<Pointer> {
+        self.kept.get(&source).copied()
     }
 
     /// The function that the target handed out where the source handed out `function`.

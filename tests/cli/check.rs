@@ -1,1 +1,88 @@
-//! `optwitness check`
+use crate::support::Sandbox;
+
+const BEFORE: &str = "define i32 @f(i32 %x) {\n  %r = sdiv i32 %x, 2\n  ret i32 %r\n}\n";
+const AFTER: &str = "define i32 @f(i32 %x) {\n  %r = ashr i32 %x, 1\n  ret i32 %r\n}\n";
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("before.ll", BEFORE).write("after.ll", AFTER);
+    sandbox
+}
+
+#[test]
+fn each_verdict_has_its_status() {
+    let sandbox = sandbox();
+    sandbox
+        .write("undefined.ll", "define void @f() {\n  unreachable\n}")
+        .write("cut.ll", &BEFORE[..30]);
+    sandbox.run(&["check", "before.ll", "before.ll"]).exits(0).prints("tested, not proved");
+    sandbox.run(&["check", "before.ll", "after.ll"]).exits(1).prints("+  %r = ashr i32 %x, 1");
+    sandbox.run(&["check", "before.ll", "cut.ll"]).exits(1).prints("invalid-ir");
+    sandbox.run(&["check", "cut.ll", "after.ll"]).exits(2).complains("cut.ll");
+    sandbox
+        .run(&["check", "undefined.ll", "undefined.ll"])
+        .exits(3)
+        .prints("undefined on every input");
+}
+
+#[test]
+fn bad_usage_is_explained() {
+    let sandbox = sandbox();
+    sandbox.run(&["check", "before.ll"]).exits(2).complains("does not define @src and @tgt");
+    sandbox
+        .run(&["check", "before.ll", "after.ll", "--entry", "g"])
+        .exits(2)
+        .complains("does not define @g");
+    sandbox.run(&["check", "before.ll", "after.ll", "--passes", "ipsccp"]).exits(2);
+    sandbox
+        .run(&["check", "before.ll", "after.ll", "--replay", "after.ll"])
+        .exits(2)
+        .complains("holds no input");
+    sandbox.run(&["check", "-", "-"]).exits(2).complains("only one file can be stdin");
+}
+
+#[test]
+fn one_file_may_hold_both_sides() {
+    let pair = BEFORE.replace("@f", "@src") + &AFTER.replace("@f", "@tgt");
+    Sandbox::new().pipe(&["check", "-"], pair).exits(1).prints("the result of @src");
+}
+
+#[test]
+fn an_optimizer_makes_the_target() {
+    let sandbox = sandbox();
+    sandbox.run(&["check", "before.ll", "--passes", "ipsccp", "--profile"]).exits(0);
+    sandbox.run(&["check", "before.ll", "--against", "cat"]).exits(0);
+    sandbox.run(&["check", "before.ll", "--against", "sed s/sdiv/udiv/"]).exits(1);
+}
+
+#[test]
+fn a_witness_replays_and_its_commands_show_the_difference() {
+    let sandbox = sandbox();
+    let outcome = sandbox.run(&["check", "before.ll", "after.ll", "--json"]);
+    let report = outcome.exits(1).json();
+    assert_eq!(
+        (report["version"].as_u64(), report["witness"]["kind"].as_str()),
+        (Some(1), Some("value"))
+    );
+    for (index, side) in ["source", "target"].into_iter().enumerate() {
+        let words: Vec<_> =
+            report["witness"]["commands"][index].as_str().unwrap().split(' ').skip(1).collect();
+        sandbox.run(&words).prints(report["witness"][side]["observed"].as_str().unwrap());
+    }
+    sandbox.write("report.json", &outcome.stdout);
+    sandbox.run(&["check", "before.ll", "after.ll", "--replay", "report.json"]).exits(1);
+    sandbox
+        .run(&["check", "before.ll", "before.ll", "--replay", "report.json"])
+        .exits(0)
+        .prints("on 1 input ");
+}
+
+#[test]
+fn the_graph_marks_both_paths() {
+    sandbox()
+        .run(&["check", "before.ll", "after.ll", "--dot"])
+        .exits(1)
+        .prints("digraph")
+        .prints("color=blue")
+        .prints("color=red");
+}

@@ -1,1 +1,60 @@
-//! `optwitness serve`
+use serde_json::{Value, json};
+
+use crate::support::{BINARY, Outcome, Sandbox, project};
+
+const MODULE: &str =
+    "define i32 @f(i32 %x) {\n  %c = add i32 2, 3\n  %r = mul i32 %x, %c\n  ret i32 %r\n}\n";
+
+fn replies(lines: &[String]) -> Vec<Value> {
+    let outcome = Sandbox::new().pipe(&["serve"], lines.join("\n"));
+    outcome.exits(0).stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn each_request_is_answered_under_its_id() {
+    let requests = [
+        json!({ "id": 1, "command": "check", "source": MODULE, "target": MODULE.replace("2, 3", "2, 4") }),
+        json!({ "id": "two", "command": "check", "source": MODULE, "passes": "ipsccp" }),
+        json!({ "id": [3], "command": "opt", "module": MODULE, "passes": "ipsccp" }),
+        json!({ "id": 4, "command": "run", "module": MODULE, "entry": "f", "args": ["247"] }),
+    ];
+    let replies = replies(&requests.each_ref().map(Value::to_string));
+    assert!(
+        replies.iter().map(|reply| &reply["id"]).eq(requests.iter().map(|request| &request["id"]))
+    );
+    assert_eq!(replies[0]["result"]["witness"]["kind"], "value");
+    assert_eq!(replies[1]["result"]["verdict"], "agree");
+    assert!(replies[2]["result"]["module"].as_str().unwrap().contains("mul i32 %x, 5"));
+    assert!(replies[3]["result"].to_string().contains("1235"));
+}
+
+#[test]
+fn a_bad_request_gets_an_error_and_the_server_goes_on() {
+    let cases = [
+        ("{".to_owned(), "not a JSON object"),
+        (json!({ "command": "dance" }).to_string(), "unknown variant"),
+        (
+            json!({ "command": "check", "source": MODULE, "against": "cat" }).to_string(),
+            "unknown field `against`",
+        ),
+        (json!({ "command": "check", "source": "define" }).to_string(), "source:1"),
+        (
+            json!({ "command": "opt", "module": MODULE, "passes": "nonesuch" }).to_string(),
+            "nonesuch",
+        ),
+    ];
+    let replies = replies(&cases.each_ref().map(|case| case.0.clone()));
+    assert_eq!(replies.len(), cases.len());
+    for (reply, (_, complaint)) in replies.iter().zip(cases) {
+        assert!(reply["error"].as_str().unwrap().contains(complaint), "{reply}");
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_toy_pass_is_caught() {
+    let output = std::process::Command::new("python3")
+        .args([&project("examples/serve/toy_pass.py"), BINARY])
+        .output();
+    Outcome::from(output.unwrap()).exits(0).prints("udiv: agree").prints("sdiv: counterexample");
+}

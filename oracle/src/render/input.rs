@@ -75,6 +75,9 @@ pub(super) fn lines(input: &Input) -> Vec<String> {
     for (name, data) in &input.globals {
         lines.push(format!("@{name} holds {}", contents(data, "its initial bytes")));
     }
+    if input.weak_is_null {
+        lines.push("extern_weak symbols are null".into());
+    }
     if input.errno != 0 {
         lines.push(format!("errno is {}", input.errno));
     }

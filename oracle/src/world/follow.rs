@@ -295,11 +295,11 @@ impl<'a> Follower<'a, '_, '_> {
         call: Option<&ForeignCall<'_>>,
     ) -> Option<Pointer> {
         let partner = self.objects.partner(via.pointer.object)?;
-        let argument = via
-            .argument
-            .zip(call)
-            .and_then(|(index, call)| pointer_argument(call, machine.module(), index));
-        Some(argument.filter(|argument| argument.object == partner.object).unwrap_or(partner))
+        let pointer = match via.argument.zip(call) {
+            Some((index, call)) => pointer_argument(call, machine.module(), index),
+            None => self.objects.kept(via.pointer.object),
+        };
+        pointer.filter(|pointer| pointer.object == partner.object)
     }
 
     fn memory(
@@ -370,6 +370,7 @@ impl<'a> Follower<'a, '_, '_> {
                     self.note(difference);
                     self.proceed()?;
                 }
+                self.objects.keep(&pair.left, &pair.right);
             }
         }
         self.proceed()
@@ -418,6 +419,7 @@ impl<'a> Follower<'a, '_, '_> {
                     [event.place, place],
                     about,
                 );
+                ours.iter().zip(theirs).for_each(|(ours, theirs)| self.objects.keep(ours, theirs));
             }
             (Ending::Exited(ours), Ending::Exited(theirs), _) => {
                 let values = [ours, theirs].map(std::slice::from_ref);
@@ -578,6 +580,9 @@ impl World for Follower<'_, '_, '_> {
                 )
             };
             self.values(machine, *ty, [ours, theirs], [event.place, call.place], about);
+            if event.kept.contains(&index) {
+                ours.iter().zip(theirs).for_each(|(ours, theirs)| self.objects.keep(ours, theirs));
+            }
         }
         self.memory(machine, &event.view, Some(call))?;
         self.act(machine, &event.actions, Some(call))?;

@@ -6,6 +6,7 @@ use interpreter::{
 };
 use ir::{AttrKind, BlockId, FuncId, InstId, Location, MemoryEffects, ModRef};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::callee::{self, Contract, pointer_argument};
 use super::library::is_library_name;
@@ -338,8 +339,10 @@ impl Recorder<'_, '_> {
             if demands.no_alias {
                 return Ok(Reply::Fresh(demands.extent.max(256)));
             }
-            if let Some(&index) =
-                dice.pick(kept).filter(|_| conduct.touches_memory && dice.percent(30))
+            if let Some(&index) = dice
+                .pick(kept)
+                .filter(|&&index| pointer_argument(call, machine.module(), index).is_some())
+                .filter(|_| conduct.touches_memory && dice.percent(30))
             {
                 return Ok(Reply::Argument(index));
             }
@@ -413,7 +416,7 @@ impl World for Recorder<'_, '_> {
         if self.classify(machine, call, &contract, key) {
             return quiet::play(machine, &mut self.stage, SOURCE, call, key);
         }
-        let (mut arguments, mut kept, mut passed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut arguments, mut kept, mut passed) = (Vec::new(), SmallVec::new(), Vec::new());
         for (index, (_, value)) in call.args.iter().enumerate() {
             let pointer =
                 pointer_argument(call, module, index).filter(|_| !value[0].taint.is_open());
@@ -425,7 +428,7 @@ impl World for Recorder<'_, '_> {
             }
             let may_keep = |word: &Word| !matches!(word.content, Content::Pointer(pointer) if !machine.may_capture(pointer));
             if contract.may_keep(index) && value.iter().all(may_keep) {
-                kept.extend(pointer.map(|_| index));
+                kept.push(index);
                 self.expose_words(machine, value);
             }
         }
@@ -458,6 +461,7 @@ impl World for Recorder<'_, '_> {
             callee: call.callee,
             key,
             args,
+            kept,
             view,
             actions: actions.clone(),
             reply: reply.clone(),

@@ -53,6 +53,8 @@ pub(super) struct CallEvent {
     pub callee: interpreter::Callee,
     pub key: u64,
     pub args: Vec<(TypeId, Value)>,
+    /// The arguments whose pointers the world may keep.
+    pub kept: SmallVec<[usize; 4]>,
     pub view: View,
     pub actions: Vec<Action>,
     pub reply: Reply,

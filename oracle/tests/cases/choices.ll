@@ -1,0 +1,158 @@
+; A difference counts only if no choice of the source explains it.
+
+@g = global i32 0
+@h = global i32 0
+declare double @exp(double)
+declare i32 @memcmp(ptr, ptr, i64)
+
+define i32 @src.agree.undef_to_value(i32 %x) {
+  %r = add i32 undef, 1
+  ret i32 %r
+}
+define i32 @tgt.agree.undef_to_value(i32 %x) {
+  ret i32 7
+}
+
+define i32 @src.value.value_to_undef() {
+  ret i32 7
+}
+define i32 @tgt.value.value_to_undef() {
+  ret i32 undef
+}
+
+define i32 @src.value.undef_to_poison() {
+  ret i32 undef
+}
+define i32 @tgt.value.undef_to_poison() {
+  ret i32 poison
+}
+
+define i8 @src.agree.even_to_even() {
+  %r = shl i8 undef, 1
+  ret i8 %r
+}
+define i8 @tgt.agree.even_to_even() {
+  ret i8 6
+}
+
+define i8 @src.value.even_to_odd() {
+  %r = shl i8 undef, 1
+  ret i8 %r
+}
+define i8 @tgt.value.even_to_odd() {
+  ret i8 7
+}
+
+define i8 @src.value.undef_used_twice(i8 %x) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt.value.undef_used_twice(i8 %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+define i32 @src.agree.wide_freeze_to_value() {
+  %r = freeze i32 poison
+  ret i32 %r
+}
+define i32 @tgt.agree.wide_freeze_to_value() {
+  ret i32 123456
+}
+
+define i32 @src.value.freeze_dropped(i32 %x) {
+  %r = freeze i32 %x
+  ret i32 %r
+}
+define i32 @tgt.value.freeze_dropped(i32 %x) {
+  ret i32 %x
+}
+
+define i8 @src.agree.either_arm() {
+  %c = freeze i1 undef
+  %r = select i1 %c, i8 3, i8 5
+  ret i8 %r
+}
+define i8 @tgt.agree.either_arm() {
+  ret i8 5
+}
+
+define i8 @src.value.neither_arm() {
+  %c = freeze i1 undef
+  %r = select i1 %c, i8 3, i8 5
+  ret i8 %r
+}
+define i8 @tgt.value.neither_arm() {
+  ret i8 4
+}
+
+define i1 @src.value.target_chooses_badly() {
+  ret i1 false
+}
+define i1 @tgt.value.target_chooses_badly() {
+  %r = freeze i1 undef
+  ret i1 %r
+}
+
+define i32 @src.open-choice.wide_freeze_squared() {
+  %f = freeze i32 poison
+  %r = mul i32 %f, %f
+  ret i32 %r
+}
+define i32 @tgt.open-choice.wide_freeze_squared() {
+  ret i32 1522756
+}
+
+define double @src.agree.nan_payload() {
+  %r = fdiv double 0.0, 0.0
+  ret double %r
+}
+define double @tgt.agree.nan_payload() {
+  ret double 0xFFF8000000000000
+}
+
+define double @src.value.nan_to_number() {
+  %r = fdiv double 0.0, 0.0
+  ret double %r
+}
+define double @tgt.value.nan_to_number() {
+  ret double 0.0
+}
+
+define double @src.agree.libm_last_bit() {
+  %r = call double @exp(double 1.0)
+  ret double %r
+}
+define double @tgt.agree.libm_last_bit() {
+  ret double 0x4005BF0A8B145769
+}
+
+define double @src.value.libm_wrong() {
+  %r = call double @exp(double 1.0)
+  ret double %r
+}
+define double @tgt.value.libm_wrong() {
+  ret double 2.75
+}
+
+define i64 @src.open-choice.address() {
+  %r = ptrtoint ptr @g to i64
+  ret i64 %r
+}
+define i64 @tgt.open-choice.address() {
+  ret i64 123456784
+}
+
+define ptr @src.value.other_object() {
+  ret ptr @g
+}
+define ptr @tgt.value.other_object() {
+  ret ptr @h
+}
+
+define i32 @src.source-undefined.always() {
+  unreachable
+}
+define i32 @tgt.source-undefined.always() {
+  ret i32 0
+}
