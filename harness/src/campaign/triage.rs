@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use super::chunk::Chunk;
 use super::{Campaign, Clock, Found, Observer, Summary};
 use crate::finding::{Finding, Group};
-use crate::{Error, Symptom, interrupt, is_interrupted};
+use crate::reduce::{Budget, reduce_finding};
+use crate::{Error, External, Symptom, interrupt, is_interrupted};
 
 pub(super) struct Triage<'a> {
     campaign: &'a Campaign,
@@ -91,14 +92,15 @@ impl<'a> Triage<'a> {
             return Ok(false);
         };
 
-        let time = self.clock.time.map(|time| {
-            (time + GRACE).saturating_sub(self.clock.started.elapsed()).min(GRACE.max(time / 4))
-        });
-        let mut reduced = None;
-        if campaign.reduce && !is_interrupted() && time != Some(Duration::ZERO) {
-            let (module, optimizer) = (original.source.clone(), original.optimizer.clone());
-            reduced = confirm(optimizer, &module)?;
-        }
+        let reduced = match self.budget(&original) {
+            Some(budget) => reduce_finding(&original.source, &original.optimizer, &options, budget),
+            None => Ok(None),
+        };
+        let reduced = match reduced {
+            Ok(Some((module, optimizer))) => confirm(optimizer, &module)?,
+            Ok(None) | Err(Error::Interrupted) => None,
+            Err(error) => return Err(error),
+        };
         let finding = reduced.as_ref().unwrap_or(&original);
 
         // An unreduced module has too many features to tell anything by.
@@ -123,6 +125,21 @@ impl<'a> Triage<'a> {
         self.observer.found(&found);
         self.summary.findings.push(found);
         Ok(true)
+    }
+
+    /// What may be spent on reducing a finding, if anything.
+    fn budget(&self, finding: &Finding) -> Option<Budget> {
+        let time = self.clock.time.map(|time| {
+            (time + GRACE).saturating_sub(self.clock.started.elapsed()).min(GRACE.max(time / 4))
+        });
+        let runs = match self.campaign.against {
+            None => 20_000,
+            // Each run that shows a hang takes the whole timeout.
+            Some(_) if finding.group.symptom.cause == External::HANGS => 40,
+            Some(_) => 400,
+        };
+        (self.campaign.reduce && !is_interrupted() && time != Some(Duration::ZERO))
+            .then_some(Budget { time, runs: Some(runs) })
     }
 
     pub(super) fn finish(self) -> Summary {

@@ -29,6 +29,8 @@ const TRIVIAL_MODULE: &[u8] = b"define i32 @identity(i32 %x) {\nentry:\n  ret i3
 
 impl External {
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+    /// The cause of a crash that is a timeout.
+    pub(crate) const HANGS: &str = "it hangs";
 
     /// Without `release`, it is found out from the command where that is possible.
     pub fn new(command: &str, release: Option<Dialect>, timeout: Duration) -> Result<Self, Error> {
@@ -118,7 +120,7 @@ impl External {
         match ending {
             Ending::Interrupted => Err(Error::Interrupted),
             Ending::TimedOut => crash(
-                "it hangs",
+                Self::HANGS,
                 format!("no result after {:?}; --timeout raises the limit", self.timeout),
             ),
             Ending::Flooded => crash(
