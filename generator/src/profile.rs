@@ -19,7 +19,7 @@ pub(crate) enum Honesty {
 const EXTREME_COUNTS: &[u64] = &[0, 1, 999, 1000, 1 << 32, 1 << 63, u64::MAX - 1, u64::MAX];
 
 pub(crate) fn entry_count(ctx: &mut Context, dice: &mut Dice, honesty: Honesty) -> MdId {
-    let extreme = honesty > Honesty::Plausible && dice.chance(15);
+    let extreme = honesty > Honesty::Plausible && dice.chance(9);
     ctx.entry_count_node(dice.pick(if extreme {
         EXTREME_COUNTS
     } else {

@@ -1,5 +1,7 @@
 //! Function bodies: a statement for each record.
 
+use std::sync::LazyLock;
+
 use ir::{BlockId, Builder, Context, Function, Inst, Name, Symbol, TypeId, Value};
 
 use super::Generator;
@@ -45,7 +47,7 @@ impl Frame {
             plan,
             block: function.append_block(None),
             function,
-            values: Vec::new(),
+            values: Vec::with_capacity(32),
             pointers: Vec::new(),
             callees: Vec::new(),
             allowed,
@@ -126,6 +128,18 @@ const STATEMENT_TABLE: &[(u32, Option<Feature>, Option<Pass>, Statement)] = &[
 /// How much more often a statement comes when its pass is the focus.
 const FOCUS_FACTOR: u32 = 4;
 
+/// For each focus, the rows of the table, each as many times as its weight says.
+static MENUS: LazyLock<[Vec<usize>; Pass::ALL.len()]> = LazyLock::new(|| {
+    Pass::ALL.map(|focus| {
+        let rows = STATEMENT_TABLE.iter().enumerate();
+        rows.flat_map(|(row, &(weight, _, pass, _))| {
+            let factor = if pass == Some(focus) { FOCUS_FACTOR } else { 1 };
+            std::iter::repeat_n(row, (weight * factor) as usize)
+        })
+        .collect()
+    })
+});
+
 impl Generator<'_> {
     /// A builder at the end of the current block, for one instruction.
     pub(super) fn builder(&mut self) -> Builder<'_> {
@@ -144,6 +158,8 @@ impl Generator<'_> {
 
     /// Puts a block at the end of the function and goes on in it.
     pub(super) fn enter(&mut self, block: BlockId) {
+        // One allocation then holds most blocks.
+        self.frame.function[block].insts.reserve(8);
         self.frame.function.layout.push(block);
         self.frame.block = block;
     }
@@ -167,7 +183,8 @@ impl Generator<'_> {
         let plan = &self.plans[index];
         let (id, record, statements) = (plan.id, plan.record, plan.statements);
         let mut function = self.module.functions[id].clone();
-        function.insts.reserve(8 + 5 * statements);
+        function.insts.reserve(16 + 6 * statements);
+        function.blocks.reserve(8);
         self.frame = Frame::new(index, function, plan.allowed);
         self.frame.records = record + 3..record + 3 + statements;
 
@@ -256,20 +273,12 @@ impl Generator<'_> {
     }
 
     fn statement(&mut self) {
-        let focus = Some(self.focus);
-        let weight = |weight: u32, pass| if pass == focus { weight * FOCUS_FACTOR } else { weight };
-        let total: u32 = STATEMENT_TABLE.iter().map(|row| weight(row.0, row.2)).sum();
+        let menu = &MENUS[self.focus as usize];
         // Rolling over all statements, and again on a miss, keeps most choices when a feature is switched.
         for _ in 0..12 {
-            let mut roll = self.dice.below(total.into()) as u32;
-            for &(base, feature, pass, build) in STATEMENT_TABLE {
-                if let Some(rest) = roll.checked_sub(weight(base, pass)) {
-                    roll = rest;
-                } else if feature.is_none_or(|feature| self.has(feature)) && build(self).is_some() {
-                    return;
-                } else {
-                    break;
-                }
+            let (_, feature, _, build) = STATEMENT_TABLE[self.dice.pick(menu)];
+            if feature.is_none_or(|feature| self.has(feature)) && build(self).is_some() {
+                return;
             }
         }
     }
