@@ -94,7 +94,7 @@ features! {
     Profiles = 15,
     MeasuredProfile = 7,
     /// Profiles that no run could have produced.
-    FalseProfiles = 35,
+    FalseProfiles = 42,
     /// Value profiles with operands of the wrong kind, which the verifier lets through.
     MalformedProfiles = 5,
     PassFlags = 50,

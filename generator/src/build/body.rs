@@ -98,6 +98,7 @@ const STATEMENT_TABLE: &[(u32, Option<Feature>, Option<Pass>, Statement)] = &[
     (5, Some(Feature::Division), None, |g| g.division()),
     (6, Some(Feature::Intrinsics), None, |g| g.integer_intrinsic()),
     (3, Some(Feature::Undef), None, |g| g.freeze()),
+    (3, Some(Feature::Poison), None, |g| g.overflow()),
     (4, Some(Feature::Poison), None, |g| g.freeze()),
     (8, Some(Feature::Floats), None, |g| g.float_operation()),
     (8, Some(Feature::Vectors), None, |g| g.vector_operation()),

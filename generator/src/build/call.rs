@@ -423,7 +423,7 @@ impl Generator<'_> {
             _ if constant && (flow.shape == Shape::Same || self.dice.chance(60)) => {
                 Some(self.global_pointer(flow))
             }
-            _ if self.dice.chance(45) => self.take_pointer(flow.size, access),
+            _ if self.dice.chance(35) => self.take_pointer(flow.size, access),
             _ => None,
         };
         let fits = |pointer: &Pointer| {

@@ -93,6 +93,10 @@ impl Generator<'_> {
         let input =
             self.dice.chance(20).then(|| self.input(|ty| matches!(ty, Ty::Int(2..)))).flatten();
         let left = input.unwrap_or_else(|| self.int_operand(may_be_loose));
+        self.compare_integer(left, may_be_loose)
+    }
+
+    pub(super) fn compare_integer(&mut self, left: Val, may_be_loose: bool) -> Condition {
         let right = if self.dice.chance(22) {
             self.second_operand(&left, may_be_loose)
         } else {

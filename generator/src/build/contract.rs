@@ -230,9 +230,13 @@ impl Generator<'_> {
         let computed = |this: &mut Self| match source {
             Some(source) => this.convert(source, flow.ty),
             // Where undef and poison are allowed, values that may be either are preferred.
-            None if flow.loose => this
-                .take(|val| val.loose && val.ty == flow.ty)
-                .unwrap_or_else(|| this.operand(flow.ty, true)),
+            None if flow.loose => {
+                if flow.ty.is_int() && this.uses(Feature::Poison, 25) {
+                    this.overflow();
+                }
+                this.take(|val| val.loose && val.ty == flow.ty)
+                    .unwrap_or_else(|| this.operand(flow.ty, true))
+            }
             None => this.operand(flow.ty, false),
         };
         match flow.shape {

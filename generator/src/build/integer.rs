@@ -272,14 +272,19 @@ impl Generator<'_> {
     /// Confines an integer to a range so small that runs reach both its ends.
     pub(super) fn narrow(&mut self) -> Option<()> {
         let val = self.int_operand(true);
-        let span = self.dice.pick(&[1, 2, 3, 3, 7, 15]);
-        let mut val = self.bound(val, span);
-        if self.dice.chance(45) {
-            let base = self.partner(&val);
-            val = self.binary(BinaryOp::Add, Flags::empty(), val, base);
-        }
+        let val = self.confine(val);
         self.offer(val);
         Some(())
+    }
+
+    fn confine(&mut self, val: Val) -> Val {
+        let span = self.dice.pick(&[1, 2, 3, 3, 7, 15]);
+        let val = self.bound(val, span);
+        if self.dice.chance(45) {
+            return val;
+        }
+        let base = self.partner(&val);
+        self.binary(BinaryOp::Add, Flags::empty(), val, base)
     }
 
     pub(super) fn selection(&mut self) -> Option<()> {
@@ -299,10 +304,32 @@ impl Generator<'_> {
         Some(())
     }
 
+    /// Offers an integer that is poison on many runs but not all, which flags drawn at random seldom give.
+    pub(super) fn overflow(&mut self) -> Option<()> {
+        let left =
+            self.input(|ty| matches!(ty, Ty::Int(3..))).unwrap_or_else(|| self.int_operand(true));
+        let (op, flags, number) = self.dice.pick(&[
+            (BinaryOp::Sub, Flags::NUW, 2),
+            (BinaryOp::Add, Flags::NUW, u64::MAX - 1),
+            (BinaryOp::Add, Flags::NSW, left.ty.unbounded() / 2),
+            (BinaryOp::LShr, Flags::EXACT, 1),
+        ]);
+        let right = self.constant(left.ty, number);
+        let val = self.binary(op, flags, left, right).loose_if(true);
+        self.offer(val);
+        Some(())
+    }
+
     pub(super) fn freeze(&mut self) -> Option<()> {
-        let mut val = self.take(|val| val.loose).or_else(|| self.take(|_| true))?;
+        if self.uses(Feature::Poison, 50) {
+            self.overflow();
+        }
+        let newest =
+            self.frame.values.iter().rposition(|val| val.loose).filter(|_| self.dice.chance(70));
+        let mut val =
+            newest.map(|index| self.frame.values[index]).or_else(|| self.take(|_| true))?;
         if matches!(val.ty, Ty::Int(3..)) && self.uses(Feature::Ranges, 60) {
-            val = self.bound(val, 3);
+            val = self.confine(val);
         }
         let frozen = Val { edges: val.edges, ..Val::new(self.builder().freeze(val.value), val.ty) };
         // Branching on a frozen value is defined, but every choice must then be tried, so that is rare.
@@ -310,9 +337,12 @@ impl Generator<'_> {
         self.offer(frozen);
         if frozen.ty.is_int() && self.dice.chance(70) {
             // Unlike those of undef, all uses of a frozen value must agree.
-            let other = if self.dice.chance(25) { frozen } else { self.partner(&frozen) };
-            let op = self.dice.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::And]);
-            let second_use = self.binary(op, Flags::empty(), frozen, other);
+            let second_use = if self.dice.chance(65) {
+                self.compare_integer(frozen, true).val
+            } else {
+                let other = if self.dice.chance(40) { frozen } else { self.partner(&frozen) };
+                self.binary(BinaryOp::Sub, Flags::empty(), frozen, other)
+            };
             self.offer(second_use);
         }
         Some(())

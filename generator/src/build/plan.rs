@@ -100,7 +100,7 @@ impl Generator<'_> {
         let index = self.plans.len();
         let helper = slot < ENTRY;
         let statements = if helper {
-            self.dice.between(1, 11) as usize
+            self.dice.between(1, 10) as usize
         } else {
             self.dice.between(9, STATEMENTS as u64) as usize
         };
@@ -297,15 +297,22 @@ impl Generator<'_> {
         }
         let by_argument = allowed.other != allowed.arguments;
         for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (5, 1), (8, 2), (5, 3)]) {
-            let param = match params.last() {
+            let param = match params.last().copied() {
                 // Parameters that are alike can be swapped, and pointers that are alike can alias.
-                Some(&Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(25) => {
+                Some(Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(25) => {
                     Contract::Scalar(flow)
                 }
-                Some(&Contract::Pointer(flow)) if self.dice.chance(45) => {
-                    let other = self.pointer_flow();
-                    let shape = if self.dice.chance(60) { Shape::Any } else { other.shape };
-                    Contract::Pointer(PointerFlow { size: flow.size, shape, ..other })
+                Some(Contract::Pointer(flow)) if self.dice.chance(55) => {
+                    let mut other = PointerFlow { size: flow.size, ..self.pointer_flow() };
+                    if self.dice.chance(65) {
+                        // One is a source and one a destination, and neither is a constant.
+                        other.shape = Shape::Any;
+                        other.access =
+                            if flow.access.is_all() { ModRef::READ } else { ModRef::all() };
+                        *params.last_mut().expect("just seen") =
+                            Contract::Pointer(PointerFlow { shape: Shape::Any, ..flow });
+                    }
+                    Contract::Pointer(other)
                 }
                 _ => self.contract(
                     if helper { self.plans.len() } else { 0 },
@@ -377,9 +384,9 @@ impl Generator<'_> {
         if !helper {
             return Contract::Scalar(Flow { shape: Shape::Any, ..self.any_flow() });
         }
-        let echoed = self
-            .dice
-            .find(params, |_| true)
+        let echoed =
+            self.dice.find(params, Contract::is_loose).or_else(|| self.dice.find(params, |_| true));
+        let echoed = echoed
             .filter(|_| self.dice.chance(if self.focus == Pass::IpConstProp { 45 } else { 20 }));
         let echo = echoed.map(|index| (Shape::Echo(index as u32), params[index]));
         let pair = self.uses(Feature::Structs, 40);
@@ -391,7 +398,7 @@ impl Generator<'_> {
             }
             Some((shape, Contract::Scalar(flow))) => Flow {
                 shape,
-                loose: flow.loose || self.dice.chance(50) && self.has_loose_values(),
+                loose: flow.loose || self.dice.chance(35) && self.has_loose_values(),
                 ..flow
             },
             _ if pair => self.any_flow(),

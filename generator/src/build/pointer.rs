@@ -228,7 +228,7 @@ impl Generator<'_> {
         if matches!(pointer.value, Value::Arg(_))
             && !pointer.used
             && self.may_access(&pointer, ModRef::WRITE)
-            && self.dice.chance(45)
+            && self.dice.chance(65)
         {
             let val = self.operand(Ty::I32, false);
             self.store(&pointer, val);
