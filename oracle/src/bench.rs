@@ -10,6 +10,9 @@ use crate::world::{Difference, Followed, Trace, follow, record};
 
 /// The most runs of the source on one input.
 const MOST_SCRIPTS: usize = 300;
+/// A difference that seems to depend on no choice is still tried against a few: a false
+/// counterexample should take more than one lost taint.
+const SCRIPTS_TO_CONFIRM: usize = 24;
 /// What a run costs beyond its instructions, in the same unit.
 const RUN_OVERHEAD: u64 = 100;
 /// How far two good libms can be apart, in units of the last place.
@@ -75,22 +78,17 @@ impl<'m> Bench<'m> {
         // The two modules mostly make the same choices in the same order.
         let outcome = self.run_with(input, &input.target_choices, fuel);
         let Outcome::Differs(difference) = outcome else { return outcome };
-        if difference.taint.is_none() {
+        let is_certain = difference.taint.is_none();
+        if is_certain && self.machines[SOURCE].choices().is_empty() {
             return Outcome::Differs(difference);
         }
         let allowance = self.work + 8 * fuel.min(1 << 26);
         let mut guesses = self.guesses(&difference);
         let mut next = Some(Vec::new());
         let mut open = false;
-        for _ in 0..MOST_SCRIPTS {
+        for _ in 0..if is_certain { SCRIPTS_TO_CONFIRM } else { MOST_SCRIPTS } {
             let enumerating = guesses.is_empty();
-            let Some(script) = guesses.pop().or_else(|| next.take()) else {
-                if open {
-                    break;
-                }
-                // Every option was tried. The report shows the source making the natural ones.
-                return self.run_with(input, &input.target_choices, fuel);
-            };
+            let Some(script) = guesses.pop().or_else(|| next.take()) else { break };
             match self.run_with(input, &script, fuel) {
                 Outcome::Differs(other) => open |= other.taint.is_open(),
                 Outcome::Unfinished(_) | Outcome::Unsettled(_) => open = true,
@@ -102,6 +100,10 @@ impl<'m> Bench<'m> {
             if self.work > allowance {
                 break;
             }
+        }
+        if is_certain || (next.is_none() && !open) {
+            // Once more, so that the trace and the probes are those of the difference reported.
+            return self.run_with(input, &input.target_choices, fuel);
         }
         Outcome::Unsettled(Reason::OpenChoice(difference.observation))
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use interpreter::{Machine, Run};
-use ir::{Constant, FuncId, GlobalId, Linkage, Module, Op, TypeId};
+use ir::{FuncId, GlobalId, Linkage, Module, Op, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -24,8 +24,7 @@ pub(crate) struct Interface<'m> {
     pub lost_variable: Option<Symbol>,
     /// Definitions that a linker may replace.
     pub interposable: Vec<[Option<FuncId>; 2]>,
-    /// `llvm.global_ctors`, in the order that they run.
-    pub constructors: [Vec<FuncId>; 2],
+    pub has_constructors: bool,
     entry_index: FxHashMap<Symbol, usize>,
     shared_index: FxHashMap<Symbol, usize>,
 }
@@ -72,7 +71,9 @@ impl<'m> Interface<'m> {
             shared: Vec::new(),
             lost_variable: None,
             interposable: Vec::new(),
-            constructors: modules.map(constructors),
+            has_constructors: modules
+                .iter()
+                .any(|module| module.find_global("llvm.global_ctors").is_some()),
             entry_index: FxHashMap::default(),
             shared_index: FxHashMap::default(),
         };
@@ -260,25 +261,4 @@ fn functions_in_comparisons(module: &Module) -> FxHashSet<GlobalId> {
     let operands =
         insts.filter(|inst| matches!(inst.op, Op::ICmp(_))).flat_map(|inst| &inst.operands);
     operands.filter_map(|operand| module.ctx.as_global(operand.as_const()?)).collect()
-}
-
-fn constructors(module: &Module) -> Vec<FuncId> {
-    let ctx = &module.ctx;
-    let Some(GlobalId::Variable(list)) = module.find_global("llvm.global_ctors") else {
-        return Vec::new();
-    };
-    let Some(Constant::Aggregate(rows)) = module.variables[list].init.map(|init| &ctx[init].kind)
-    else {
-        return Vec::new();
-    };
-    let mut rows: Vec<_> = (rows.iter())
-        .filter_map(|&row| match *ctx[row].kind.operands() {
-            [priority, function, ..] => {
-                Some((ctx.as_u64(priority)?, definition(module, ctx.as_global(function)?)?))
-            }
-            _ => None,
-        })
-        .collect();
-    rows.sort_by_key(|row| row.0);
-    rows.into_iter().map(|row| row.1).collect()
 }

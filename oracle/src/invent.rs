@@ -244,8 +244,7 @@ impl<'a> Inventor<'a> {
 
     fn set_globals(&mut self, input: &mut Input) {
         let shared = &self.interface.shared;
-        let settled =
-            self.temper == Temper::Tame || !self.interface.constructors[SOURCE].is_empty();
+        let settled = self.temper == Temper::Tame || self.interface.has_constructors;
         input.globals.clear();
         let first = self.dice.below(shared.len());
         for global in shared[first..].iter().chain(&shared[..first]).take(MOST_GLOBALS) {

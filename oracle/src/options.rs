@@ -3,14 +3,14 @@
 /// The effort and scope of a check. All budgets count work, never time, so a verdict depends on
 /// the two modules and these options alone.
 ///
-/// Every check starts with the same few dozen inputs, which are all that
+/// Every check starts with the same few inputs, which are all that
 /// [`campaign`](Options::campaign) tries. So what that finds, the default finds too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
     /// Seeds the choice of inputs.
     pub seed: u64,
-    /// The most inputs to try after the first few dozen. With 0, entries that cannot reach a
+    /// The most inputs to try after the first few. With 0, entries that cannot reach a
     /// change are left out, and small input spaces are not enumerated.
     pub inputs: u32,
     /// The most instructions for one run. Only `main` as a program, and entries that end on no

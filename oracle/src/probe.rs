@@ -35,6 +35,8 @@ pub(crate) struct Probe<'m> {
     marks: Vec<u8>,
     /// Whether a run has reached a new block or a new outcome since this was last cleared.
     pub novel: bool,
+    /// Likewise, in a changed block.
+    pub novel_change: bool,
     /// Comparisons that have not yet had every outcome: those in changed blocks, and the others.
     pub comparisons: [Vec<Comparison>; 2],
     clock: u64,
@@ -71,6 +73,7 @@ impl<'m> Probe<'m> {
             reached: vec![false; blocks],
             marks: vec![0; insts],
             novel: false,
+            novel_change: false,
             comparisons: Default::default(),
             clock: 0,
             path: None,
@@ -97,7 +100,12 @@ impl<'m> Probe<'m> {
 
     pub fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
         let reached = &mut self.reached[self.starts[function.index()].0 + block.index()];
-        self.novel |= !std::mem::replace(reached, true);
+        if !std::mem::replace(reached, true) {
+            let first = self.module.functions[function][block].insts[0];
+            self.novel = true;
+            self.novel_change |=
+                self.marks[self.starts[function.index()].1 + first.index()] & CHANGED != 0;
+        }
         if let Some(path) = &mut self.path {
             let body = &self.module.functions[function];
             path.edges.insert((function, from));
@@ -151,7 +159,10 @@ impl<'m> Probe<'m> {
         } else {
             [LESS, EQUAL, GREATER][(left.cmp(&right) as isize + 1) as usize]
         };
-        self.novel |= *marks & outcome != outcome;
+        if *marks & outcome != outcome {
+            self.novel = true;
+            self.novel_change |= *marks & CHANGED != 0;
+        }
         *marks |= outcome;
         let comparisons = &mut self.comparisons[usize::from(*marks & CHANGED == 0)];
         if comparisons.len() < MOST_COMPARISONS && lane.width > 1 {

@@ -22,6 +22,8 @@ use crate::witness::site;
 const CALLS_OF_EACH_ENTRY: usize = 4;
 const MOST_CALLS: usize = 256;
 const FUEL_OF_A_CALL: u64 = 8_000;
+/// A measured workload counts as run this often, so that passes with thresholds find it hot.
+const REPEATS: u64 = 10_000;
 /// The most sizes that one site counts apart, and that its metadata lists.
 const MOST_SIZES: usize = 255;
 const MOST_LISTED_SIZES: usize = 8;
@@ -53,6 +55,15 @@ impl Profile {
         if counts.len() < MOST_SIZES || counts.contains_key(&size) {
             *counts.entry(size).or_default() += 1;
         }
+    }
+
+    fn repeated(mut self, times: u64) -> Self {
+        let sizes =
+            self.sizes.values_mut().flat_map(|(total, counts)| counts.values_mut().chain([total]));
+        for count in self.entries.values_mut().chain(self.edges.values_mut()).chain(sizes) {
+            *count = count.saturating_mul(times);
+        }
+        self
     }
 
     fn entry_count(&self, function: FuncId) -> u64 {
@@ -218,7 +229,7 @@ fn workload(module: &Module, options: &Options) -> (Vec<(Input, u64)>, Profile) 
 pub fn measure_profile(module: &mut Module, options: &Options) -> bool {
     let (inputs, profile) = workload(module, options);
     if !inputs.is_empty() {
-        profile.annotate(module);
+        profile.repeated(REPEATS).annotate(module);
     }
     !inputs.is_empty()
 }
@@ -233,6 +244,12 @@ pub(crate) fn check(bench: &mut Bench<'_>, options: &Options) -> Verdict {
     let Some((first, _)) = inputs.first() else {
         return Verdict::Inconclusive(Reason::SourceProfile("no run of its workload ends".into()));
     };
+    // The counts are those of one run if `run` measured them, and of many if `measure_profile` did.
+    let is_repeated = |function: &Function| {
+        source.ctx.entry_count(function).is_none_or(|count| count % REPEATS == 0)
+    };
+    let times = if source.functions.values().all(is_repeated) { REPEATS } else { 1 };
+    let before = before.repeated(times);
     if let Some(untruth) =
         source.functions.ids().find_map(|function| before.contradiction(source, function))
     {
@@ -254,6 +271,7 @@ pub(crate) fn check(bench: &mut Bench<'_>, options: &Options) -> Verdict {
             ));
         }
     }
+    let after = after.repeated(times);
     let comparable = |&function: &FuncId| match counterpart(target, function.into(), source) {
         Some(ir::GlobalId::Function(twin)) => {
             before.entry_count(twin) == after.entry_count(function)

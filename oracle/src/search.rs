@@ -17,9 +17,10 @@ use crate::probe::Comparison;
 use crate::report::{Counts, Reason, Report, Verdict, Witness};
 use crate::witness;
 
-/// The first inputs of every check: how many for each entry, how many in all, and their budgets.
-const QUICK_INPUTS_EACH: usize = 8;
-const QUICK_INPUTS: std::ops::RangeInclusive<usize> = 12..=24;
+/// The first inputs of every check, and their budgets. They are few, as a campaign finds more
+/// with another module than with another input.
+const FEWEST_QUICK_INPUTS: usize = 3;
+const MOST_QUICK_INPUTS: usize = 48;
 const QUICK_FUEL: u64 = 8_000;
 const QUICK_WORK: u64 = 30_000;
 /// For an entry that ends on none of them.
@@ -75,6 +76,8 @@ pub(crate) struct Search<'a, 'm> {
     progress: Vec<Progress>,
     /// Fingerprints of the inputs made up so far.
     tried: FxHashSet<u64>,
+    /// Whether the latest input showed something new about the changed blocks.
+    learning: bool,
     counts: Counts,
 }
 
@@ -99,6 +102,7 @@ impl<'a, 'm> Search<'a, 'm> {
             progress: entries.iter().map(|_| Progress::default()).collect(),
             counts: Counts { entries: entries.len() as u32, ..Counts::default() },
             tried: FxHashSet::default(),
+            learning: false,
             bench,
             options,
             changes,
@@ -132,10 +136,7 @@ impl<'a, 'm> Search<'a, 'm> {
             self.focus.clone_from(&all);
             self.quick(0)?;
         } else {
-            let inputs = QUICK_INPUTS_EACH * self.focus.len();
-            self.quick(
-                inputs.clamp(*QUICK_INPUTS.start(), *QUICK_INPUTS.end()).max(self.focus.len()),
-            )?;
+            self.quick(self.focus.len().max(FEWEST_QUICK_INPUTS))?;
         }
         if self.options.inputs == 0 || all.is_empty() {
             return Continue(());
@@ -154,14 +155,18 @@ impl<'a, 'm> Search<'a, 'm> {
         self.retry_starved(fuel_left)
     }
 
-    /// The part that is the same under all options. It goes on past `inputs` until one agrees.
+    /// The part that is the same under all options. It goes on past `inputs` until one agrees,
+    /// and while each shows something new about the changed blocks.
     fn quick(&mut self, inputs: usize) -> Step {
         let limit = self.bench.work + QUICK_WORK;
         self.run_program(self.options.fuel.min(QUICK_RETRY_FUEL))?;
-        for turn in 0..(3 * inputs).max(2 * QUICK_INPUTS.end()) {
+        for turn in 0..inputs.max(MOST_QUICK_INPUTS) {
             let spent = self.bench.work > limit
                 && (turn >= self.focus.len().min(4) || self.counts.compared > 0);
-            if self.focus.is_empty() || spent || (turn >= inputs && self.agrees()) {
+            if self.focus.is_empty()
+                || spent
+                || (turn >= inputs && self.agrees() && (inputs == 0 || !self.learning))
+            {
                 break;
             }
             self.step(self.focus[turn % self.focus.len()], QUICK_FUEL.min(self.options.fuel))?;
@@ -292,6 +297,7 @@ impl<'a, 'm> Search<'a, 'm> {
         let progress = &mut self.progress[index];
         progress.inputs += 1;
         self.counts.inputs += 1;
+        self.learning = std::mem::take(&mut self.bench.probes[TARGET].novel_change);
         let novel = self
             .bench
             .probes

@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
     seed: u64,
 
-    /// The most inputs to make up after the first few dozen
+    /// The most inputs to make up after the first few
     #[arg(long, value_name = "N", default_value_t = Options::default().inputs)]
     inputs: u32,
 

@@ -153,7 +153,8 @@ impl Rendering<'_> {
             if let Some(site) = instruction {
                 writeln!(
                     out,
-                    "          in @{}: {}",
+                    "          {}in @{}: {}",
+                    if witness.kind == crate::Kind::Memory { "last written " } else { "" },
                     site.function,
                     site.text.lines().next().unwrap_or_default()
                 )?;

@@ -135,7 +135,7 @@ impl<'a> Follower<'a, '_, '_> {
         if let Some(name) = &interface.lost_variable {
             return self.missing(Kind::Memory, "variable", name);
         }
-        if let Err(stop) = construct(machine, self, TARGET) {
+        if let Err(stop) = construct(machine, self) {
             return self.finish(machine, None, Err(stop)).map(drop);
         }
         for call in &input.calls {

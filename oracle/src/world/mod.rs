@@ -32,14 +32,10 @@ trait Staged<'a>: World {
 }
 
 /// Runs the constructors of one module, unless a program is about to do that itself.
-fn construct<'a>(machine: &mut Machine<'_>, world: &mut impl Staged<'a>, side: usize) -> Run<()> {
+fn construct<'a>(machine: &mut Machine<'_>, world: &mut impl Staged<'a>) -> Run<()> {
     let Stage { interface, input, .. } = *world.stage();
-    if !input.calls.first().is_some_and(|call| call.program) {
-        for &constructor in &interface.constructors[side] {
-            machine.call(world, constructor, &[])?;
-        }
-    }
-    Ok(())
+    let is_program = input.calls.first().is_some_and(|call| call.program);
+    if interface.has_constructors && !is_program { machine.run_constructors(world) } else { Ok(()) }
 }
 
 /// Makes one of the input's calls. `function` is `entry` in this machine's module.

@@ -65,7 +65,7 @@ pub(crate) fn record<'a>(
         overflowed: false,
     };
     owned.into_iter().for_each(|pointer| world.expose(machine, pointer));
-    if let Err(stop) = construct(machine, &mut world, SOURCE) {
+    if let Err(stop) = construct(machine, &mut world) {
         return world.finish(machine, None, Err(stop)).map(drop);
     }
     for call in &input.calls {

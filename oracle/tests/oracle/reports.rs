@@ -124,11 +124,11 @@ fn a_measured_profile_is_true_and_a_stale_one_is_caught() {
     };
     assert_eq!(verdict(&text, &text), "agree");
     for (truth, lie) in [
-        (r#"!"function_entry_count", i64 1}"#, r#"!"function_entry_count", i64 9}"#),
-        (r#"!"branch_weights", i32 9, i32 1}"#, r#"!"branch_weights", i32 1, i32 9}"#),
+        (r#"!"function_entry_count", i64 10000}"#, r#"!"function_entry_count", i64 90000}"#),
+        (r#"!"branch_weights", i32 90000, i32 10000}"#, r#"!"branch_weights", i32 1, i32 9}"#),
         (
-            r#"!"VP", i32 1, i64 10, i64 0, i64 8, i64 8, i64 2}"#,
-            r#"!"VP", i32 1, i64 10, i64 8, i64 8}"#,
+            r#"!"VP", i32 1, i64 100000, i64 0, i64 80000, i64 8, i64 20000}"#,
+            r#"!"VP", i32 1, i64 100000, i64 8, i64 80000}"#,
         ),
     ] {
         let untrue = text.replace(truth, lie);
