@@ -15,7 +15,7 @@ use crate::{Error, Optimized, Optimizer, Symptom, Trial};
 const MOST_OTHER_FAULTS: usize = 8;
 /// Cutting code makes loops endless, so a candidate gets only this much more fuel than the best needs.
 const FUEL_FACTOR: u64 = 4;
-const LEAST_FUEL: u64 = 200_000;
+const LEAST_FUEL: u64 = 20_000;
 
 pub(super) struct Judge {
     dialect: Dialect,
@@ -186,9 +186,12 @@ impl Judge {
     }
 
     fn fuel(&self) -> u64 {
+        // Showing that a target never ends takes fuel that the source's run does not tell.
+        let hangs = self.witness.as_ref().is_some_and(|witness| witness.kind == oracle::Kind::Hang);
+        let least = if hangs { Options::campaign().fuel } else { LEAST_FUEL };
         let enough = self
             .fuel_used
-            .map_or(u64::MAX, |used| used.saturating_mul(FUEL_FACTOR).max(LEAST_FUEL));
+            .map_or(Options::campaign().fuel, |used| used.saturating_mul(FUEL_FACTOR).max(least));
         enough.min(self.options.fuel)
     }
 

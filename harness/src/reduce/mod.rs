@@ -174,16 +174,15 @@ impl Reducer<'_> {
                 self.check_budget()?;
                 let start = end.saturating_sub(width);
                 let edited = self.edit(step, start..end).0;
-                if self.consider(edited)? {
+                if self.consider(edited, step.sweeps)? {
                     places = self.edit(step, 0..0).1;
                 }
                 end = start.min(places);
             }
             // Among a few places, halving costs more runs than it saves.
-            width = match width.min(places) {
-                0 => 0,
-                _ if width == 1 => 0,
-                ..=6 => 1,
+            width = match width.min(places.max(2)) {
+                0 | 1 => 0,
+                2..=6 => 1,
                 wider => wider.div_ceil(2),
             };
         }
@@ -201,8 +200,11 @@ impl Reducer<'_> {
         (module, picker.places())
     }
 
-    fn consider(&mut self, mut edited: Module) -> Result<bool, Error> {
+    fn consider(&mut self, mut edited: Module, sweeps: bool) -> Result<bool, Error> {
         tidy::mend(&self.best.module, &mut edited);
+        if sweeps {
+            tidy::sweep(&self.best.module, &mut edited);
+        }
         if ir::verify_for(&edited, self.judge.rules()).is_err() {
             return Ok(false);
         }

@@ -4,28 +4,35 @@
 //! their own try to remove it.
 
 use ir::{
-    BlockId, Cfg, Context, EntitySet, Flags, Function, GlobalId, Inst, InstId, MemoryEffects,
-    Module, Op, SecondaryMap, Value,
+    BlockId, Cfg, Context, EntitySet, Flags, FuncId, Function, GlobalId, Inst, InstId,
+    MemoryEffects, Module, Op, SecondaryMap, Value,
 };
 
+/// The definitions that an edit wrote to. The others are still shared.
+fn edited(before: &Module, after: &Module) -> Vec<FuncId> {
+    let is_edited = |id, old| {
+        after.functions.get(id).is_some_and(|new| !std::ptr::eq(old, new) && !new.is_declaration())
+    };
+    before.functions.iter().filter(|&(id, old)| is_edited(id, old)).map(|(id, _)| id).collect()
+}
+
 pub(super) fn mend(before: &Module, after: &mut Module) {
-    for (id, old) in before.functions.iter() {
-        // A function that no edit wrote to is still shared.
-        if after
-            .functions
-            .get(id)
-            .is_some_and(|new| !std::ptr::eq(old, new) && !new.is_declaration())
-        {
-            let new = &mut after.functions[id];
-            drop_cut_off_blocks(old, new);
-            mend_phis(new);
-            replace_missing_values(&mut after.ctx, new);
-            let was_live = live(before, old, |_| false);
-            let is_live = live(after, &after.functions[id], |inst| {
-                old.insts.is_valid(inst) && !was_live.contains(inst)
-            });
-            retain(&mut after.functions[id], |inst| is_live.contains(inst));
-        }
+    for id in edited(before, after) {
+        let function = &mut after.functions[id];
+        drop_cut_off_blocks(&before.functions[id], function);
+        mend_phis(function);
+        replace_missing_values(&mut after.ctx, function);
+    }
+}
+
+pub(super) fn sweep(before: &Module, after: &mut Module) {
+    for id in edited(before, after) {
+        let old = &before.functions[id];
+        let was_live = live(before, old, |_| false);
+        let is_live = live(after, &after.functions[id], |inst| {
+            old.insts.is_valid(inst) && !was_live.contains(inst)
+        });
+        retain(&mut after.functions[id], |inst| is_live.contains(inst));
     }
 
     let is_root = |module: &Module, global| {

@@ -20,8 +20,8 @@ pub(super) fn downgrade(module: &mut Module, release: u8) {
 }
 
 fn downgrade_set(ctx: &mut Context, set: AttrsId, release: u8) -> AttrsId {
-    let mut attrs = Vec::new();
-    for attr in ctx[set].to_vec() {
+    let (old, mut attrs) = (ctx[set].to_vec(), Vec::new());
+    for attr in old {
         let keyword = match attr {
             Attr::Other(text) => attribute_keyword(&ctx[text]),
             _ => attr.kind().map_or("", AttrKind::keyword),

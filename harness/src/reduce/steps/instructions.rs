@@ -235,3 +235,24 @@ pub(super) fn zero_operands(module: &mut Module, picker: &mut Picker<'_>) {
         }
     }
 }
+
+/// Replaces a constant expression by its first operand, where that has the same type: `@g` for an offset into it.
+pub(super) fn strip_expressions(module: &mut Module, picker: &mut Picker<'_>) {
+    for id in definitions(module) {
+        let ctx = &module.ctx;
+        let base = |operand: &Value| {
+            let data = &ctx[operand.as_const()?];
+            let Constant::Expr(expr) = &data.kind else { return None };
+            expr.operands.first().copied().filter(|&base| ctx[base].ty == data.ty)
+        };
+        let places = module.functions[id].instructions().flat_map(|(inst, data)| {
+            data.operands
+                .iter()
+                .enumerate()
+                .filter_map(move |(index, operand)| Some((inst, index, base(operand)?)))
+        });
+        for (inst, index, base) in picker.picked(places) {
+            module.functions[id][inst].operands[index] = base.into();
+        }
+    }
+}

@@ -20,14 +20,21 @@ use super::run::Run;
 pub(super) struct Step {
     pub(super) edit: fn(&mut Module, &mut Picker<'_>),
     pub(super) uses_run: bool,
+    /// Whether what the edit leaves without a use goes with it.
+    pub(super) sweeps: bool,
 }
 
 const fn plain(edit: fn(&mut Module, &mut Picker<'_>)) -> Step {
-    Step { edit, uses_run: false }
+    Step { edit, uses_run: false, sweeps: true }
 }
 
 const fn guided(edit: fn(&mut Module, &mut Picker<'_>)) -> Step {
-    Step { edit, uses_run: true }
+    Step { edit, uses_run: true, sweeps: true }
+}
+
+/// For faults that lie in code which nothing needs, as crashes often do.
+const fn unswept(edit: fn(&mut Module, &mut Picker<'_>)) -> Step {
+    Step { edit, uses_run: false, sweeps: false }
 }
 
 /// In levels from coarse to fine. After any success at a level, reduction starts over at the first.
@@ -73,10 +80,18 @@ pub(super) const STEPS: &[&[Step]] = &[
         plain(details::drop_profile_entries),
         plain(details::plain_linkage),
         plain(instructions::drop_variadic_arguments),
+        plain(instructions::strip_expressions),
         plain(instructions::zero_operands),
         plain(globals::zero_initializers),
         plain(globals::plain_contents),
         plain(details::plain_types),
+    ],
+    &[
+        unswept(instructions::drop_effects),
+        unswept(instructions::replace_by_zero),
+        unswept(blocks::follow_first),
+        unswept(blocks::follow_last),
+        unswept(functions::drop_results),
     ],
 ];
 
