@@ -78,6 +78,17 @@ impl<'m> Bench<'m> {
         // The two modules mostly make the same choices in the same order.
         let outcome = self.run_with(input, &input.target_choices, fuel);
         let Outcome::Differs(difference) = outcome else { return outcome };
+        // libm is one fixed function, even where the source may assume any: a call that was moved or
+        // repeated must not be blamed for another last bit, or for an errno that it promises not to set.
+        let is_libms =
+            |choice: &Choice| matches!(choice.kind, ChoiceKind::Errno | ChoiceKind::LastBit);
+        if let Some(index) =
+            self.target_choices().iter().position(|choice| is_libms(choice) && choice.taken != 0)
+        {
+            let mut natural = input.clone();
+            natural.target_choices[index] = 0;
+            return self.run(&natural, fuel);
+        }
         let is_certain = difference.taint.is_none();
         if is_certain && self.machines[SOURCE].choices().is_empty() {
             return Outcome::Differs(difference);

@@ -15,7 +15,7 @@ use crate::world::Difference;
 const SHRINKING_WORK: u64 = 2_000_000;
 
 /// Each edit changes the input at an index, and says whether there was anything at that index.
-const EDITS: [fn(&mut Input, usize) -> bool; 8] = [
+const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
     |input, index| input.calls.len() > 1 && remove(&mut input.calls, index),
     |input, index| {
         let world = &mut input.world;
@@ -33,6 +33,7 @@ const EDITS: [fn(&mut Input, usize) -> bool; 8] = [
         true
     },
     |input, index| remove(&mut input.globals, index),
+    |input, index| input.globals.get_mut(index).map(|global| global.1.cells.clear()).is_some(),
     |input, index| remove(&mut input.world.answers, index),
     |input, index| {
         input.buffers.get_mut(index).map(|buffer| buffer.contents = Contents::default()).is_some()

@@ -531,7 +531,9 @@ fn word_difference(
 ) -> Difference {
     let how = match words[TARGET].content {
         Content::Poison => "is poison",
-        Content::Undef | Content::Set(_) => "is more undefined",
+        Content::Undef | Content::Set(_) if !matches!(words[SOURCE].content, Content::Set(_)) => {
+            "is more undefined"
+        }
         _ => "differs",
     };
     let bits =

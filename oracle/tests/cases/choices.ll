@@ -2,8 +2,11 @@
 
 @g = global i32 0
 @h = global i32 0
+@zero = constant i8 0
 declare double @exp(double)
 declare i32 @memcmp(ptr, ptr, i64)
+declare double @log(double)
+declare ptr @__errno_location()
 
 define i32 @src.agree.undef_to_value(i32 %x) {
   %r = add i32 undef, 1
@@ -155,4 +158,27 @@ define i32 @src.source-undefined.always() {
 }
 define i32 @tgt.source-undefined.always() {
   ret i32 0
+}
+
+define double @src.agree.call_without_errno_moved() {
+  %e = call ptr @__errno_location()
+  %r = call double @log(double 0.0) memory(none)
+  store i32 0, ptr %e
+  ret double %r
+}
+define double @tgt.agree.call_without_errno_moved() {
+  %e = call ptr @__errno_location()
+  store i32 0, ptr %e
+  %r = call double @log(double 0.0) memory(none)
+  ret double %r
+}
+
+define i32 @src.agree.memcmp_magnitude() {
+  %p = alloca i8
+  store i8 9, ptr %p
+  %r = call i32 @memcmp(ptr %p, ptr @zero, i64 1)
+  ret i32 %r
+}
+define i32 @tgt.agree.memcmp_magnitude() {
+  ret i32 1
 }
