@@ -65,7 +65,7 @@ pub(crate) struct Call {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Sort {
-    Int(u32),
+    Int(#[serde(deserialize_with = "width")] u32),
     Half,
     Bfloat,
     Float,
@@ -73,7 +73,7 @@ pub(crate) enum Sort {
     X86Fp80,
     Fp128,
     /// A pointer of this many bits.
-    Ptr(u32),
+    Ptr(#[serde(deserialize_with = "width")] u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -149,6 +149,13 @@ pub(crate) struct Conduct {
     /// Interposable definitions are replaced by unknown functions.
     #[serde(skip_serializing_if = "is_default")]
     pub interposes: bool,
+}
+
+fn width<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        width @ 1..=0x80_0000 => Ok(width),
+        width => Err(serde::de::Error::custom(format!("no type has {width} bits"))),
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

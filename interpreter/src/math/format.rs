@@ -134,7 +134,6 @@ impl Format {
         if negative { magnitude | self.sign_mask() } else { magnitude }
     }
 
-    #[expect(clippy::wrong_self_convention, reason = "`self` is the format of the result")]
     pub fn from_f64(self, value: f64) -> u128 {
         super::convert(Self::Double, self, value.to_bits().into())
     }

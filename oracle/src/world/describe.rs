@@ -7,6 +7,7 @@ use interpreter::{
 use ir::{ModRef, Module, Op, TypeId};
 
 use super::callee::name_of;
+use super::difference::Party;
 use super::library::is_library_name;
 use super::trace::{Ending, Event};
 use crate::input::Sort;
@@ -17,21 +18,6 @@ pub(super) const CALL: &str = "a call";
 pub(super) const OUTPUT: &str = "output";
 pub(super) const VOLATILE: &str = "a volatile access";
 pub(super) const ENDLESS: &str = "never ending";
-
-/// What one module did, and where.
-#[derive(Clone, Debug)]
-pub(crate) struct Party {
-    pub text: String,
-    pub place: Option<Place>,
-    /// If it is about bytes of memory: their object, offset and size.
-    pub cell: Option<(Origin, u64, u64)>,
-}
-
-impl Party {
-    pub fn new(text: impl Into<String>, place: Option<Place>) -> Self {
-        Self { text: text.into(), place, cell: None }
-    }
-}
 
 /// The sort of an ending, and a phrase for it.
 pub(super) fn ending(ending: &Ending) -> (&'static str, &'static str) {

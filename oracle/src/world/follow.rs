@@ -8,7 +8,8 @@ use interpreter::{
 use ir::{BlockId, FuncId, InstId, ModRef, TypeId};
 
 use super::callee::{self, pointer_argument};
-use super::describe::{self, Party};
+use super::describe;
+use super::difference::{Difference, Party};
 use super::library::is_library_name;
 use super::trace::{Action, CallEvent, Ending, Event, Trace, Via, View};
 use super::{Staged, construct, enter, quiet};
@@ -18,21 +19,6 @@ use crate::probe::Probe;
 use crate::refine::{Correspondence, Fit, Usage};
 use crate::report::Kind;
 use crate::stage::Stage;
-
-/// An observation of the target that this run of the source does not allow.
-#[derive(Clone, Debug)]
-pub(crate) struct Difference {
-    pub kind: Kind,
-    /// What went wrong, with no names or values.
-    pub cause: String,
-    pub observation: String,
-    /// What the source and the target did.
-    pub parties: [Party; 2],
-    /// The choices of the source on which its observation depends.
-    pub taint: Taint,
-    /// The two words, if both are plain bits.
-    pub bits: Option<[u64; 2]>,
-}
 
 pub(crate) enum Followed {
     Same,
@@ -92,14 +78,12 @@ pub(crate) fn follow<'a>(
             Party::new("is defined on this input", None),
             Party::new(describe::undefined(undefined), stop.place()),
         ];
-        world.diverge(Difference {
-            kind: Kind::NewUb,
+        world.diverge(Difference::new(
+            Kind::NewUb,
             cause,
-            observation: "whether the run is defined".into(),
+            "whether the run is defined".into(),
             parties,
-            taint: Taint::NONE,
-            bits: None,
-        });
+        ));
     }
     match (world.difference, world.doubt.or_else(|| trace.doubt.clone())) {
         (None, _) => Followed::Same,
@@ -163,14 +147,7 @@ impl<'a> Follower<'a, '_, '_> {
         ];
         let (cause, observation) =
             (format!("a visible {what} is gone"), format!("the {what} @{name}"));
-        Err(self.diverge(Difference {
-            kind,
-            cause,
-            observation,
-            parties,
-            taint: Taint::NONE,
-            bits: None,
-        }))
+        Err(self.diverge(Difference::new(kind, cause, observation, parties)))
     }
 
     /// Notes a difference. After one that an open choice may excuse, a later one may still count.
@@ -224,14 +201,13 @@ impl<'a> Follower<'a, '_, '_> {
             }
         }
         let kind = if sort == describe::ENDLESS { Kind::Hang } else { Kind::Events };
-        let difference = Difference {
+        let difference = Difference::new(
             kind,
-            cause: format!("{sort} in place of {other}"),
-            observation: "what happens next".into(),
-            parties: [party, actual],
-            taint,
-            bits: None,
-        };
+            format!("{sort} in place of {other}"),
+            "what happens next".into(),
+            [party, actual],
+        )
+        .with_taint(taint);
         self.diverge(difference)
     }
 
@@ -254,7 +230,7 @@ impl<'a> Follower<'a, '_, '_> {
             if let Fit::Differs(taint) = self.objects.word(machine, ours, theirs, usage) {
                 let (kind, what, observation) = about();
                 let texts = describe::values([self.source, machine], ty, values, index);
-                self.note(word_difference(
+                self.note(Difference::of_words(
                     kind,
                     what,
                     observation,
@@ -273,7 +249,7 @@ impl<'a> Follower<'a, '_, '_> {
         if let Fit::Differs(taint) = self.objects.word(machine, ours, &theirs, Usage::Number) {
             let places = [*set_at, machine.object(machine.errno_location().object).written_at];
             let texts = [describe::errno(self.source, ours), describe::errno(machine, &theirs)];
-            let mut difference = word_difference(
+            let mut difference = Difference::of_words(
                 Kind::Errno,
                 "errno",
                 "errno".into(),
@@ -327,20 +303,21 @@ impl<'a> Follower<'a, '_, '_> {
                 ];
                 let (cause, observation) =
                     ("an object that the world can reach is dead or smaller".into(), name());
-                return Err(self.diverge(Difference {
-                    kind: Kind::Memory,
+                return Err(self.diverge(Difference::new(
+                    Kind::Memory,
                     cause,
                     observation,
                     parties,
-                    taint: Taint::NONE,
-                    bits: None,
-                }));
+                )));
             }
             if call.is_some() && !machine.may_access(pointer.at(0), 1, ModRef::READ) {
                 // The target promises that the callee does not read what the source lets it read.
                 machine.load(pointer.at(0), 1)?;
             }
             let image = machine.image(pointer.object)?;
+            if image == seen.image && image.pointers().next().is_none() {
+                continue;
+            }
             for pair in seen.image.zip(&image) {
                 if let Fit::Differs(taint) =
                     self.objects.word(machine, &pair.left, &pair.right, Usage::Unknown)
@@ -356,7 +333,7 @@ impl<'a> Follower<'a, '_, '_> {
                         describe::object(self.source, seen.via.pointer),
                         pair.offset
                     );
-                    let mut difference = word_difference(
+                    let mut difference = Difference::of_words(
                         Kind::Memory,
                         "memory",
                         observation,
@@ -520,33 +497,6 @@ impl<'a> Follower<'a, '_, '_> {
     }
 }
 
-fn word_difference(
-    kind: Kind,
-    what: &str,
-    observation: String,
-    texts: [String; 2],
-    places: [Option<Place>; 2],
-    words: [&Word; 2],
-    taint: Taint,
-) -> Difference {
-    let how = match words[TARGET].content {
-        Content::Poison => "is poison",
-        Content::Undef | Content::Set(_) if !matches!(words[SOURCE].content, Content::Set(_)) => {
-            "is more undefined"
-        }
-        _ => "differs",
-    };
-    let bits =
-        if let [&Content::Bits(ours), &Content::Bits(theirs)] = words.map(|word| &word.content) {
-            Some([ours, theirs])
-        } else {
-            None
-        };
-    let [ours, theirs] = texts;
-    let parties = [Party::new(ours, places[SOURCE]), Party::new(theirs, places[TARGET])];
-    Difference { kind, cause: format!("{what} {how}"), observation, parties, taint, bits }
-}
-
 impl World for Follower<'_, '_, '_> {
     fn call(&mut self, machine: &mut Machine<'_>, call: &ForeignCall<'_>) -> Run<Value> {
         self.proceed()?;
@@ -611,14 +561,10 @@ impl World for Follower<'_, '_, '_> {
             event.writes[event.writes.partition_point(|write| write.0 <= at) - 1];
         let parties =
             [Party::new(describe::output(event.stream, rest), place), actual(output.bytes)];
-        self.diverge(Difference {
-            kind: Kind::Events,
-            cause: "output differs".into(),
-            observation: "the output".into(),
-            parties,
-            taint,
-            bits: None,
-        });
+        self.diverge(
+            Difference::new(Kind::Events, "output differs".into(), "the output".into(), parties)
+                .with_taint(taint),
+        );
     }
 
     fn volatile(&mut self, machine: &mut Machine<'_>, access: &Volatile) {

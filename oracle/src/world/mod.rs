@@ -7,6 +7,7 @@
 
 mod callee;
 mod describe;
+mod difference;
 mod follow;
 mod library;
 mod native;
@@ -14,7 +15,8 @@ mod quiet;
 mod record;
 mod trace;
 
-pub(crate) use follow::{Difference, Followed, follow};
+pub(crate) use difference::Difference;
+pub(crate) use follow::{Followed, follow};
 pub use native::{Driver, native_driver};
 pub(crate) use record::record;
 pub(crate) use trace::Trace;

@@ -198,3 +198,10 @@ fn native_code_prints_what_the_driver_predicts() {
         }
     }
 }
+
+#[test]
+fn a_stored_input_cannot_have_impossible_types() {
+    let input = r#"{"world": {"answers": [{"type": {"int": 0}, "value": "undef"}]}}"#;
+    let error = serde_json::from_str::<optwitness_oracle::Input>(input).unwrap_err();
+    assert!(error.to_string().contains("no type has 0 bits"));
+}

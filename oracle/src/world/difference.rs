@@ -1,0 +1,68 @@
+//! The point at which two runs part.
+
+use interpreter::{Content, Origin, Place, Taint, Word};
+
+use crate::interface::{SOURCE, TARGET};
+use crate::report::Kind;
+
+/// An observation of the target that this run of the source does not allow.
+#[derive(Clone, Debug)]
+pub(crate) struct Difference {
+    pub kind: Kind,
+    /// What went wrong, with no names or values.
+    pub cause: String,
+    pub observation: String,
+    /// What the source and the target did.
+    pub parties: [Party; 2],
+    /// The choices of the source on which its observation depends.
+    pub taint: Taint,
+    /// The two words, if both are plain bits.
+    pub bits: Option<[u64; 2]>,
+}
+
+impl Difference {
+    /// One that depends on no choice.
+    pub(super) fn new(kind: Kind, cause: String, observation: String, parties: [Party; 2]) -> Self {
+        Self { kind, cause, observation, parties, taint: Taint::NONE, bits: None }
+    }
+
+    pub(super) fn with_taint(self, taint: Taint) -> Self {
+        Self { taint, ..self }
+    }
+
+    /// One between two words of `what`, such as a result, each with its text and its instruction.
+    pub(super) fn of_words(
+        kind: Kind,
+        what: &str,
+        observation: String,
+        [ours, theirs]: [String; 2],
+        places: [Option<Place>; 2],
+        words: [&Word; 2],
+        taint: Taint,
+    ) -> Self {
+        let (how, bits) = match words.map(|word| &word.content) {
+            [&Content::Bits(ours), &Content::Bits(theirs)] => ("differs", Some([ours, theirs])),
+            [_, Content::Poison] => ("is poison", None),
+            [Content::Set(_), Content::Set(_)] => ("differs", None),
+            [_, Content::Undef | Content::Set(_)] => ("is more undefined", None),
+            _ => ("differs", None),
+        };
+        let parties = [Party::new(ours, places[SOURCE]), Party::new(theirs, places[TARGET])];
+        Self { kind, cause: format!("{what} {how}"), observation, parties, taint, bits }
+    }
+}
+
+/// What one module did, and where.
+#[derive(Clone, Debug)]
+pub(crate) struct Party {
+    pub text: String,
+    pub place: Option<Place>,
+    /// If it is about bytes of memory: their object, offset and size.
+    pub cell: Option<(Origin, u64, u64)>,
+}
+
+impl Party {
+    pub fn new(text: impl Into<String>, place: Option<Place>) -> Self {
+        Self { text: text.into(), place, cell: None }
+    }
+}
