@@ -43,7 +43,8 @@ pub enum Content {
     Bits(u64),
     /// An address in an object; also an integer that `ptrtoint` or a load made from one.
     Pointer(Pointer),
-    /// The NaN that an operation produced, whose sign and payload LangRef leaves open.
+    /// One fixed value of which only a part is specified: the NaN that an operation produced, or
+    /// what `memcmp` and its kin return for unequal bytes.
     Nan(Nan),
     /// Derived from undef: each use may see a different member of the set.
     Set(Arc<Set>),
@@ -52,21 +53,30 @@ pub enum Content {
     Poison,
 }
 
-/// One word of a NaN whose sign and payload are unspecified.
+/// The values that a partly specified word may have: one word of a NaN, or a number with a sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Nan {
     /// The bits that this run happens to use.
     pub bits: u64,
-    /// The bits of this word that every NaN of the format has set.
-    pub(crate) exponent: u64,
-    /// The bits of this word of which a NaN has one set; zero if another word may hold it.
-    pub(crate) fraction: u64,
+    /// The bits that are set in all of them, and those that are in none.
+    pub(crate) set: u64,
+    pub(crate) clear: u64,
+    /// Bits of which each has at least one set, unless there are none.
+    pub(crate) some: u64,
+    pub(crate) is_float: bool,
 }
 
 impl Nan {
-    /// Whether `bits` could be this word of some NaN of the same format.
+    /// Whether the word may be `bits`.
     pub fn admits(self, bits: u64) -> bool {
-        bits & self.exponent == self.exponent && (self.fraction == 0 || bits & self.fraction != 0)
+        bits & (self.set | self.clear) == self.set && (self.some == 0 || bits & self.some != 0)
+    }
+
+    /// Whether the word may be anything that `other` may.
+    pub fn admits_all(self, other: Nan) -> bool {
+        let has_some =
+            other.set & self.some != 0 || other.some != 0 && other.some & !self.some == 0;
+        self.set & !other.set == 0 && self.clear & !other.clear == 0 && (self.some == 0 || has_some)
     }
 }
 

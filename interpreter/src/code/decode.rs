@@ -1,6 +1,6 @@
 //! Lays out a function's frame, its edges and its ops.
 
-use ir::{BlockId, ConstId, EntityRef, FuncId, Function, Inst, InstId, Value};
+use ir::{AttrKind, BlockId, ConstId, EntityRef, FuncId, Function, Inst, InstId, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Body, Edge, EdgeSite, Op, Site, Slot, Span};
@@ -13,6 +13,7 @@ pub(super) struct Decoder<'a, 'm> {
     pub machine: &'a mut Machine<'m>,
     pub id: FuncId,
     pub function: &'m Function,
+    pub has_stack_objects: bool,
     body: Body,
     /// For each phi with many predecessors, the operand that comes from each.
     wide_phis: FxHashMap<(InstId, BlockId), Value>,
@@ -28,8 +29,11 @@ impl Machine<'_> {
     pub(crate) fn body(&mut self, id: FuncId) -> Run<Body> {
         if !self.code.bodies[id.index()].decoded {
             let function = &self.module.functions[id];
-            let body = Body::default();
-            let decoder = Decoder { machine: self, id, function, body, wide_phis: <_>::default() };
+            let is_byval = |&set: &_| self.module.ctx.has_attr(set, AttrKind::ByVal);
+            let has_stack_objects = function.attrs.params().iter().any(is_byval);
+            let (body, wide_phis) = Default::default();
+            let decoder =
+                Decoder { machine: self, id, function, has_stack_objects, body, wide_phis };
             self.code.bodies[id.index()] = decoder.decode()?;
         }
         Ok(self.code.bodies[id.index()])
@@ -43,7 +47,7 @@ impl Decoder<'_, '_> {
         let code = &self.machine.code;
         let (first_constant, first_edge) = (code.constants.len(), code.edges.len());
         self.body.entry = code.ops.len() as u32;
-        let dormant = self.marked_allocas();
+        let dormant = if self.has_stack_objects { self.marked_allocas() } else { Vec::new() };
         let mut starts = vec![0; function.blocks.len()];
         for &block in &function.layout {
             starts[block.index()] = self.machine.code.ops.len() as u32;
@@ -83,8 +87,10 @@ impl Decoder<'_, '_> {
         let first = code.slots.len();
         code.slots.resize(first + function.params.len() + function.insts.len(), 0);
         let params = function.params.iter().map(|param| param.ty).enumerate();
-        let results =
-            function.instructions().map(|(id, inst)| (function.params.len() + id.index(), inst.ty));
+        let results = function.instructions().map(|(id, inst)| {
+            self.has_stack_objects |= matches!(inst.op, ir::Op::Alloca { .. });
+            (function.params.len() + id.index(), inst.ty)
+        });
         let mut next = 0;
         for (index, ty) in params.chain(results) {
             code.slots[first + index] = next;

@@ -8,7 +8,7 @@ use ir::{
 use super::decode::Decoder;
 use super::{Binary, FloatArithmetic, Op, SIGNED_WRAP, Site, Slot, Span, UNSIGNED_WRAP};
 use crate::bits::{mask, sign_bit};
-use crate::machine::Machine;
+use crate::machine::{Machine, is_tail_call};
 use crate::math::Format;
 use crate::types::{Lane, LaneKind};
 
@@ -325,6 +325,7 @@ impl Decoder<'_, '_> {
         let callee = module.callee(inst);
         if callee.is_some_and(|callee| module.functions[callee].is_declaration())
             || !needs_no_watching(&module.ctx, &call.attrs)
+            || is_tail_call(call) && self.has_stack_objects
         {
             return None;
         }

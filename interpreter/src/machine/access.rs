@@ -10,6 +10,8 @@ use crate::reg::{Kind, Reg, Regs, Tag};
 use crate::stop::{BadAccess, Cause, Run, Stop, Undefined};
 use crate::world::{Volatile, World};
 
+const UNDEFINED_POINTER: &str = "an access through a pointer that is poison or undef";
+
 /// Bytes that may be accessed.
 #[derive(Clone, Copy)]
 pub(crate) struct Reach {
@@ -46,7 +48,7 @@ impl Machine<'_> {
 
     /// The object and offset of `size` bytes that exist, whatever may be done with them.
     pub(super) fn find_bytes(&mut self, pointer: Reg, size: u64) -> Run<(u32, u64)> {
-        self.require_pointer(pointer, "an access through a pointer that is poison or undef")?;
+        self.require_pointer(pointer, UNDEFINED_POINTER)?;
         let Some(slot) = self.memory.slot_of(self.provenance(pointer)) else {
             return Err(match pointer.bits {
                 0 if self.null_is_valid() => {
@@ -99,6 +101,8 @@ impl Machine<'_> {
             (Reach { slot, at: offset as usize, poison: false }, object.state == State::Dormant);
         if pointer.bits & (align - 1) != 0 {
             return fault("a misaligned access");
+        } else if object.barred {
+            return fault("a tail call accesses its caller's stack");
         } else if access.contains(ModRef::WRITE) && object.constant {
             return fault("a write to a constant");
         } else if access.contains(ModRef::WRITE) && dormant {
@@ -144,6 +148,9 @@ impl Machine<'_> {
 
     pub(crate) fn load_value(&mut self, pointer: Reg, ty: TypeId, align: u64) -> Run<Regs> {
         let (shape, size) = (self.types.shape(ty)?, self.types.footprint(ty)?.store_size);
+        if size == 0 {
+            return self.require_pointer(pointer, UNDEFINED_POINTER).map(|()| Regs::new());
+        }
         let reach = self.reach(pointer, size, align, ModRef::READ)?;
         self.charge_bytes(size)?;
         let mut words = Regs::new();
@@ -156,6 +163,9 @@ impl Machine<'_> {
 
     pub(crate) fn store_value(&mut self, pointer: Reg, value: &Operand, align: u64) -> Run<()> {
         let size = self.types.footprint(value.ty)?.store_size;
+        if size == 0 {
+            return self.require_pointer(pointer, UNDEFINED_POINTER);
+        }
         let reach = self.reach(pointer, size, align, ModRef::WRITE)?;
         if value.shape.lanes == 0 {
             self.memory.fill(reach.slot, reach.at, size as usize, 0, Tag::UNDEF_BYTE);

@@ -1,6 +1,6 @@
 //! Calls and returns by the general path.
 
-use ir::{AttrKind, AttrList, AttrsId, EntityRef, Flags, FuncId, Inst, Location, TypeId};
+use ir::{AttrKind, AttrList, AttrsId, EntityRef, Flags, FuncId, Inst, Location, Tail, TypeId};
 use smallvec::SmallVec;
 
 use super::{Frame, Machine, Operand, Operands};
@@ -45,6 +45,11 @@ impl Native<'_> {
     pub fn flags(&self) -> Flags {
         self.inst.map_or(Flags::empty(), |inst| inst.flags)
     }
+}
+
+/// Whether the call promises to leave its caller's stack objects alone.
+pub(crate) fn is_tail_call(call: &ir::Call) -> bool {
+    matches!(call.tail, Some(Tail::Tail | Tail::MustTail))
 }
 
 /// The attributes of a call and of its callee, where there are such.
@@ -135,11 +140,17 @@ impl<'m> Machine<'m> {
         for (index, arg) in args.iter_mut().enumerate() {
             self.apply_attributes(arg, attrs.param(index))?;
         }
+        let stack_objects = self.memory.stack.len();
+        let is_tail = inst.and_then(Inst::call).is_some_and(is_tail_call);
+        let barred = if is_tail { self.first_own_stack_object()..stack_objects } else { 0..0 };
+        self.charge(barred.len() as u64 / 4)?;
         if let Target::Intrinsic(intrinsic) = target {
             let promises = Promises::NONE;
             let mut call = Native { world, inst, args: &args, result_type, result, promises };
-            let words = intrinsic.call(self, &mut call, id.expect("an intrinsic is a function"))?;
-            let mut value = Operand { ty: result_type, shape: result, words };
+            self.memory.bar_stack(barred.clone(), true);
+            let words = intrinsic.call(self, &mut call, id.expect("an intrinsic is a function"));
+            self.memory.bar_stack(barred, false);
+            let mut value = Operand { ty: result_type, shape: result, words: words? };
             self.check_result(&mut value, inst, attrs)?;
             return self.resume_caller(world, self.pc, value.words);
         }
@@ -147,9 +158,10 @@ impl<'m> Machine<'m> {
         let [of_call, _] = attrs.pick(|list| list.function);
         let of_callee = function.map_or(AttrsId::EMPTY, |function| function.attrs.function);
         let promises = Promises::of(&module.ctx, of_call).and(&module.ctx, of_callee);
-        let stack_objects = self.memory.stack.len() as u32;
         self.copy_byval_arguments(&mut args, attrs)?;
-        self.push_frame(id, stack_objects, !matches!(target, Target::Defined))?;
+        self.push_frame(id, stack_objects as u32, !matches!(target, Target::Defined))?;
+        self.memory.bar_stack(barred.clone(), true);
+        self.scopes.last_mut().expect("a scope").barred = barred;
         self.bind(id, target, &mut args, attrs, promises)?;
         let words = match target {
             Target::Defined => return self.enter_body(world, id.expect("a definition"), &args),

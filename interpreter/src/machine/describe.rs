@@ -48,7 +48,10 @@ impl Machine<'_> {
                 }
                 Content::Undef => return "undef".into(),
                 Content::Set(set) => return describe_set(set),
-                Content::Nan(_) => return "NaN".into(),
+                Content::Nan(nan) if nan.is_float => return "NaN".into(),
+                Content::Nan(nan) if nan.set != 0 => return "negative".into(),
+                Content::Nan(nan) if nan.clear != 0 => return "positive".into(),
+                Content::Nan(_) => return "nonzero".into(),
                 &Content::Pointer(pointer) => return self.describe_pointer(pointer),
             };
             number = number << 64 | BigUint::from(bits);

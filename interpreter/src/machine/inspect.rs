@@ -34,15 +34,7 @@ impl Machine<'_> {
             Kind::Mask if !self.shadow.mask_of(word.tag) & mask(width) == 0 => Content::Undef,
             Kind::Mask => Content::Set(Arc::new(self.shadow.set_of(word, width))),
             Kind::Set => Content::Set(self.shadow.stored_set(word.tag).clone()),
-            Kind::Unspecified => {
-                let Some((format, index)) = word.tag.nan_word() else {
-                    return Word { content: Content::Bits(word.bits), taint: taint | Taint::OPEN };
-                };
-                let exponent = (format.infinity() >> (64 * index)) as u64;
-                let fraction =
-                    if format.bits() <= 64 { (2 * format.quiet_bit() - 1) as u64 } else { 0 };
-                Content::Nan(Nan { bits: word.bits, exponent, fraction })
-            }
+            Kind::Unspecified => Content::Nan(unspecified(word)),
             Kind::Pointer | Kind::Loan | Kind::Linear => {
                 if word.kind() == Kind::Linear {
                     taint |= Taint::OPEN;
@@ -288,4 +280,20 @@ impl Machine<'_> {
         let loans = &self.memory.loans;
         loans.chain(self.import_pointer(pointer).tag).all(|index| loans[index].after.is_all())
     }
+}
+
+fn unspecified(word: Reg) -> Nan {
+    let (bits, sign) = (word.bits, 1 << 31);
+    let (set, clear, some) = match word.tag.nan_word() {
+        Some((format, index)) => {
+            // In a wide format, the other word may have the fraction's one bit.
+            let fraction =
+                if format.bits() <= 64 { (2 * format.quiet_bit() - 1) as u64 } else { 0 };
+            ((format.infinity() >> (64 * index)) as u64, 0, fraction)
+        }
+        None if word.tag.untainted() == Tag::magnitude(false) => (0, 0, mask(32)),
+        None if bits & sign != 0 => (sign, 0, 0),
+        None => (0, sign, mask(31)),
+    };
+    Nan { bits, set, clear, some, is_float: word.tag.nan_word().is_some() }
 }

@@ -35,7 +35,7 @@ use crate::types::{Shape, Types};
 use crate::value::{Taint, Value};
 use crate::world::{Probes, World};
 
-pub(crate) use call::{Native, NativeFn, Target};
+pub(crate) use call::{Native, NativeFn, Target, is_tail_call};
 use constants::Constants;
 use endless::{Fuel, Watch};
 use promises::{Guard, Scope};

@@ -23,6 +23,8 @@ pub(super) struct Scope {
     no_free_below: u64,
     /// The `norecurse` function that it entered.
     entered: Option<FuncId>,
+    /// The positions of the caller's stack objects, if it is a `tail` call.
+    pub barred: std::ops::Range<usize>,
     /// The argument that is marked `returned`.
     pub returned: Option<crate::reg::Regs>,
     /// The start of its variadic arguments.
@@ -115,6 +117,7 @@ impl Machine<'_> {
                 guards: self.guards.len(),
                 no_free_below: self.scopes.last().map_or(0, |scope| scope.no_free_below),
                 entered: None,
+                barred: 0..0,
                 returned: None,
                 variadic: None,
             });
@@ -169,6 +172,7 @@ impl Machine<'_> {
                 self.entered[function.index()] = false;
             }
             self.memory.end_loans(scope.loans);
+            self.memory.bar_stack(scope.barred, false);
             if self.guards.len() > scope.guards {
                 self.guards.truncate(scope.guards);
                 self.update_floors();
@@ -241,6 +245,9 @@ impl Machine<'_> {
             && uses.is_none()
         {
             return Ok(pointer);
+        }
+        if uses.is_some() {
+            self.materialize(object)?;
         }
         if self.memory.loans.len() + 1 >= Tag::PAYLOADS {
             return Err(Stop::limit(Limit::Memory));

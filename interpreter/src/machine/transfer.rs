@@ -124,6 +124,10 @@ impl Machine<'_> {
                 splice.put(&self.shadow, word, 0, width, 0);
                 splice.put(&self.shadow, Reg::UNDEF, 0, 8 - width % 8, width);
                 word = splice.finish(&mut self.shadow, 8 * size as u32);
+                // LangRef does not say which end the spare bits are at.
+                if self.memory.big_endian && lane.width > 8 {
+                    word = word.tainted(Taint::OPEN);
+                }
             }
             self.memory.write_word(&self.shadow, slot, at + offset, size, word);
         }

@@ -11,6 +11,7 @@ mod loans;
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use crate::limits::Limit;
 use crate::object::Origin;
@@ -69,6 +70,8 @@ pub(crate) struct Object {
     pub freed_at: u32,
     /// The active `noalias` parameters that point into it.
     pub watchers: u32,
+    /// Whether it belongs to a function that is making a `tail` call.
+    pub barred: bool,
     pub align: u64,
     pub origin: Origin,
     pub state: State,
@@ -97,6 +100,7 @@ impl Object {
             allocated_at: NOWHERE,
             freed_at: NOWHERE,
             watchers: 0,
+            barred: false,
             align: 1,
             origin,
             state,
@@ -111,7 +115,7 @@ impl Object {
     /// Recomputes which accesses may skip the full checks; call it after any change of state.
     #[inline]
     pub fn admit(&mut self) {
-        let open = self.state == State::Live && self.watchers == 0;
+        let open = self.state == State::Live && self.watchers == 0 && !self.barred;
         self.read_pass = match (open, self.constant) {
             (false, _) => 0,
             (true, true) => u64::MAX,
@@ -372,6 +376,15 @@ impl Memory {
         while self.stack.len() > kept {
             let slot = self.stack.pop().expect("it is not empty");
             self.release(slot, pc);
+        }
+    }
+
+    /// Forbids or allows access to those of these stack objects that still exist.
+    pub fn bar_stack(&mut self, positions: Range<usize>, barred: bool) {
+        for &slot in self.stack.iter().take(positions.end).skip(positions.start) {
+            let object = &mut self.objects[slot as usize];
+            object.barred = barred;
+            object.admit();
         }
     }
 

@@ -83,7 +83,7 @@ pub(super) fn evaluate(
         && floats.clone().any(|(format, x)| format.is_zero(x));
     if may_quiet && signaling || rewritten && op != FloatOp::Identity {
         leeway = Leeway::Open;
-    } else if format.is_nan(bits) && !op.keeps_bits() {
+    } else if format.is_nan(bits) && !op.keeps_bits() && leeway != Leeway::Open {
         leeway = Leeway::AnyNan;
     } else if flags.contains(Flags::NSZ) && format.is_zero(bits) && leeway == Leeway::None {
         leeway = Leeway::Or(ChoiceKind::SignedZero, math::neg(format, bits));

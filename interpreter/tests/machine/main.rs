@@ -1,0 +1,10 @@
+//! Tests of the machine through its public interface: a module for each topic.
+
+mod arithmetic;
+mod calls;
+mod choices;
+mod library;
+mod memory;
+mod promises;
+mod properties;
+mod support;

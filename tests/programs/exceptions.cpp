@@ -1,0 +1,46 @@
+// Exceptions, virtual calls, and objects with static storage.
+extern "C" int printf(const char *, ...);
+
+struct Noisy {
+  const char *name;
+  explicit Noisy(const char *name) : name(name) { printf("make %s\n", name); }
+  ~Noisy() { printf("drop %s\n", name); }
+};
+
+struct Failure {
+  virtual ~Failure() { printf("drop failure\n"); }
+  virtual int code() const { return 1; }
+};
+
+struct Overflow : Failure {
+  int code() const override { return 2; }
+};
+
+static Noisy global("global");
+
+__attribute__((noinline)) static void fail(int how) {
+  static Noisy once("once");
+  Noisy local("local");
+  if (how == 0) throw 7;
+  if (how == 1) throw Overflow();
+  if (how == 2) throw 2.5;
+}
+
+int main() {
+  for (int how = 0; how < 4; how++) {
+    try {
+      try {
+        fail(how);
+      } catch (const Failure &failure) {
+        printf("failure %d\n", failure.code());
+        throw;
+      }
+    } catch (int number) {
+      printf("number %d\n", number);
+    } catch (...) {
+      printf("other\n");
+    }
+  }
+  Failure *failure = new Overflow;
+  delete failure;
+}
