@@ -13,8 +13,8 @@ pub struct Options {
     /// The most inputs to try after the first few. With 0, entries that cannot reach a
     /// change are left out, and small input spaces are not enumerated.
     pub inputs: u32,
-    /// The most instructions for one run. Only `main` as a program, and entries that end on no
-    /// input with less, are given this much.
+    /// The most instructions for one run, which only `main` as a program is given. Entries that end
+    /// on no input with little fuel share a thirty-second of it.
     pub fuel: u64,
     /// The functions to call. If empty, every function that is visible outside the module.
     pub entries: Vec<String>,

@@ -113,7 +113,9 @@ impl<'a, 'm> Correspondence<'a, 'm> {
         match (&source.content, &target.content) {
             (Poison, _) => Fit::Refines,
             (_, Poison) => too_undefined,
-            (Undef, _) | (Nan(_), Nan(_)) => Fit::Refines,
+            (Undef, _) => Fit::Refines,
+            (Nan(nan), &Nan(other)) if nan.admits_all(other) => Fit::Refines,
+            (Nan(nan), &Nan(other)) => decide((!nan.admits(other.bits)).then_some(false)),
             (Content::Set(set), Undef) => decide(subset(&Set::all(set.width()), set)),
             (Content::Set(set), Content::Set(other)) => decide(subset(other, set)),
             (Content::Set(set), &Bits(bits)) => decide(set.contains(bits)),

@@ -29,6 +29,8 @@ const QUICK_RETRY_FUEL: u64 = 200_000;
 /// The budgets of the inputs after those.
 const FUEL: u64 = 100_000;
 const WORK_PER_INPUT: u64 = 4_000;
+/// The part of [`Options::fuel`] that a program gets first, and that other entries get at most.
+const SHARE_OF_FUEL: u64 = 32;
 /// The largest space of arguments that is enumerated: two bytes, with undef and poison.
 const MOST_ENUMERATED: u64 = 258 * 258;
 
@@ -146,13 +148,14 @@ impl<'a, 'm> Search<'a, 'm> {
         let work = inputs as u64 * WORK_PER_INPUT;
         self.inventor.hints.add_range_edges(self.bench.interface.modules[SOURCE]);
         let spent = self.bench.work;
+        self.run_program(self.options.fuel / SHARE_OF_FUEL)?;
         self.run_program(self.options.fuel)?;
         let fuel_left = self.options.fuel.saturating_sub(self.bench.work - spent);
         self.explore(&all, (inputs / 10).max(all.len().min(inputs)), work / 10)?;
         self.explore(&focus, inputs - inputs / 10, work)?;
         let limit = self.bench.work + work;
         focus.iter().try_for_each(|&index| self.enumerate(index, limit))?;
-        self.retry_starved(fuel_left)
+        self.retry_starved(fuel_left / SHARE_OF_FUEL)
     }
 
     /// The part that is the same under all options. It goes on past `inputs` until one agrees,
@@ -245,7 +248,7 @@ impl<'a, 'm> Search<'a, 'm> {
             self.focus.iter().copied().filter(|&index| starved(&self.progress[index])).collect();
         for &index in &starved {
             if let Some(input) = self.progress[index].starved.take() {
-                self.attempt(index, input, (fuel / starved.len() as u64).min(1 << 27))?;
+                self.attempt(index, input, fuel / starved.len() as u64)?;
             }
         }
         Continue(())

@@ -191,13 +191,8 @@ impl<'a> Follower<'a, '_, '_> {
         let (other, party) = describe::event(self.source, expected, self.printed);
         let mut taint = Taint::NONE;
         for event in previous.into_iter().chain(expected) {
-            match event {
-                Event::Output(output) => {
-                    taint |= output.writes.last().map_or(Taint::NONE, |write| write.2)
-                }
-                // LangRef does not say how a volatile memory intrinsic is split into accesses.
-                Event::Volatile(access) if access.value.is_empty() => taint |= Taint::OPEN,
-                _ => {}
+            if let Event::Output(output) = event {
+                taint |= output.writes.last().map_or(Taint::NONE, |write| write.2);
             }
         }
         let kind = if sort == describe::ENDLESS { Kind::Hang } else { Kind::Events };
@@ -568,14 +563,16 @@ impl World for Follower<'_, '_, '_> {
     }
 
     fn volatile(&mut self, machine: &mut Machine<'_>, access: &Volatile) {
-        if self.lost {
+        if self.lost || access.size == 0 {
             return;
         }
         let shape = |access: &Volatile| (access.access, access.size);
         let event = match self.expected() {
             Some(Event::Volatile(event)) if shape(event) == shape(access) => event,
-            _ => {
-                if access.value.is_empty() {
+            expected => {
+                // LangRef does not say how a volatile memory intrinsic is split into accesses.
+                if matches!(expected, Some(Event::Volatile(event)) if event.value.is_empty() != access.value.is_empty())
+                {
                     self.doubt =
                         Some("how a volatile memory intrinsic is split into accesses".into());
                 }

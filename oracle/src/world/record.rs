@@ -202,6 +202,10 @@ impl Recorder<'_, '_> {
         function: Option<FuncId>,
         result: Run<Value>,
     ) -> Run<Vec<Action>> {
+        // This comes before a lack of fuel, so that more fuel is not tried in vain.
+        if self.overflowed {
+            return Err(Stop::new(Cause::Limit(Limit::Output)));
+        }
         let (ending, place) = callee::ending(result)?;
         let place = place.or_else(|| self.probe.result_of(function?));
         if let Ending::Returned(value) = &ending {
@@ -493,7 +497,9 @@ impl World for Recorder<'_, '_> {
     }
 
     fn volatile(&mut self, _: &mut Machine<'_>, access: &Volatile) {
-        self.push(Event::Volatile(access.clone()));
+        if access.size > 0 {
+            self.push(Event::Volatile(access.clone()));
+        }
     }
 
     fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {

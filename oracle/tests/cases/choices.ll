@@ -182,3 +182,13 @@ define i32 @src.agree.memcmp_magnitude() {
 define i32 @tgt.agree.memcmp_magnitude() {
   ret i32 1
 }
+
+define i32 @src.value.memcmp_sign() {
+  %p = alloca i8
+  store i8 9, ptr %p
+  %r = call i32 @memcmp(ptr %p, ptr @zero, i64 1)
+  ret i32 %r
+}
+define i32 @tgt.value.memcmp_sign() {
+  ret i32 -9
+}

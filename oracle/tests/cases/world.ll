@@ -292,3 +292,12 @@ define i1 @src.value.weak_symbol_is_null() {
 define i1 @tgt.value.weak_symbol_is_null() {
   ret i1 true
 }
+
+define void @src.events.memset_no_longer_volatile() {
+  call void @llvm.memset.p0.i64(ptr @hidden, i8 0, i64 4, i1 true)
+  ret void
+}
+define void @tgt.events.memset_no_longer_volatile() {
+  call void @llvm.memset.p0.i64(ptr @hidden, i8 0, i64 4, i1 false)
+  ret void
+}
