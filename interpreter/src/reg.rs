@@ -74,6 +74,18 @@ impl Reg {
     }
 }
 
+/// A value of one word.
+#[inline]
+pub(crate) fn one(word: Reg) -> Regs {
+    Regs::from_buf_and_len([word, Reg::ZERO], 1)
+}
+
+/// A copy of the words. Nearly always there is one, which is not worth a call of `memcpy`.
+#[inline]
+pub(crate) fn copy_of(words: &[Reg]) -> Regs {
+    if let [word] = *words { one(word) } else { Regs::from_slice(words) }
+}
+
 /// The taint of all the words together.
 pub(crate) fn taint_of(words: &[Reg]) -> Taint {
     words.iter().fold(Taint::NONE, |taint, word| taint | word.taint())

@@ -84,7 +84,7 @@ impl Shadow {
         let payload = match free {
             0 => return Reg::plain(bits),
             _ if free == mask(width) => return Reg::UNDEF,
-            ..0x100 => Some(free as u32),
+            1..0x100 => Some(free as u32),
             _ => self.masks.intern(free, 4, &mut self.words).map(|at| at + Tag::EVERY_BIT + 1),
         };
         tagged(bits, Kind::Mask, payload)

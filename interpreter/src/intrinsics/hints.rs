@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use crate::bits::mask;
 use crate::choice::ChoiceKind;
-use crate::machine::{Machine, Native, Operand};
+use crate::machine::{Machine, Native, Operand, Operands};
 use crate::ops::{Arithmetic, IntOp};
 use crate::reg::{Reg, Regs};
 use crate::stop::{Run, Stop};
@@ -20,7 +20,8 @@ pub(super) fn assume(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Re
     for (tag, values) in call.inst.into_iter().flat_map(ir::Inst::bundles) {
         let tag: &[u8] = &machine.module.ctx[tag];
         if tag != b"ignore" {
-            let mut operands = machine.operands(values)?;
+            let mut operands = Operands::new();
+            machine.fetch(values, &mut operands)?;
             assume_bundle(machine, tag, &mut operands)?;
         }
     }

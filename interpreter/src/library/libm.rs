@@ -66,25 +66,26 @@ impl Machine<'_> {
         &mut self,
         call: &Native<'_>,
         args: &[Operand],
-        errno: Option<i32>,
+        mut errno: Option<i32>,
     ) -> Run<()> {
         let declared = call.promises.memory.get(Location::Errno).contains(ModRef::WRITE);
         let words = || args.iter().flat_map(|arg| &arg.words);
+        let mut taint = args.iter().fold(Taint::NONE, |taint, arg| taint | taint_of(&arg.words));
         if words().any(|word| word.is_poison() || word.varies()) {
-            // A function that may report errors branches on its arguments.
+            // A function that may report errors branches on its arguments. One that is declared
+            // not to may still set errno, for some value that they stand for.
             if declared {
                 self.doubt();
             }
-            return Ok(());
+            (errno, taint) = (None, taint | Taint::OPEN);
         }
-        let mut taint = args.iter().fold(Taint::NONE, |taint, arg| taint | taint_of(&arg.words));
         if words().any(|word| word.is_address())
             || call.flags().intersects(ir::Flags::FAST) && errno.is_some()
         {
             taint |= Taint::OPEN;
         }
         let pointer = self.errno_pointer();
-        let (slot, mut errno) = (pointer.tag.payload(), errno);
+        let slot = pointer.tag.payload();
         if declared && errno.is_some() {
             self.reach(pointer, 4, 1, ModRef::WRITE)?;
         } else if errno.is_some() {

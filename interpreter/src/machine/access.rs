@@ -6,8 +6,9 @@ use super::promises::Reading;
 use super::{Machine, Operand};
 use crate::memory::{Fill, State};
 use crate::object::Origin;
-use crate::reg::{Kind, Reg, Regs, Tag};
+use crate::reg::{Kind, Reg, Regs, Tag, one};
 use crate::stop::{BadAccess, Cause, Run, Stop, Undefined};
+use crate::types::{Lane, LaneKind};
 use crate::world::{Volatile, World};
 
 const UNDEFINED_POINTER: &str = "an access through a pointer that is poison or undef";
@@ -153,6 +154,17 @@ impl Machine<'_> {
         }
         let reach = self.reach(pointer, size, align, ModRef::READ)?;
         self.charge_bytes(size)?;
+        if let Some(Lane { kind: LaneKind::Int | LaneKind::Float(_), width }) = shape.single()
+            && width.is_multiple_of(8)
+            && !reach.poison
+        {
+            return Ok(one(self.memory.read_word(
+                &mut self.shadow,
+                reach.slot,
+                reach.at,
+                size as usize,
+            )));
+        }
         let mut words = Regs::new();
         match reach.poison {
             true => words.resize(shape.words as usize, Reg::POISON),
@@ -167,7 +179,16 @@ impl Machine<'_> {
             return self.require_pointer(pointer, UNDEFINED_POINTER);
         }
         let reach = self.reach(pointer, size, align, ModRef::WRITE)?;
-        if value.shape.lanes == 0 {
+        if value.shape.single().is_some_and(|lane| lane.width.is_multiple_of(8)) {
+            self.memory.write_word(
+                &self.shadow,
+                reach.slot,
+                reach.at,
+                size as usize,
+                value.words[0],
+            );
+            return Ok(());
+        } else if value.shape.lanes == 0 {
             self.memory.fill(reach.slot, reach.at, size as usize, 0, Tag::UNDEF_BYTE);
         }
         self.write_value(reach.slot, reach.at, value.ty, &value.words)
@@ -185,7 +206,7 @@ impl Machine<'_> {
 
     pub(crate) fn load_pointer(&mut self, pointer: Reg) -> Run<Reg> {
         let word = self.load_word(pointer, self.pointer_size())?;
-        Ok(self.pointer_from_integer(word))
+        Ok(self.pointer_from_memory(word))
     }
 
     pub(crate) fn store_word(&mut self, pointer: Reg, size: u64, word: Reg) -> Run<()> {

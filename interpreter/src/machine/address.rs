@@ -87,7 +87,7 @@ impl Machine<'_> {
             .tainted(word.taint() | if terms.is_empty() { Taint::NONE } else { Taint::OPEN })
     }
 
-    /// `inttoptr`, or a pointer loaded from what was stored as an integer.
+    /// `inttoptr`.
     pub(crate) fn pointer_from_integer(&mut self, word: Reg) -> Reg {
         let object = |slot: u32| &self.memory.objects[slot as usize];
         let own = self.memory.slot_of(self.provenance(word));
@@ -108,6 +108,12 @@ impl Machine<'_> {
             bits: word.bits,
             tag: Tag::new(Kind::Pointer, slot).tainted(word.taint()),
         })
+    }
+
+    /// A word from memory as a pointer. What was stored as one stays as it is.
+    pub(super) fn pointer_from_memory(&mut self, word: Reg) -> Reg {
+        let based_on_nothing = word.kind() == Kind::Linear && self.provenance(word).is_plain();
+        if based_on_nothing { word } else { self.pointer_from_integer(word) }
     }
 
     /// The low bits that are the same in every layout.
@@ -354,7 +360,12 @@ impl Machine<'_> {
         }
         let bits =
             steps.iter().fold(base.bits, |bits, step| bits.wrapping_add(step.bits)) & mask(width);
-        let result = self.address(bits, provenance, terms).tainted(taint);
+        let result = match terms.len() {
+            // An index gives an address, but never provenance.
+            1 if provenance.is_plain() => self.shadow.linear(bits, Linear { provenance, terms }),
+            _ => self.address(bits, provenance, terms),
+        };
+        let result = result.tainted(taint);
         if flags.is_empty() {
             return result;
         }

@@ -71,6 +71,9 @@ impl Machine<'_> {
     /// Applies the metadata of a load or a call to its result.
     pub(super) fn apply_metadata(&mut self, value: &mut Operand, inst: &Inst) -> Run<()> {
         let ctx = &self.module.ctx;
+        if inst.metadata.0.is_empty() {
+            return Ok(());
+        }
         let number =
             |node| ctx.tuple_operands(node).first().and_then(|&operand| ctx.md_u64(operand));
         let is_pointer = value.shape.lane.kind == LaneKind::Pointer;

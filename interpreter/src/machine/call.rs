@@ -61,6 +61,12 @@ impl Attributes<'_> {
         self.0.map(|list| list.map_or(AttrsId::EMPTY, &part))
     }
 
+    /// How many parameters there are up to the last that has an attribute.
+    fn params(self) -> usize {
+        self.0.iter().flatten().map(|list| list.params().len()).max().unwrap_or(0)
+    }
+
+    #[inline]
     fn param(self, index: usize) -> [AttrsId; 2] {
         self.pick(|list| list.param(index))
     }
@@ -107,8 +113,9 @@ impl<'m> Machine<'m> {
                 self.function_at(callee.words[0])?
             }
         };
-        let args = self.operands(inst.args())?;
-        self.begin_call(world, Some(inst), slot, args)
+        let mut args = Operands::new();
+        self.fetch(inst.args(), &mut args)?;
+        self.begin_call(world, Some(inst), slot, &mut args)
     }
 
     /// Calls the function in `slot`. A definition is entered; any other has returned afterwards.
@@ -117,7 +124,7 @@ impl<'m> Machine<'m> {
         world: &mut dyn World,
         inst: Option<&'m Inst>,
         slot: u32,
-        mut args: Operands,
+        args: &mut [Operand],
     ) -> Run<()> {
         let module = self.module;
         let (id, callee, mut target) = match self.memory.objects[slot as usize].origin {
@@ -129,16 +136,19 @@ impl<'m> Machine<'m> {
         let result_type = inst.map(|inst| inst.ty).or(function.map(|f| f.result)).expect("a type");
         let result = self.types.shape(result_type)?;
         let fits = match (id, inst.and_then(Inst::call)) {
-            (Some(id), Some(call)) => self.check_match(id, call, &args, result_type, target)?,
+            (Some(id), Some(call)) => self.check_match(id, call, args, result_type, target)?,
             _ => true,
         };
-        if matches!(target, Target::Library(library) if !library.fits(&args, result)) {
+        if matches!(target, Target::Library(library) if !library.fits(args, result)) {
             target = Target::Foreign;
         }
         let of_call = inst.and_then(Inst::call).map(|call| &call.attrs);
         let attrs = Attributes([of_call, function.filter(|_| fits).map(|f| &f.attrs)]);
-        for (index, arg) in args.iter_mut().enumerate() {
-            self.apply_attributes(arg, attrs.param(index))?;
+        let mut may_be_byval = false;
+        for (index, arg) in args.iter_mut().enumerate().take(attrs.params()) {
+            let sets = attrs.param(index);
+            self.apply_attributes(arg, sets)?;
+            may_be_byval |= arg.shape.lane.kind == LaneKind::Pointer && sets != [AttrsId::EMPTY; 2];
         }
         let stack_objects = self.memory.stack.len();
         let is_tail = inst.and_then(Inst::call).is_some_and(is_tail_call);
@@ -146,7 +156,7 @@ impl<'m> Machine<'m> {
         self.charge(barred.len() as u64 / 4)?;
         if let Target::Intrinsic(intrinsic) = target {
             let promises = Promises::NONE;
-            let mut call = Native { world, inst, args: &args, result_type, result, promises };
+            let mut call = Native { world, inst, args, result_type, result, promises };
             self.memory.bar_stack(barred.clone(), true);
             let words = intrinsic.call(self, &mut call, id.expect("an intrinsic is a function"));
             self.memory.bar_stack(barred, false);
@@ -158,21 +168,23 @@ impl<'m> Machine<'m> {
         let [of_call, _] = attrs.pick(|list| list.function);
         let of_callee = function.map_or(AttrsId::EMPTY, |function| function.attrs.function);
         let promises = Promises::of(&module.ctx, of_call).and(&module.ctx, of_callee);
-        self.copy_byval_arguments(&mut args, attrs)?;
+        if may_be_byval {
+            self.copy_byval_arguments(args, attrs)?;
+        }
         self.push_frame(id, stack_objects as u32, !matches!(target, Target::Defined))?;
         self.memory.bar_stack(barred.clone(), true);
         self.scopes.last_mut().expect("a scope").barred = barred;
-        self.bind(id, target, &mut args, attrs, promises)?;
+        self.bind(id, target, args, attrs, promises)?;
         let words = match target {
-            Target::Defined => return self.enter_body(world, id.expect("a definition"), &args),
+            Target::Defined => return self.enter_body(world, id.expect("a definition"), args),
             Target::Library(library) => {
-                let mut call = Native { world, inst, args: &args, result_type, result, promises };
+                let mut call = Native { world, inst, args, result_type, result, promises };
                 match library.call(self, &mut call)? {
                     Some(words) => words,
-                    None => self.call_world(world, callee, &args, result_type, promises)?,
+                    None => self.call_world(world, callee, args, result_type, promises)?,
                 }
             }
-            _ => self.call_world(world, callee, &args, result_type, promises)?,
+            _ => self.call_world(world, callee, args, result_type, promises)?,
         };
         self.finish_call(world, Operand { ty: result_type, shape: result, words })
     }

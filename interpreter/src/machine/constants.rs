@@ -12,7 +12,7 @@ use super::{Machine, Operand, Operands};
 use crate::limits::Limit;
 use crate::memory::{Memory, State};
 use crate::object::Origin;
-use crate::reg::{Reg, Regs, Tag};
+use crate::reg::{Reg, Regs, Tag, copy_of, one};
 use crate::stop::{Run, Stop};
 
 /// How deep aliases and constant expressions may refer to one another.
@@ -117,13 +117,13 @@ impl Machine<'_> {
     pub(crate) fn constant(&mut self, id: ConstId) -> Run<Regs> {
         let Range { start, end } = self.constants.known[id.index()];
         if start < end {
-            return Ok(self.constants.words[start as usize..end as usize].into());
+            return Ok(copy_of(&self.constants.words[start as usize..end as usize]));
         }
         let data = &self.module.ctx[id];
         if let (Constant::Int(bits) | Constant::Float(bits), Some(_)) =
             (&data.kind, self.types.shape(data.ty)?.single())
         {
-            return Ok(smallvec![Reg::plain(*bits as u64)]);
+            return Ok(one(Reg::plain(*bits as u64)));
         }
         self.work_out_constant(id)
     }

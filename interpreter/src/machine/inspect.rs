@@ -8,7 +8,7 @@ use super::{Machine, Operand};
 use crate::bits::{mask, signed};
 use crate::memory::{Fill, NOWHERE, State};
 use crate::object::{Cell, Image, ObjectInfo, Origin};
-use crate::reg::{Kind, Reg, Regs, Tag};
+use crate::reg::{Kind, Reg, Regs, Tag, one};
 use crate::set::Set;
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
@@ -59,6 +59,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn export_value(&mut self, ty: TypeId, words: &[Reg]) -> Run<Value> {
+        if let Some(lane) = self.types.shape(ty)?.single() {
+            return Ok(Value::from_buf([self.export(words[0], lane.width)]));
+        }
         let widths = self.word_widths(ty)?;
         Ok(words.iter().zip(widths).map(|(&word, width)| self.export(word, width)).collect())
     }
@@ -87,7 +90,11 @@ impl Machine<'_> {
     }
 
     pub(super) fn import_value(&mut self, ty: TypeId, value: &[Word]) -> Run<Operand> {
-        let (shape, widths) = (self.types.shape(ty)?, self.word_widths(ty)?);
+        let shape = self.types.shape(ty)?;
+        if let (Some(lane), [word]) = (shape.single(), value) {
+            return Ok(Operand { ty, shape, words: one(self.import(word, lane.width)) });
+        }
+        let widths = self.word_widths(ty)?;
         if value.len() != widths.len() {
             return Err(Stop::unsupported("a value from outside that does not fit its type"));
         }

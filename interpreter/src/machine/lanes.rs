@@ -10,7 +10,7 @@ use crate::math::Format;
 use crate::ops::{
     Code, Fault, FloatOp, IntOp, Leeway, Number, Operation, Sign, bounds, from_u128, to_u128,
 };
-use crate::reg::{Kind, Reg, Regs, Tag, taint_of};
+use crate::reg::{Kind, Reg, Regs, Tag, copy_of, one, taint_of};
 use crate::set::Bounds;
 use crate::stop::{Run, Stop};
 use crate::types::{Lane, LaneKind};
@@ -26,6 +26,11 @@ impl Machine<'_> {
         output: Lane,
     ) -> Run<Regs> {
         let operation = Operation { code, flags, input: operands[0].shape.lane, output };
+        match operands {
+            [a] if a.shape.lanes == 1 => return self.apply(&operation, &[&a.words]),
+            [a, b] if a.shape.lanes == 1 => return self.apply(&operation, &[&a.words, &b.words]),
+            _ => {}
+        }
         let mut words = Regs::new();
         for lane in 0..operands[0].shape.lanes as usize {
             let scalars: SmallVec<[&[Reg]; 3]> =
@@ -41,6 +46,9 @@ impl Machine<'_> {
         let size = operation.input.words().max(operation.output.words()) as u64;
         if size > 2 {
             self.charge(size * size / 16 + 4 * size)?;
+        }
+        if words().all(|word| word.tag.is_plain()) {
+            return self.apply_to_bits(operation, operands);
         }
         if words().any(|word| word.is_poison()) {
             return self.apply_to_poison(operation, operands);
@@ -65,12 +73,13 @@ impl Machine<'_> {
             let is_nan = |word: Reg, at| {
                 format.is_some_and(|format| word.tag.untainted() == Tag::nan(format, at))
             };
-            let words = words.iter().enumerate();
-            stripped.push(
-                words
-                    .map(|(at, &word)| if is_nan(word, at) { word } else { self.strip(word) })
-                    .collect(),
-            );
+            let mut words = copy_of(words);
+            for (at, word) in words.iter_mut().enumerate() {
+                if !is_nan(*word, at) {
+                    *word = self.strip(*word);
+                }
+            }
+            stripped.push(words);
         }
         let mut taint = stripped.iter().fold(Taint::NONE, |taint, words| taint | taint_of(words));
         if let Some(sign) = operation.division() {
@@ -110,17 +119,24 @@ impl Machine<'_> {
         Ok(smallvec![Reg::POISON.tainted(taint); operation.output.words()])
     }
 
-    fn apply_to_bits(&mut self, operation: &Operation, operands: &[Regs]) -> Run<Regs> {
-        let numbers: SmallVec<[Number; 3]> =
-            operands.iter().map(|words| words.iter().map(|word| word.bits).collect()).collect();
-        let (mut number, mut leeway) = match operation.evaluate(&numbers) {
+    fn apply_to_bits(
+        &mut self,
+        operation: &Operation,
+        operands: &[impl AsRef<[Reg]>],
+    ) -> Run<Regs> {
+        let mut numbers = <[Number; 3]>::default();
+        for (number, words) in numbers.iter_mut().zip(operands) {
+            words.as_ref().iter().for_each(|word| number.push(word.bits));
+        }
+        let numbers = &numbers[..operands.len()];
+        let (mut number, mut leeway) = match operation.evaluate(numbers) {
             Ok(result) => result,
             Err(Fault::Poison) => return Ok(smallvec![Reg::POISON; operation.output.words()]),
             Err(Fault::Undefined(rule)) => return Err(Stop::undefined(rule)),
         };
         if let Code::Float(op) = operation.code {
             if op.keeps_bits()
-                && operands[0][0].kind() == Kind::Unspecified
+                && operands[0].as_ref()[0].kind() == Kind::Unspecified
                 && leeway == Leeway::None
             {
                 leeway = Leeway::AnyNan;
@@ -158,7 +174,12 @@ impl Machine<'_> {
             _ if operation.can_poison() => taint = Taint::OPEN | Taint::FRAGILE,
             _ => taint = Taint::OPEN,
         }
-        Ok(number.into_iter().map(|bits| Reg::plain(bits).tainted(taint)).collect())
+        let word = |&bits: &u64| Reg::plain(bits).tainted(taint);
+        Ok(if let [bits] = &number[..] {
+            one(word(bits))
+        } else {
+            number.iter().map(word).collect()
+        })
     }
 
     /// Whether the function's attributes let the target treat subnormals as zero.

@@ -39,6 +39,7 @@ pub(crate) use call::{Native, NativeFn, Target, is_tail_call};
 use constants::Constants;
 use endless::{Fuel, Watch};
 use promises::{Guard, Scope};
+use undef::SetResults;
 
 /// How deep calls from outside may nest: each level uses the host's stack.
 const MOST_NESTING: u32 = 48;
@@ -94,6 +95,7 @@ pub struct Machine<'m> {
     constants: Constants,
     /// By function: who plays it, once that was asked.
     targets: Vec<Option<Target>>,
+    set_results: SetResults,
     pub(crate) replaced: Vec<FuncId>,
 
     pub(crate) memory: Memory,
@@ -131,6 +133,7 @@ impl<'m> Machine<'m> {
             code: Code::new(module),
             constants,
             targets: vec![None; module.functions.id_limit()],
+            set_results: SetResults::default(),
             replaced: Vec::new(),
             memory,
             shadow: Shadow::default(),
@@ -243,9 +246,9 @@ impl<'m> Machine<'m> {
         world: &mut dyn World,
         depth: usize,
         function: FuncId,
-        args: Operands,
+        mut args: Operands,
     ) -> Run<()> {
-        let mut outcome = self.begin_call(world, None, function.index() as u32, args);
+        let mut outcome = self.begin_call(world, None, function.index() as u32, &mut args);
         loop {
             if let Err(stop) = outcome {
                 if !matches!(stop.cause, Cause::Unwind) || !self.unwind(world, depth)? {

@@ -10,7 +10,7 @@ use crate::math::MinMax;
 use crate::memory::Fill;
 use crate::object::Origin;
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Operation, Sign};
-use crate::reg::{Kind, Reg, Regs, taint_of};
+use crate::reg::{Kind, Reg, Regs, copy_of, taint_of};
 use crate::stop::{Cause, Place, Run, Stop};
 use crate::types::Lane;
 use crate::world::World;
@@ -37,7 +37,16 @@ impl<'m> Machine<'m> {
     /// An operand of the instruction that is executing.
     pub(crate) fn operand(&mut self, value: Value) -> Run<Operand> {
         let id = self.site().function;
-        let function = &self.module.functions[id];
+        self.operand_in(
+            &self.module.functions[id],
+            self.code.bodies[id.index()].slots as usize,
+            value,
+        )
+    }
+
+    /// `slots` is where the function's begin.
+    #[inline(always)]
+    fn operand_in(&mut self, function: &ir::Function, slots: usize, value: Value) -> Run<Operand> {
         let ty = function.type_of(&self.module.ctx, value);
         let shape = self.types.shape(ty)?;
         let index = match value {
@@ -47,25 +56,30 @@ impl<'m> Machine<'m> {
             Value::Arg(index) => index as usize,
             Value::Inst(inst) => function.params.len() + inst.index(),
         };
-        let slot = self.code.slots[self.code.bodies[id.index()].slots as usize + index];
-        let words =
-            Regs::from_slice(&self.regs[self.base() + slot as usize..][..shape.words as usize]);
+        let slot = self.code.slots[slots + index];
+        let words = copy_of(&self.regs[self.base() + slot as usize..][..shape.words as usize]);
         self.fuel.slice -= i64::from(shape.words / 2);
         Ok(Operand { ty, shape, words })
     }
 
-    pub(crate) fn operands(&mut self, values: &[Value]) -> Run<Operands> {
-        let mut operands = Operands::new();
+    /// Appends to a list that the caller owns, since one is too large to return cheaply.
+    pub(crate) fn fetch(&mut self, values: &[Value], operands: &mut Operands) -> Run<()> {
+        let id = self.site().function;
+        let (function, slots) = (&self.module.functions[id], self.code.bodies[id.index()].slots);
         for &value in values {
-            operands.push(self.operand(value)?);
+            operands.push(self.operand_in(function, slots as usize, value)?);
         }
-        Ok(operands)
+        Ok(())
     }
 
     pub(super) fn set_result(&mut self, world: &mut dyn World, words: &[Reg]) -> Run<()> {
         let site = self.site();
         let first = self.base() + site.result as usize;
-        self.regs[first..first + words.len()].copy_from_slice(words);
+        match *words {
+            [] => {}
+            [word] => self.regs[first] = word,
+            _ => self.regs[first..first + words.len()].copy_from_slice(words),
+        }
         if self.probes.values && !words.is_empty() {
             self.trace(world, Place { function: site.function, inst: site.inst }, words)?;
         }
@@ -125,7 +139,8 @@ impl<'m> Machine<'m> {
             _ => {}
         }
         let shape = self.types.shape(inst.ty)?;
-        let mut operands = self.operands(&inst.operands)?;
+        let mut operands = Operands::new();
+        self.fetch(&inst.operands, &mut operands)?;
         let words = match inst.op {
             Op::Ret => {
                 let nothing = || Operand { ty: inst.ty, shape, words: Regs::new() };

@@ -15,6 +15,9 @@ use crate::value::Taint;
 impl Machine<'_> {
     /// The width of each word of a value.
     pub(super) fn word_widths(&mut self, ty: TypeId) -> Run<SmallVec<[u32; 4]>> {
+        if let Some(lane) = self.types.shape(ty)?.single() {
+            return Ok(SmallVec::from_buf_and_len([lane.width; 4], 1));
+        }
         let mut widths = SmallVec::new();
         self.types.each_lane(ty, &mut |lane| widths.extend(lane.word_widths()))?;
         Ok(widths)
@@ -76,7 +79,7 @@ impl Machine<'_> {
                 });
             }
             words.push(if lane.kind == LaneKind::Pointer {
-                self.pointer_from_integer(word)
+                self.pointer_from_memory(word)
             } else {
                 word
             });

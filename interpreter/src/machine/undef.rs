@@ -5,6 +5,8 @@
 //! poison, and if one is undefined then so is the operation: the worst outcome is one that the
 //! program really has, and it allows all the others.
 
+use std::collections::VecDeque;
+
 use ir::Flags;
 use smallvec::{SmallVec, smallvec};
 
@@ -12,7 +14,7 @@ use super::Machine;
 use crate::bits::{mask, sign_bit, word_width};
 use crate::choice::ChoiceKind;
 use crate::ops::{Arithmetic, Code, Fault, IntOp, Leeway, Number, Operation, Sign, bounds};
-use crate::reg::{Kind, Reg, Regs};
+use crate::reg::{Kind, Reg, Regs, one};
 use crate::set::{Bounds, Extent, MOST_LISTED, Members, Set};
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
@@ -25,8 +27,50 @@ struct Candidates {
     values: Members,
 }
 
+/// The latest results of operations on sets. Trying values is slow, and the inputs to one module
+/// meet the same few operations again and again.
+#[derive(Default)]
+pub(super) struct SetResults(VecDeque<SetResult>);
+
+struct SetResult {
+    operation: Operation,
+    operands: [Reg; 2],
+    result: Reg,
+    /// Charged again, so that no run depends on those before it.
+    fuel: u64,
+}
+
+const MOST_REMEMBERED: usize = 32;
+
 impl Machine<'_> {
     pub(super) fn apply_to_sets(&mut self, operation: &Operation, operands: &[Regs]) -> Run<Regs> {
+        let key = match (&operands[0][..], &operands[operands.len() - 1][..]) {
+            // A division may leave the run in doubt.
+            (&[left], &[right]) if operands.len() < 3 && operation.division().is_none() => {
+                [left, right]
+            }
+            _ => return self.work_out_set(operation, operands),
+        };
+        let is_same = |known: &&SetResult| known.operands == key && known.operation == *operation;
+        if let Some(&SetResult { result, fuel, .. }) = self.set_results.0.iter().find(is_same) {
+            return self.charge(fuel).map(|()| one(result));
+        }
+        let before = self.fuel_used();
+        let words = self.work_out_set(operation, operands)?;
+        if let [result] = words[..] {
+            let fuel = self.fuel_used() - before;
+            self.set_results.0.truncate(MOST_REMEMBERED - 1);
+            self.set_results.0.push_front(SetResult {
+                operation: *operation,
+                operands: key,
+                result,
+                fuel,
+            });
+        }
+        Ok(words)
+    }
+
+    fn work_out_set(&mut self, operation: &Operation, operands: &[Regs]) -> Run<Regs> {
         let narrow = operation.output.words() == 1 && operands.iter().all(|words| words.len() == 1);
         if !narrow && let Some(result) = self.apply_by_words(operation, operands)? {
             return Ok(result);

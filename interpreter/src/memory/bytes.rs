@@ -80,6 +80,13 @@ impl Memory {
     /// Writes 1 to 8 bytes.
     pub fn write_word(&mut self, shadow: &Shadow, slot: u32, at: usize, size: usize, word: Reg) {
         self.loans.keep(word.tag);
+        if !word.varies() {
+            let bits =
+                if self.big_endian { word.bits.swap_bytes() >> (64 - 8 * size) } else { word.bits };
+            let object = &mut self.objects[slot as usize];
+            object.data[at..at + size].copy_from_slice(&bits.to_le_bytes()[..size]);
+            return object.set_tags(at, size, word.tag);
+        }
         for index in 0..size {
             let significance = self.significance(index, size);
             let object = &mut self.objects[slot as usize];
@@ -89,8 +96,7 @@ impl Memory {
                     0 => Tag::PLAIN.tainted(word.taint()),
                     free => Tag::new(Kind::Mask, free.into()).tainted(word.taint()),
                 },
-                Kind::Set => set_byte(word.tag, significance),
-                _ => word.tag,
+                _ => set_byte(word.tag, significance),
             };
             object.set_tags(at + index, 1, tag);
         }

@@ -97,7 +97,7 @@ impl Exact for i128 {
     }
 
     fn into_words(self, _: u32) -> Number {
-        smallvec![self as u64]
+        Number::from_buf_and_len([self as u64, 0], 1)
     }
 
     /// Only an unsigned product can wrap. It keeps its low bits, and is out of range either way.

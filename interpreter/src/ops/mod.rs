@@ -25,7 +25,7 @@ pub(crate) enum Code {
     Float(FloatOp),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Operation {
     pub code: Code,
     pub flags: Flags,
@@ -98,6 +98,9 @@ pub(crate) fn to_u128(number: &[u64]) -> u128 {
 }
 
 pub(crate) fn from_u128(bits: u128, lane: Lane) -> Number {
+    if lane.words() <= 2 {
+        return Number::from_buf_and_len([bits as u64, (bits >> 64) as u64], lane.words());
+    }
     [bits as u64, (bits >> 64) as u64]
         .into_iter()
         .chain(std::iter::repeat(0))

@@ -98,6 +98,7 @@ fn errno_follows_the_library_function_and_nothing_else() {
         i32 | call double @expl(double 710.0); %r = call i32 @errno() => 34
         i32 | call double @llvm.pow.f64(double 2.0, double -2000.0); %r = call i32 @errno() => 0
         i32 | call double @log(double 0.0); %r = call i32 @errno() => 0
+        i32 | call double @expl(double poison) memory(none); %r = call i32 @errno() => 0?
         i32 | %r = call i32 @sin(i32 1) => 0
         double | %r = call double @pure(double 710.0) => UB: an access that the function's memory attribute forbids
     ");

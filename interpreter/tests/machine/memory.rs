@@ -89,6 +89,7 @@ fn only_what_depends_on_the_layout_is_open() {
         i64 | %a = ptrtoint ptr @g to i64; %r = and i64 %a, 7 => 4?
         i32 | %a = ptrtoint ptr @g to i64; %b = add i64 %a, 4; %p = inttoptr i64 %b to ptr; %r = load i32, ptr %p => 2
         i32 | %a = ptrtoint ptr @g to i64; %b = xor i64 %a, -1; %c = xor i64 %b, -1; %p = inttoptr i64 %c to ptr; %r = load i32, ptr %p => 1 (steered)
+        i32 | %a = ptrtoint ptr @g to i64; %p = getelementptr i8, ptr null, i64 %a; store ptr %p, ptr @h; %q = load ptr, ptr @h; %r = load i32, ptr %q => UB: an access through a pointer that is based on no object
         # A pointer with the address of @c and the provenance of @g.
         i1 | %a = ptrtoint ptr @g to i64; %b = ptrtoint ptr @c to i64; %d = sub i64 %b, %a; %p = getelementptr i8, ptr @g, i64 %d; %r = icmp eq ptr %p, @c => true
         i32 | %a = ptrtoint ptr @g to i64; %b = ptrtoint ptr @c to i64; %d = sub i64 %b, %a; %p = getelementptr i8, ptr @g, i64 %d; %r = load i32, ptr %p => UB: an access out of bounds
