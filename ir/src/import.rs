@@ -96,7 +96,8 @@ pub struct Importer<'a> {
     nodes: FxHashMap<MdId, MdId>,
     /// Nodes that have their new id but not yet their body. They may form long chains and cycles.
     pending_nodes: Vec<MdId>,
-    comdats: FxHashMap<Name, Name>,
+    /// The selection kind of each of the source's comdats, and the names of the target's.
+    comdats: Option<(FxHashMap<Name, Name>, FxHashSet<Name>)>,
     addressed_blocks: FxHashMap<FuncId, BlockMap>,
 }
 
@@ -124,7 +125,7 @@ impl<'a> Importer<'a> {
             attrs: FxHashMap::default(),
             nodes: FxHashMap::default(),
             pending_nodes: Vec::new(),
-            comdats: FxHashMap::default(),
+            comdats: None,
             addressed_blocks: FxHashMap::default(),
         }
     }
@@ -279,19 +280,18 @@ impl<'a> Importer<'a> {
 
     fn comdat(&mut self, old: Name) -> Name {
         let source = self.source;
-        if self.comdats.is_empty() {
-            // Until a comdat is copied, this holds its selection kind.
-            self.comdats
-                .extend(source.comdats.iter().map(|comdat| (comdat.name, comdat.selection)));
-        }
+        let (selections, present) = self.comdats.get_or_insert_with(|| {
+            let selections = source.comdats.iter().map(|comdat| (comdat.name, comdat.selection));
+            (selections.collect(), self.target.comdats.iter().map(|comdat| comdat.name).collect())
+        });
         let namesake = source
             .global_named(old)
-            .and_then(|global| self.target.symbol(self.imported(global)?).name);
-        let name = namesake.unwrap_or_else(|| self.name(old));
-        let selection = self.comdats.get(&old).copied().map(|selection| self.name(selection));
-        if let Some(selection) = selection
-            && !self.target.comdats.iter().rev().any(|comdat| comdat.name == name)
+            .and_then(|global| self.target.symbol(*self.globals.get(&global)?).name);
+        let name = namesake.unwrap_or_else(|| self.target.ctx.intern_name(&source.ctx[old]));
+        if let Some(&selection) = selections.get(&old)
+            && present.insert(name)
         {
+            let selection = self.name(selection);
             self.target.comdats.push(Comdat { name, selection });
         }
         name

@@ -7,7 +7,7 @@ use oracle::{Options, Verdict, Witness};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::run::{self, Run};
+use super::run::{self, Detail, Run};
 use super::{Progress, Test};
 use crate::{Error, Optimized, Optimizer, Symptom, Trial};
 
@@ -100,9 +100,9 @@ impl Judge {
     }
 
     /// What a module does on the witness. The values that it had are interned in it.
-    pub(super) fn observe(&self, module: &mut Module) -> Run {
+    pub(super) fn observe(&self, module: &mut Module, detail: Detail) -> Run {
         match (&self.witness, self.fuel_used) {
-            (Some(witness), Some(fuel)) => Run::observe(module, witness, fuel),
+            (Some(witness), Some(fuel)) => Run::observe(module, witness, fuel, detail),
             _ => Run::default(),
         }
     }

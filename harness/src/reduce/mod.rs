@@ -22,7 +22,7 @@ use ir::Module;
 use oracle::Options;
 
 use self::judge::Judge;
-use self::run::Run;
+use self::run::{Detail, Run};
 pub use self::script::Script;
 use self::size::Size;
 use self::steps::{Picker, STEPS, Step};
@@ -130,7 +130,7 @@ struct Reducer<'a> {
     best: Progress,
     size: Size,
     /// What the best module does on the witness, once a step has asked.
-    run: Option<Run>,
+    run: Option<(Detail, Run)>,
     deadline: Option<Instant>,
     most_runs: Option<u64>,
     observer: Observer<'a>,
@@ -191,11 +191,13 @@ impl Reducer<'_> {
 
     /// The best module with a step applied to a stretch of places, and the number of all its places.
     fn edit(&mut self, step: &Step, stretch: std::ops::Range<usize>) -> (Module, usize) {
-        if step.uses_run && self.run.is_none() {
-            self.run = Some(self.judge.observe(&mut self.best.module));
+        if let Some(detail) = step.needs
+            && self.run.as_ref().is_none_or(|(known, _)| *known < detail)
+        {
+            self.run = Some((detail, self.judge.observe(&mut self.best.module, detail)));
         }
         let mut module = self.best.module.clone();
-        let mut picker = Picker::new(stretch, self.run.as_ref());
+        let mut picker = Picker::new(stretch, self.run.as_ref().map(|(_, run)| run));
         (step.edit)(&mut module, &mut picker);
         (module, picker.places())
     }

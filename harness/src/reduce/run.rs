@@ -11,6 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Watching values is many times slower than running, so longer runs show only their edges.
 const MOST_FUEL_FOR_VALUES: u64 = 2_000_000;
 
+/// How closely a run is watched.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    Edges,
+    Values,
+}
+
 /// Empty where the fault has no witness, as with a crash.
 #[derive(Default)]
 pub(super) struct Run {
@@ -74,17 +81,17 @@ pub(super) fn fuel_used(module: &Module, input: &Input, fuel: u64) -> Option<u64
 }
 
 impl Run {
-    pub(super) fn observe(module: &mut Module, witness: &Witness, fuel_used: u64) -> Self {
+    pub(super) fn observe(
+        module: &mut Module,
+        witness: &Witness,
+        fuel_used: u64,
+        detail: Detail,
+    ) -> Self {
         let (probed, copies) = with_parameters_copied(module);
         let mut recorder = Recorder::default();
+        let values = detail == Detail::Values && fuel_used <= MOST_FUEL_FOR_VALUES;
         let fuel = fuel_used.saturating_mul(8).max(MOST_FUEL_FOR_VALUES);
-        oracle::watch(
-            &probed,
-            &witness.input,
-            fuel,
-            fuel_used <= MOST_FUEL_FOR_VALUES,
-            &mut recorder,
-        );
+        oracle::watch(&probed, &witness.input, fuel, values, &mut recorder);
 
         let mut seen: Vec<_> = recorder.seen.into_iter().collect();
         seen.sort_unstable_by_key(|&(place, _)| place);

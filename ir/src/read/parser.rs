@@ -228,7 +228,13 @@ impl<'a> Parser<'a> {
     #[cold]
     pub(super) fn expected(&self, what: &str) -> Diagnostic {
         match self.token.kind {
-            Kind::Invalid(why) => self.error(self.token, why.message()),
+            Kind::Invalid(why) => {
+                let error = self.error(self.token, why.message());
+                match stray_character_help(&self.text[self.token.span()]) {
+                    Some(help) => error.with_help(help),
+                    None => error,
+                }
+            }
             Kind::End => {
                 let end = self.previous_end as usize;
                 Diagnostic::new(format!("expected {what}, but the input ends here"))
@@ -439,5 +445,21 @@ impl<'a> Parser<'a> {
             }
             _ => Ok(Key::Name(self.intern(token))),
         }
+    }
+}
+
+/// Where a character that cannot be seen, or that looks harmless, usually comes from.
+fn stray_character_help(character: &[u8]) -> Option<&'static str> {
+    match character {
+        b"\xC2\xA0" => {
+            Some("it is a no-break space, as in text copied from a web page; use a plain one")
+        }
+        b"\xEF\xBB\xBF" => Some("it is a byte-order mark, as where files were joined; remove it"),
+        b"\x1B" => Some("it starts a terminal's colour code; write the IR without colours"),
+        b"\0" => Some("it is a NUL byte; the file may be damaged, or joined from two encodings"),
+        [0x80..=0xFF, ..] => {
+            Some("a name with letters outside ASCII needs quotes, as in `@\"name\"`")
+        }
+        _ => None,
     }
 }

@@ -88,6 +88,8 @@ fn errors_have_their_place_and_cause() {
             (2, 19),
             "`0.1` is not exactly a value of type `float`",
         ),
+        (body("  %y\u{A0}= add i32 0, 1"), (2, 5), "a no-break space"),
+        (body("  %café = add i32 0, 1"), (2, 7), "needs quotes"),
         (body("  br label %gone"), (2, 12), "no block `%gone`"),
         (body("  call void @g()"), (2, 13), "`@g` is not defined"),
         (body("  call void @g(ptr @f, (i32 1)"), (2, 24), "expected a type"),

@@ -256,3 +256,20 @@ pub(super) fn strip_expressions(module: &mut Module, picker: &mut Picker<'_>) {
         }
     }
 }
+
+/// Makes one cast of two, with the operation of the first.
+pub(super) fn join_casts(module: &mut Module, picker: &mut Picker<'_>) {
+    for id in definitions(module) {
+        let function = &module.functions[id];
+        let casts = function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Cast(_)));
+        let pairs =
+            casts.filter_map(|(inst, data)| match &function[data.operands[0].as_inst()?] {
+                Inst { op: Op::Cast(op), operands, .. } => Some((inst, *op, operands[0])),
+                _ => None,
+            });
+        for (inst, op, operand) in picker.picked(pairs) {
+            let cast = &mut module.functions[id][inst];
+            (cast.op, cast.flags, cast.operands[0]) = (Op::Cast(op), ir::Flags::empty(), operand);
+        }
+    }
+}

@@ -15,44 +15,46 @@ use std::ops::Range;
 
 use ir::{ConstId, Context, FuncId, Function, Module, SecondaryMap, TypeId, Value};
 
+use super::run::Detail::{self, Edges, Values};
 use super::run::Run;
 
 pub(super) struct Step {
     pub(super) edit: fn(&mut Module, &mut Picker<'_>),
-    pub(super) uses_run: bool,
+    /// What the step needs to know of the run on the witness.
+    pub(super) needs: Option<Detail>,
     /// Whether what the edit leaves without a use goes with it.
     pub(super) sweeps: bool,
 }
 
 const fn plain(edit: fn(&mut Module, &mut Picker<'_>)) -> Step {
-    Step { edit, uses_run: false, sweeps: true }
+    Step { edit, needs: None, sweeps: true }
 }
 
-const fn guided(edit: fn(&mut Module, &mut Picker<'_>)) -> Step {
-    Step { edit, uses_run: true, sweeps: true }
+const fn guided(detail: Detail, edit: fn(&mut Module, &mut Picker<'_>)) -> Step {
+    Step { edit, needs: Some(detail), sweeps: true }
 }
 
 /// For faults that lie in code which nothing needs, as crashes often do.
 const fn unswept(edit: fn(&mut Module, &mut Picker<'_>)) -> Step {
-    Step { edit, uses_run: false, sweeps: false }
+    Step { edit, needs: None, sweeps: false }
 }
 
 /// In levels from coarse to fine. After any success at a level, reduction starts over at the first.
 pub(super) const STEPS: &[&[Step]] = &[
     &[
-        guided(globals::drop_all_but_what_ran),
+        guided(Edges, globals::drop_all_but_what_ran),
         plain(details::drop_debug_info),
-        guided(slice::keep_what_the_difference_needs),
+        guided(Edges, slice::keep_what_the_difference_needs),
         plain(instructions::drop_calls_of_definitions),
         plain(globals::drop_unused),
-        guided(blocks::drop_edges_not_taken),
+        guided(Edges, blocks::drop_edges_not_taken),
         plain(functions::promote_to_entry),
         plain(functions::empty_bodies),
-        guided(instructions::drop_effects),
+        guided(Values, instructions::drop_effects),
         plain(blocks::merge),
     ],
     &[
-        guided(instructions::replace_by_observed),
+        guided(Values, instructions::replace_by_observed),
         plain(blocks::follow_first),
         plain(blocks::follow_last),
         plain(instructions::drop_dead),
@@ -67,9 +69,10 @@ pub(super) const STEPS: &[&[Step]] = &[
         plain(blocks::skip_empty),
         plain(blocks::drop_cases),
         plain(functions::inline),
+        plain(instructions::join_casts),
         plain(functions::return_operand),
         plain(functions::drop_results),
-        guided(functions::drop_parameters),
+        guided(Values, functions::drop_parameters),
         plain(functions::drop_bodies),
         plain(globals::resolve_aliases),
         plain(instructions::replace_by_zero),
