@@ -38,12 +38,17 @@ const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
     |input, index| {
         input.buffers.get_mut(index).map(|buffer| buffer.contents = Contents::default()).is_some()
     },
-    |input, index| {
-        input
-            .buffers
-            .get_mut(index / 16)
-            .map(|buffer| remove(&mut buffer.contents.cells, index % 16))
-            .is_some()
+    |input, mut index| {
+        let buffers = input.buffers.iter_mut().map(|buffer| &mut buffer.contents);
+        for Contents { cells, .. } in
+            buffers.chain(input.globals.iter_mut().map(|global| &mut global.1))
+        {
+            if remove(cells, index) {
+                return true;
+            }
+            index -= cells.len();
+        }
+        false
     },
     |input, index| {
         input.scalars_mut().nth(index).map(|scalar| scalar.value = Datum::Bits(0)).is_some()

@@ -67,8 +67,8 @@ pub(super) fn lines(input: &Input) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, buffer) in input.buffers.iter().enumerate() {
         lines.push(format!(
-            "buffer{index} is {} bytes of {}",
-            buffer.size,
+            "buffer{index} is {} of {}",
+            super::count(buffer.size, "byte"),
             contents(&buffer.contents, "zeros")
         ));
     }

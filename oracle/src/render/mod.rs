@@ -154,7 +154,11 @@ impl Rendering<'_> {
                 writeln!(
                     out,
                     "          {}in @{}: {}",
-                    if witness.kind == crate::Kind::Memory { "last written " } else { "" },
+                    if witness.kind == crate::Kind::Memory {
+                        "last write to the object, "
+                    } else {
+                        ""
+                    },
                     site.function,
                     site.text.lines().next().unwrap_or_default()
                 )?;
@@ -167,7 +171,8 @@ impl Rendering<'_> {
     }
 }
 
-fn count(number: u32, noun: &str) -> String {
+pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

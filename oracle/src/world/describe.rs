@@ -12,6 +12,7 @@ use super::library::is_library_name;
 use super::trace::{Ending, Event};
 use crate::input::Sort;
 use crate::interface::{SOURCE, TARGET, escape, symbol_of};
+use crate::render::count;
 
 /// The sorts of event, as a cause names them.
 pub(super) const CALL: &str = "a call";
@@ -80,8 +81,8 @@ pub(super) fn volatile(machine: &Machine<'_>, access: &Volatile) -> String {
         std::slice::from_ref(&access.pointer),
     );
     format!(
-        "makes a volatile {verb} of {} bytes at {}",
-        access.size,
+        "makes a volatile {verb} of {} at {}",
+        count(access.size, "byte"),
         machine.describe(lane, pointer)
     )
 }
@@ -89,8 +90,10 @@ pub(super) fn volatile(machine: &Machine<'_>, access: &Volatile) -> String {
 pub(super) fn undefined(undefined: &Undefined) -> String {
     let access = undefined.access.as_ref().map(|access| {
         format!(
-            " ({} bytes at offset {} of an object of {})",
-            access.size, access.offset, access.object.size
+            " ({} at offset {} of an object of {})",
+            count(access.size, "byte"),
+            access.offset,
+            access.object.size
         )
     });
     format!("is undefined: {}{}", undefined.rule, access.unwrap_or_default())

@@ -17,6 +17,7 @@ use crate::input::Input;
 use crate::interface::{Interface, SOURCE, TARGET, signature, sorts_of};
 use crate::probe::Probe;
 use crate::refine::{Correspondence, Fit, Usage};
+use crate::render::count;
 use crate::report::Kind;
 use crate::stage::Stage;
 
@@ -288,12 +289,15 @@ impl<'a> Follower<'a, '_, '_> {
             let name = || describe::object(self.source, seen.via.pointer);
             if !object.live || object.size < seen.image.bytes.len() as u64 {
                 let state = if object.live {
-                    format!("has only {} bytes", object.size)
+                    format!("has only {}", count(object.size, "byte"))
                 } else {
                     "is dead".into()
                 };
                 let parties = [
-                    Party::new(format!("has {} bytes", seen.image.bytes.len()), None),
+                    Party::new(
+                        format!("has {}", count(seen.image.bytes.len() as u64, "byte")),
+                        None,
+                    ),
                     Party::new(state, places[TARGET]),
                 ];
                 let (cause, observation) =
