@@ -24,4 +24,4 @@ pub use error::Error;
 pub use external::External;
 pub use interrupt::{interrupt, is_interrupted};
 pub use optimizer::{Breakage, BreakageKind, Optimized, Optimizer};
-pub use trial::{Symptom, Trial};
+pub use trial::{Symptom, Trial, patient_options};

@@ -110,3 +110,10 @@ fn rendering<'a>(
         target_path: paths.map(|paths| paths[1]),
     }
 }
+
+/// For a case that cost a whole optimizer's run: more inputs than a campaign's first few are then nearly free.
+pub fn patient_options() -> Options {
+    let mut options = Options::campaign();
+    options.inputs = 30;
+    options
+}

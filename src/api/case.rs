@@ -85,7 +85,7 @@ impl Case {
 
     /// Tests whether `optimized` refines the module, on the few dozen inputs that a campaign tries.
     pub fn check(&self, optimized: &str) -> Report {
-        Report::new(self.module.clone(), optimized, self.dialect, &oracle::Options::campaign())
+        Report::new(self.module.clone(), optimized, self.dialect, &harness::patient_options())
     }
 }
 

@@ -139,7 +139,11 @@ impl Campaign {
     }
 
     fn oracle_options(&self, measured: bool) -> oracle::Options {
-        let mut options = oracle::Options::campaign();
+        let mut options = if self.against.is_some() {
+            crate::trial::patient_options()
+        } else {
+            oracle::Options::campaign()
+        };
         options.profile = self.profile && measured;
         options
     }

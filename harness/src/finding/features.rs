@@ -15,8 +15,12 @@ pub(super) fn of(module: &Module) -> BTreeSet<String> {
     words.extend(module.globals().filter_map(|global| linkage(module.symbol(global).linkage)));
     words.extend(module.aliases.ids().map(|_| "alias"));
     for function in module.functions.values() {
+        let name = &module.ctx[function.symbol.name.unwrap_or(Name::EMPTY)];
+        if !function.is_declaration() && interpreter::is_library_name(name) {
+            words.insert("library-name-defined");
+        }
         // LLVM gives intrinsics their attributes, whatever the text says.
-        if !module.ctx[function.symbol.name.unwrap_or(Name::EMPTY)].starts_with(b"llvm.") {
+        if !name.starts_with(b"llvm.") {
             words.extend(attributes(module, &function.attrs));
         }
         for (_, inst) in function.instructions() {
@@ -66,6 +70,14 @@ fn operation(module: &Module, inst: &Inst) -> impl Iterator<Item = &'static str>
         ("invoke", matches!(inst.op, Op::Invoke(_))),
         ("freeze", inst.op == Op::Freeze),
         ("assume", is_call_of("llvm.assume")),
+        (
+            "memory-intrinsic",
+            ["llvm.memcpy", "llvm.memmove", "llvm.memset"].into_iter().any(is_call_of),
+        ),
+        (
+            "reads-errno",
+            module.callee(inst).is_some_and(|callee| module.name_of(callee) == "__errno_location"),
+        ),
         ("volatile", inst.flags.contains(Flags::VOLATILE)),
         ("fast-math", inst.flags.intersects(Flags::FAST)),
         ("vector", matches!(module.ctx[inst.ty], Type::Vector { .. })),
