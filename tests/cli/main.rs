@@ -1,6 +1,7 @@
 //! Tests of the command line: a module for each command.
 
 mod check;
+mod corpus;
 mod external;
 mod fuzz;
 mod generate;

@@ -106,3 +106,11 @@ impl Outcome {
 pub fn project(path: &str) -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path).display().to_string()
 }
+
+/// The rest of a file's line `; KEY: ...`.
+pub fn header(path: &Path, key: &str) -> Option<String> {
+    fs::read_to_string(path)
+        .unwrap()
+        .lines()
+        .find_map(|line| Some(line.strip_prefix(&format!("; {key}: "))?.to_owned()))
+}

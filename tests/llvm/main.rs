@@ -1,5 +1,6 @@
 //! Tests against real LLVM and the host's C library. `cargo test -- --ignored` runs them.
 
+mod docs;
 mod guards;
 mod hunt;
 #[path = "../cli/support.rs"]
