@@ -1,0 +1,5 @@
+@out = global i16 0
+
+define void @entry() {
+  ret void
+}
