@@ -24,13 +24,13 @@ impl Folder<'_> {
     }
 
     fn store_size(&self, ty: TypeId) -> Option<u64> {
-        self.layout.store_size(self.ctx, ty)
+        Some(self.sizes(ty)?.bits.div_ceil(8))
     }
 
     /// The distance between the elements of an array, or of a vector whose lanes are whole bytes.
     fn stride(&self, ty: TypeId) -> Option<u64> {
         match self.ctx[ty] {
-            Type::Array { element, .. } => self.layout.alloc_size(self.ctx, element),
+            Type::Array { element, .. } => Some(self.sizes(element)?.stride),
             Type::Vector { element, .. } => self.whole_bytes(element),
             _ => None,
         }
@@ -38,7 +38,7 @@ impl Folder<'_> {
 
     /// The size of a type that fills its bytes. What the spare bits of any other hold is unspecified.
     fn whole_bytes(&self, ty: TypeId) -> Option<u64> {
-        self.layout.size_in_bits(self.ctx, ty).filter(|bits| bits % 8 == 0).map(|bits| bits / 8)
+        Some(self.sizes(ty)?.bits).filter(|bits| bits % 8 == 0).map(|bits| bits / 8)
     }
 
     /// The element of an aggregate that starts last at or before `offset`, and the offset within it.
@@ -160,7 +160,7 @@ impl Folder<'_> {
     fn lanes(&self, ty: TypeId) -> Option<(u64, u64)> {
         let lane = self.ctx.scalar_type(ty);
         let count = if lane == ty { 1 } else { self.ctx.element_count(ty)? };
-        let width = self.layout.size_in_bits(self.ctx, lane)?;
+        let width = self.sizes(lane)?.bits;
         (self.is_plain(lane) && count * width <= 16 * MAX_ELEMENTS).then_some((count, width))
     }
 

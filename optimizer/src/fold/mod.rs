@@ -14,6 +14,7 @@ mod linkage;
 mod memory;
 mod pointer;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use ir::{
@@ -41,7 +42,16 @@ pub(crate) struct Folder<'m> {
     functions: &'m Table<ir::FuncId, ir::Function>,
     linker: Linker,
     run: Run<'m>,
+    /// Layouts take time in proportion to the whole type, so they are kept.
     field_offsets: FxHashMap<TypeId, Option<Rc<[u64]>>>,
+    sizes: RefCell<FxHashMap<TypeId, Option<Sizes>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Sizes {
+    bits: u64,
+    /// The bytes from one element of an array to the next.
+    stride: u64,
 }
 
 impl<'m> Folder<'m> {
@@ -57,6 +67,7 @@ impl<'m> Folder<'m> {
             linker,
             run,
             field_offsets: FxHashMap::default(),
+            sizes: RefCell::default(),
         }
     }
 
@@ -181,6 +192,16 @@ impl<'m> Folder<'m> {
         let elements: SmallVec<[ConstId; 8]> =
             (0..len).map(|index| element(self, index)).collect::<Option<_>>()?;
         Some(self.ctx.aggregate(ty, &elements))
+    }
+
+    fn sizes(&self, ty: TypeId) -> Option<Sizes> {
+        let compute = || {
+            Some(Sizes {
+                bits: self.layout.size_in_bits(self.ctx, ty)?,
+                stride: self.layout.alloc_size(self.ctx, ty)?,
+            })
+        };
+        *self.sizes.borrow_mut().entry(ty).or_insert_with(compute)
     }
 
     fn field_offsets(&mut self, ty: TypeId) -> Option<Rc<[u64]>> {

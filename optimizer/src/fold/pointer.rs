@@ -40,7 +40,7 @@ impl<'m> Folder<'m> {
             }
             GlobalId::Variable(id) => {
                 let variable = &self.variables[id];
-                let size = self.layout.alloc_size(self.ctx, variable.ty).unwrap_or(0);
+                let size = self.sizes(variable.ty).map_or(0, |sizes| sizes.stride);
                 Object { symbol: &variable.symbol, size, defined: variable.init.is_some() }
             }
             GlobalId::Alias(_) => return None,
@@ -61,8 +61,7 @@ impl<'m> Folder<'m> {
         let Some((&first, rest)) = indices.split_first() else { return Some(0) };
         let scaled = |folder: &Self, index, ty| {
             Some(
-                (folder.ctx.as_signed(index)? as i64)
-                    .wrapping_mul(folder.layout.alloc_size(folder.ctx, ty)? as i64),
+                (folder.ctx.as_signed(index)? as i64).wrapping_mul(folder.sizes(ty)?.stride as i64),
             )
         };
         let (mut offset, mut ty) = (scaled(self, first, source)?, source);

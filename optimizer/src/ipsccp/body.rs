@@ -72,7 +72,6 @@ impl<'a> Rewriter<'a> {
         self.plan(module, id, &mut changes);
         let points_to_memory = |&constant: &ConstId| {
             module.ctx.is_pointer(module.ctx.scalar_type(module.ctx[constant].ty))
-                && !module.ctx.is_zero(constant)
         };
         if self.params.iter().flatten().any(points_to_memory) {
             reach_globals.insert(id);
@@ -170,7 +169,10 @@ impl<'a> Rewriter<'a> {
                     _ => {}
                 }
             }
-            if state.replacement.is_none() && self.run.pass == Pass::Ipsccp {
+            // Specialization by itself needs only the constants.
+            if state.replacement.is_none()
+                && (self.run.pass == Pass::Ipsccp || matches!(inst.op, Op::Select))
+            {
                 let operand = |index: usize| solution.value(nodes[index]);
                 self.refinements.extend(
                     refine(ctx, function, inst, operand, self.run)

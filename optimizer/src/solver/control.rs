@@ -58,7 +58,7 @@ impl Solver<'_> {
                 Op::Br | Op::Switch | Op::IndirectBr if !inst.operands.is_empty() => {
                     self.subscribe(id, inst_id, site, 1)
                 }
-                Op::Call(_) if self.intrinsic(inst).is_some() => {
+                Op::Call(_) if inst.ty != ir::TypeId::VOID && self.intrinsic(inst).is_some() => {
                     self.subscribe(id, inst_id, site, inst.operands.len())
                 }
                 Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => {
@@ -75,10 +75,12 @@ impl Solver<'_> {
 
     /// Evaluates an instruction now, and again whenever one of its first `count` operands changes.
     fn subscribe(&mut self, function: FuncId, inst: InstId, site: Site, count: usize) {
-        for index in 0..count {
+        self.evaluate(function, inst, false);
+        let is_final =
+            site.node != NodeId::OVERDEFINED && self.graph[site.node].value == Lattice::Overdefined;
+        for index in 0..if is_final { 0 } else { count } {
             self.graph.add_user(self.graph.operand(site, index), User::Inst(function, inst));
         }
-        self.evaluate(function, inst, false);
     }
 
     fn connect_call(&mut self, caller: FuncId, inst: &Inst, site: Site) {

@@ -8,7 +8,7 @@ use crate::ipsccp::widen_argument_memory;
 use crate::report::Run;
 
 fn is_address(ctx: &Context, constant: ConstId) -> bool {
-    ctx.is_pointer(ctx.scalar_type(ctx[constant].ty)) && !ctx.is_zero(constant)
+    ctx.is_pointer(ctx.scalar_type(ctx[constant].ty))
 }
 
 /// Whether the clone names memory that the original reaches through an argument.
