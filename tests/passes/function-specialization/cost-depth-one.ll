@@ -1,0 +1,26 @@
+; RUN: -passes=function-specialization
+; The use in the outer loop gives a bonus of 10, against a cost of 35.
+define internal i32 @nest(i32 %k, i32 %x) {
+entry:
+  br label %outer
+outer:
+  %outer_again = phi i1 [ true, %entry ], [ false, %latch ]
+  %out = phi i32 [ %x, %entry ], [ %v, %latch ]
+  br label %inner
+inner:
+  %inner_again = phi i1 [ true, %outer ], [ false, %inner ]
+  %in = phi i32 [ %out, %outer ], [ %next, %inner ]
+  %next = add i32 %in, 1
+  br i1 %inner_again, label %inner, label %latch
+latch:
+  %v = mul i32 %in, %k
+  br i1 %outer_again, label %outer, label %done
+done:
+  ret i32 %v
+}
+
+define i32 @entry(i32 %x) {
+  %a = call i32 @nest(i32 3, i32 %x)
+  %b = call i32 @nest(i32 5, i32 %a)
+  ret i32 %b
+}

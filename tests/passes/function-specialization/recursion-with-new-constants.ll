@@ -1,0 +1,20 @@
+; RUN: -passes=function-specialization -force-specialization -funcspec-max-iters=2
+; CATCHES: function-specialization-recursion-stays-in-clone
+; Each iteration peels one level.
+define internal i32 @power(i32 %n, i32 %x) {
+entry:
+  %stop = icmp eq i32 %n, 0
+  br i1 %stop, label %base, label %more
+base:
+  ret i32 1
+more:
+  %m = sub i32 %n, 1
+  %rest = call i32 @power(i32 %m, i32 %x)
+  %r = mul i32 %rest, %x
+  ret i32 %r
+}
+
+define i32 @entry(i32 %x) {
+  %r = call i32 @power(i32 4, i32 %x)
+  ret i32 %r
+}

@@ -1,0 +1,15 @@
+; RUN: -passes=ipsccp<no-func-spec>
+; VERDICT: inconclusive
+; The Objective-C runtime reads the result, so the function must go on returning it.
+@object = global i8 0
+
+declare ptr @llvm.objc.retainAutoreleasedReturnValue(ptr)
+
+define internal ptr @get() {
+  ret ptr @object
+}
+
+define ptr @entry() {
+  %r = call ptr @get() [ "clang.arc.attachedcall"(ptr @llvm.objc.retainAutoreleasedReturnValue) ]
+  ret ptr %r
+}

@@ -1,0 +1,13 @@
+; RUN: -passes=ipsccp
+; A dead block stays for as long as its address is taken.
+@labels = internal constant [2 x ptr] [ptr blockaddress(@entry, %first), ptr blockaddress(@entry, %second)]
+
+define i32 @entry() {
+start:
+  %target = load ptr, ptr @labels
+  indirectbr ptr %target, [label %first, label %second]
+first:
+  ret i32 1
+second:
+  ret i32 2
+}
