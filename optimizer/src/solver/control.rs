@@ -56,8 +56,10 @@ impl Solver<'_> {
                     None => self.subscribe(id, inst_id, site, 1),
                 },
                 Op::Br | Op::Switch | Op::IndirectBr if !inst.operands.is_empty() => {
-                    self.subscribe(id, inst_id, site, 1)
-                }
+    // Subscribed first: following a back edge may change the condition itself.
+    self.graph.add_user(self.graph.operand(site, 0), User::Inst(id, inst_id));
+    self.evaluate_branch(id, inst, site);
+}
                 Op::Call(_) if inst.ty != ir::TypeId::VOID && self.intrinsic(inst).is_some() => {
                     self.subscribe(id, inst_id, site, inst.operands.len())
                 }
@@ -76,10 +78,10 @@ impl Solver<'_> {
     /// Evaluates an instruction now, and again whenever one of its first `count` operands changes.
     fn subscribe(&mut self, function: FuncId, inst: InstId, site: Site, count: usize) {
         self.evaluate(function, inst, false);
-        let is_final =
-            site.node != NodeId::OVERDEFINED && self.graph[site.node].value == Lattice::Overdefined;
-        for index in 0..if is_final { 0 } else { count } {
-            self.graph.add_user(self.graph.operand(site, index), User::Inst(function, inst));
+        if self.graph[site.node].value != Lattice::Overdefined {
+            for index in 0..count {
+                self.graph.add_user(self.graph.operand(site, index), User::Inst(function, inst));
+            }
         }
     }
 

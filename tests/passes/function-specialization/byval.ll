@@ -14,3 +14,6 @@ define i32 @entry() {
   %r = call i32 @bump(ptr byval(i32) align 4 @one)
   ret i32 %r
 }
+
+; EXPECT:
+; no change

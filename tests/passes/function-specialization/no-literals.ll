@@ -9,3 +9,6 @@ define i32 @entry(i32 %x) {
   %b = call i32 @mul(i32 5, i32 %a)
   ret i32 %b
 }
+
+; EXPECT:
+; no change

@@ -13,3 +13,7 @@ define i32 @entry() {
   %r = load i32, ptr @scale
   ret i32 %r
 }
+
+; EXPECT:
+; refused: function-specialization: @set_scale: not specialized for %to = 4: it is noduplicate
+; no change

@@ -1,5 +1,4 @@
 ; RUN: -passes=function-specialization -force-specialization -funcspec-max-iters=2
-; CATCHES: function-specialization-recursion-stays-in-clone
 ; Each iteration peels one level.
 define internal i32 @power(i32 %n, i32 %x) {
 entry:

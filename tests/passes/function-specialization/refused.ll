@@ -24,3 +24,9 @@ define i32 @entry() {
   %r = add i32 %ab, %c
   ret i32 %r
 }
+
+; EXPECT:
+; refused: function-specialization: @hook: not specialized for %k = 4: the linker may choose another definition
+; refused: function-specialization: @small: not specialized for %k = 5: it is optimized for size
+; refused: function-specialization: @synchronizes: not specialized for %k = 6: it has a noduplicate call
+; no change

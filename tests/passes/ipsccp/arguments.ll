@@ -24,3 +24,29 @@ define i32 @entry(i32 %x) {
   %b = call i32 @scale(i32 %a, i32 4)
   ret i32 %b
 }
+
+; EXPECT:
+; applied: ipsccp: @scale: arguments replaced by constants: 1, instructions removed: 2, infeasible edges removed: 1, dead blocks removed: 1
+; applied: ipsccp: @never: never called; dead blocks removed: 1
+; refused: ipsccp: @entry: arguments not tracked: other modules can call it
+; define internal i32 @scale(i32 %x, i32 %by) {
+; entry:
+;   br label %on
+;
+; on:
+;   %r = mul i32 %x, 4
+;   br label %done
+;
+; done:
+;   ret i32 %r
+; }
+;
+; define internal i32 @never(i32 %x) {
+;   unreachable
+; }
+;
+; define i32 @entry(i32 %x) {
+;   %a = call i32 @scale(i32 %x, i32 4)
+;   %b = call i32 @scale(i32 %a, i32 4)
+;   ret i32 %b
+; }

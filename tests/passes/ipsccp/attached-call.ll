@@ -1,5 +1,4 @@
 ; RUN: -passes=ipsccp<no-func-spec>
-; VERDICT: inconclusive
 ; The Objective-C runtime reads the result, so the function must go on returning it.
 @object = global i8 0
 

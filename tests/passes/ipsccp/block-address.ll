@@ -11,3 +11,18 @@ first:
 second:
   ret i32 2
 }
+
+; EXPECT:
+; applied: ipsccp: @entry: instructions removed: 1, infeasible edges removed: 1, dead blocks removed: 1
+; @labels = internal constant [2 x ptr] [ptr blockaddress(@entry, %first), ptr blockaddress(@entry, %second)]
+;
+; define i32 @entry() {
+; start:
+;   br label %first
+;
+; first:
+;   ret i32 1
+;
+; second:
+;   unreachable
+; }

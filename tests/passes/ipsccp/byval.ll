@@ -12,3 +12,6 @@ define i1 @entry() {
   %r = call i1 @is_cell(ptr byval(i32) align 4 @cell)
   ret i1 %r
 }
+
+; EXPECT:
+; no change

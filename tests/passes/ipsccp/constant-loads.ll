@@ -29,3 +29,30 @@ define i32 @weak() {
   %r = load i32, ptr @replaceable
   ret i32 %r
 }
+
+; EXPECT:
+; applied: ipsccp: @across_elements: instructions removed: 2
+; applied: ipsccp: @through_a_pointer: instructions removed: 4
+; target datalayout = "E"
+;
+; @record = constant { i8, [2 x i16], ptr } { i8 1, [2 x i16] [i16 258, i16 772], ptr @text }
+; @text = constant [4 x i8] c"abc\00"
+; @replaceable = weak constant i32 5
+;
+; define i32 @across_elements() {
+;   ret i32 16909060
+; }
+;
+; define i8 @through_a_pointer() {
+;   ret i8 98
+; }
+;
+; define i8 @volatile() {
+;   %r = load volatile i8, ptr @text, align 1
+;   ret i8 %r
+; }
+;
+; define i32 @weak() {
+;   %r = load i32, ptr @replaceable, align 4
+;   ret i32 %r
+; }

@@ -32,3 +32,41 @@ then:
 else:
   ret double 1.0
 }
+
+; EXPECT:
+; applied: ipsccp: @nan: instructions removed: 2
+; applied: ipsccp: @arithmetic: instructions removed: 3
+; applied: ipsccp: @equal_to_two: other values replaced by constants: 1
+; refused: ipsccp: @equal_to_two: arguments not tracked: other modules can call it
+; refused: ipsccp: @equal_to_either_zero: arguments not tracked: other modules can call it
+; define i1 @nan() {
+;   ret i1 false
+; }
+;
+; define i32 @arithmetic() {
+;   ret i32 3
+; }
+;
+; define double @equal_to_two(double %x) {
+; entry:
+;   %equal = fcmp oeq double %x, 2.000000e+00
+;   br i1 %equal, label %then, label %else
+;
+; then:
+;   ret double 2.000000e+00
+;
+; else:
+;   ret double 1.000000e+00
+; }
+;
+; define double @equal_to_either_zero(double %x) {
+; entry:
+;   %equal = fcmp oeq double %x, 0.000000e+00
+;   br i1 %equal, label %then, label %else
+;
+; then:
+;   ret double %x
+;
+; else:
+;   ret double 1.000000e+00
+; }

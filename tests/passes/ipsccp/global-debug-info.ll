@@ -15,3 +15,21 @@ define i32 @entry() {
 !3 = !DIFile(filename: "a.c", directory: "")
 !4 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
 !5 = !{i32 2, !"Debug Info Version", i32 3}
+
+; EXPECT:
+; applied: ipsccp: @entry: instructions removed: 1
+; applied: ipsccp: removed @answer and its stores: it only ever holds one value
+; define i32 @entry() {
+;   ret i32 42
+; }
+;
+; !llvm.dbg.cu = !{!0}
+; !llvm.module.flags = !{!1}
+;
+; !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !2, emissionKind: FullDebug, globals: !3)
+; !1 = !{i32 2, !"Debug Info Version", i32 3}
+; !2 = !DIFile(filename: "a.c", directory: "")
+; !3 = !{!4}
+; !4 = !DIGlobalVariableExpression(var: !5, expr: !DIExpression(DW_OP_constu, 42, DW_OP_stack_value))
+; !5 = distinct !DIGlobalVariable(name: "answer", scope: !0, file: !2, type: !6, isLocal: true, isDefinition: true)
+; !6 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)

@@ -21,3 +21,23 @@ define i32 @entry() {
   %r = add i32 %a, %visible
   ret i32 %r
 }
+
+; EXPECT:
+; applied: ipsccp: @entry: instructions removed: 4
+; refused: ipsccp: contents of @port not tracked: it has a use that is no plain load or store of its type
+; applied: ipsccp: removed @mode and its stores: it only ever holds one value
+; @state = internal global i32 0
+; @visible = global i32 4
+; @port = internal global i32 4
+;
+; define void @reset() {
+;   store i32 1, ptr @state, align 4
+;   store volatile i32 4, ptr @port, align 4
+;   ret void
+; }
+;
+; define i32 @entry() {
+;   %visible = load i32, ptr @visible, align 4
+;   %r = add i32 4, %visible
+;   ret i32 %r
+; }
