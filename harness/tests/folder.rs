@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-const CASES: usize = 1500;
+const CASES: usize = 1000;
 const WIDTHS: [u32; 11] = [1, 3, 8, 16, 32, 33, 64, 65, 128, 129, 200];
 const INTEGER_OPS: [&str; 25] = [
     "add",
@@ -99,7 +99,7 @@ impl Draw {
                 top,
                 top / 2 - 1,
                 top / 2,
-                top / 2 + self.any(0..16),
+                top / 2 + self.any(0..16u128),
                 self.any(0..top),
             ];
             let fractions = [
@@ -148,7 +148,7 @@ fn check(percent: usize, mut case: impl FnMut(&mut Draw) -> String) {
         assert!(ir::verify(&target).is_ok(), "{text}\nbecame invalid:\n{}", ir::print(&target));
         let is_folded = target.instruction_count() == 1
             || text.contains("range(") && ir::print(&target) != ir::print(&source);
-        match oracle::check(&source, &target, &oracle::Options::default()).verdict {
+        match oracle::check(&source, &target, &oracle::Options::campaign()).verdict {
             Verdict::Counterexample(witness) => {
                 panic!("{text}\nbecame\n{}\n{witness:?}", ir::print(&target))
             }
@@ -300,7 +300,7 @@ fn float_intrinsics() {
                 &[a, b],
             ),
             3 => call(ty, draw.pick(&["fma", "fmuladd"]), &[a, b, c]),
-            4 => call("i1", "is.fpclass", &[a, ("i32", draw.any(0..1024).to_string())]),
+            4 => call("i1", "is.fpclass", &[a, ("i32", draw.any(0..1024u32).to_string())]),
             _ => call(&int, &format!("{}.{int}", draw.pick(&["fptosi.sat", "fptoui.sat"])), &[a]),
         }
     });

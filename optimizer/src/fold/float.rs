@@ -13,6 +13,7 @@ use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended}
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 use super::Folder;
+use super::integer::limits;
 use crate::ipsccp::faults;
 use crate::range::Order;
 
@@ -202,17 +203,17 @@ impl Folder<'_> {
         signed: bool,
         saturate: bool,
     ) -> Option<ConstId> {
-        let width = self.ctx.int_width(ty).filter(|&width| width <= 128)? as usize;
-        let converted = in_format!(self.kind_of(value)?, F => {
-            let value = self.operand::<F>(value)?;
-            let whole = value.round_to_integral(Round::TowardZero).value;
-            let whole = if whole.is_zero() { F::ZERO } else { whole };
-            Some(if signed { whole.to_i128(width).map(BigInt::from) } else { whole.to_u128(width).map(BigInt::from) })
-        })?;
-        if converted.status.contains(Status::INVALID_OP) && !saturate {
-            return Some(self.ctx.poison(ty));
+        let width = self.ctx.int_width(ty).filter(|&width| width <= 128)?;
+        let (min, max) = limits(width, if signed { Order::Signed } else { Order::Unsigned });
+        let whole =
+            in_format!(self.kind_of(value)?, F => Some(truncate(self.operand::<F>(value)?)))?;
+        match whole {
+            Some(number) if saturate || (min <= number && number <= max) => {
+                self.wrap(ty, number.clamp(min, max))
+            }
+            None if saturate => Some(self.ctx.zero(ty)),
+            _ => Some(self.ctx.poison(ty)),
         }
-        self.wrap(ty, converted.value)
     }
 
     pub(super) fn integer_to_float(
@@ -227,6 +228,14 @@ impl Folder<'_> {
             self.result(ty, if number.sign() == num_bigint::Sign::Minus { -magnitude } else { magnitude })
         })
     }
+}
+
+/// The whole part of a value, or `None` for a NaN. A magnitude of over 128 bits counts as 2^128.
+fn truncate<F: Float>(value: F) -> Option<BigInt> {
+    let converted = value.abs().to_u128(128);
+    let magnitude =
+        BigInt::from(converted.value) + u8::from(converted.status.contains(Status::INVALID_OP));
+    (!value.is_nan()).then(|| if value.is_negative() { -magnitude } else { magnitude })
 }
 
 fn compute<F: Float>(op: FloatOp, operand: impl Fn(usize) -> Option<F>) -> Option<F> {

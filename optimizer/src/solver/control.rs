@@ -56,10 +56,10 @@ impl Solver<'_> {
                     None => self.subscribe(id, inst_id, site, 1),
                 },
                 Op::Br | Op::Switch | Op::IndirectBr if !inst.operands.is_empty() => {
-    // Subscribed first: following a back edge may change the condition itself.
-    self.graph.add_user(self.graph.operand(site, 0), User::Inst(id, inst_id));
-    self.evaluate_branch(id, inst, site);
-}
+                    // Subscribed first: following a back edge may change the condition itself.
+                    self.graph.add_user(self.graph.operand(site, 0), User::Inst(id, inst_id));
+                    self.evaluate_branch(id, inst, site);
+                }
                 Op::Call(_) if inst.ty != ir::TypeId::VOID && self.intrinsic(inst).is_some() => {
                     self.subscribe(id, inst_id, site, inst.operands.len())
                 }

@@ -24,3 +24,8 @@ define i32 @entry(i32 %x) {
   %b = call i32 @nest(i32 5, i32 %a)
   ret i32 %b
 }
+
+; EXPECT:
+; refused: function-specialization: @nest: not specialized for %k = 3: bonus 10 does not exceed cost 35
+; refused: function-specialization: @nest: not specialized for %k = 5: bonus 10 does not exceed cost 35
+; no change

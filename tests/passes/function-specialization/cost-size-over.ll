@@ -18,3 +18,8 @@ define i32 @entry(i32 %x) {
   %b = call i32 @sum(i32 5, i32 %a)
   ret i32 %b
 }
+
+; EXPECT:
+; refused: function-specialization: @sum: not specialized for %k = 3: bonus 40 does not exceed cost 40
+; refused: function-specialization: @sum: not specialized for %k = 5: bonus 40 does not exceed cost 40
+; no change

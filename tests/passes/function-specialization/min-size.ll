@@ -16,3 +16,8 @@ define i32 @entry(i32 %x) {
   %b = call i32 @sum(i32 5, i32 %a)
   ret i32 %b
 }
+
+; EXPECT:
+; refused: function-specialization: @sum: not specialized for %k = 3: it is under -funcspec-min-function-size
+; refused: function-specialization: @sum: not specialized for %k = 5: it is under -funcspec-min-function-size
+; no change

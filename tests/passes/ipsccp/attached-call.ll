@@ -12,3 +12,7 @@ define ptr @entry() {
   %r = call ptr @get() [ "clang.arc.attachedcall"(ptr @llvm.objc.retainAutoreleasedReturnValue) ]
   ret ptr %r
 }
+
+; EXPECT:
+; refused: ipsccp: @get: constant result still returned: a musttail or attached call uses it
+; no change

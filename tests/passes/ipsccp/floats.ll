@@ -13,6 +13,11 @@ define i32 @arithmetic() {
   ret i32 %r
 }
 
+define i1 @narrowest_integer() {
+  %r = fptosi double -1.5 to i1
+  ret i1 %r
+}
+
 define double @equal_to_two(double %x) {
 entry:
   %equal = fcmp oeq double %x, 2.0
