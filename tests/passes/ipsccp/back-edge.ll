@@ -9,3 +9,6 @@ loop:
 done:
   ret i32 1
 }
+
+; EXPECT:
+; no change

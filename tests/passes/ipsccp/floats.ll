@@ -41,6 +41,7 @@ else:
 ; EXPECT:
 ; applied: ipsccp: @nan: instructions removed: 2
 ; applied: ipsccp: @arithmetic: instructions removed: 3
+; applied: ipsccp: @narrowest_integer: instructions removed: 1
 ; applied: ipsccp: @equal_to_two: other values replaced by constants: 1
 ; refused: ipsccp: @equal_to_two: arguments not tracked: other modules can call it
 ; refused: ipsccp: @equal_to_either_zero: arguments not tracked: other modules can call it
@@ -50,6 +51,10 @@ else:
 ;
 ; define i32 @arithmetic() {
 ;   ret i32 3
+; }
+;
+; define i1 @narrowest_integer() {
+;   ret i1 true
 ; }
 ;
 ; define double @equal_to_two(double %x) {
