@@ -131,6 +131,9 @@ impl<'a, 'm> Correspondence<'a, 'm> {
             (Nan(nan), &Bits(bits)) => decide(Some(nan.admits(bits))),
             (&Bits(bits), &Bits(other)) => decide(Some(bits == other)),
             (&Pointer(from), &Pointer(to)) => match self.pointer(machine, from, to) {
+                Some(false) if usage != Usage::Pointer && is_garbled(self.source, from) => {
+                    Fit::UNSURE
+                }
                 Some(false) if usage != Usage::Pointer => self
                     .same_address(machine, from, to, usage)
                     .map_or(Fit::UNSURE, |same| decide(Some(same))),
@@ -253,6 +256,13 @@ fn is_inside(machine: &Machine<'_>, pointer: Pointer) -> bool {
     let size =
         if let Origin::Function(_) | Origin::Callback(_) = object.origin { 1 } else { object.size };
     (pointer.offset as u64) < size
+}
+
+/// Whether the word may be pieces of two pointers to one object, which read as a pointer far from
+/// it. Its offset then depends on where the object lies.
+fn is_garbled(machine: &Machine<'_>, pointer: Pointer) -> bool {
+    let reach = machine.object(pointer.object).size.saturating_add(1 << 12);
+    fixed_address(machine, pointer).is_none() && pointer.offset.unsigned_abs() > reach
 }
 
 fn global_of(object: &ObjectInfo) -> Option<GlobalId> {
