@@ -15,14 +15,37 @@ use crate::value::Taint;
 const NOUNDEF: &str = "a noundef value is poison or undef";
 
 impl Machine<'_> {
-    /// Applies two sets of attributes, of a call and of its callee, to an argument or a result.
-    pub(super) fn apply_attributes(&mut self, value: &mut Operand, sets: [AttrsId; 2]) -> Run<()> {
-        if sets == [AttrsId::EMPTY; 2] {
-            return Ok(());
+    /// Applies the attributes of a call and of its callee, in the order in which the value meets
+    /// them. The metadata of `call` goes with the second.
+    pub(super) fn apply_attributes(
+        &mut self,
+        value: &mut Operand,
+        [first, second]: [AttrsId; 2],
+        call: Option<&Inst>,
+    ) -> Run<()> {
+        self.poison_by_attributes(value, first)?;
+        self.require_attributes(value, first)?;
+        if second != first {
+            self.poison_by_attributes(value, second)?;
         }
-        let ctx = &self.module.ctx;
-        let attrs = || sets.into_iter().flat_map(|set| &ctx[set]);
-        for attr in attrs() {
+        if let Some(call) = call {
+            self.apply_fast_math(value, call.flags & (Flags::NNAN | Flags::NINF))?;
+            self.apply_metadata(value, call)?;
+        }
+        self.require_attributes(value, second)?;
+        // LangRef does not say whether the first set sees what the second did, though LLVM may take it so.
+        if value.words.iter().any(|word| word.is_poison())
+            && self.require_attributes(value, first).is_err()
+        {
+            return Err(Stop::unsupported(
+                "a value that is noundef on one side of a call and made poison on the other",
+            ));
+        }
+        Ok(())
+    }
+
+    fn poison_by_attributes(&mut self, value: &mut Operand, set: AttrsId) -> Run<()> {
+        for attr in &self.module.ctx[set] {
             match *attr {
                 Attr::Flag(AttrKind::NonNull) => self.poison_if_null(value)?,
                 Attr::Int(AttrKind::Align, align) => self.poison_if_misaligned(value, align)?,
@@ -33,7 +56,11 @@ impl Machine<'_> {
                 _ => {}
             }
         }
-        for attr in attrs() {
+        Ok(())
+    }
+
+    fn require_attributes(&mut self, value: &Operand, set: AttrsId) -> Run<()> {
+        for attr in &self.module.ctx[set] {
             match *attr {
                 Attr::Flag(AttrKind::NoUndef) => self.require_all_defined(value)?,
                 Attr::Int(AttrKind::Dereferenceable, size) => {

@@ -147,7 +147,7 @@ impl<'m> Machine<'m> {
         let mut may_be_byval = false;
         for (index, arg) in args.iter_mut().enumerate().take(attrs.params()) {
             let sets = attrs.param(index);
-            self.apply_attributes(arg, sets)?;
+            self.apply_attributes(arg, sets, None)?;
             may_be_byval |= arg.shape.lane.kind == LaneKind::Pointer && sets != [AttrsId::EMPTY; 2];
         }
         let stack_objects = self.memory.stack.len();
@@ -202,6 +202,18 @@ impl<'m> Machine<'m> {
         let defined = matches!(target, Target::Defined);
         if defined && call.conv != function.conv {
             return Err(Stop::undefined("a call with the wrong calling convention"));
+        }
+        let ctx = &self.module.ctx;
+        let differs = |index: usize| {
+            let sets = [call.attrs.param(index), function.attrs.param(index)];
+            sets[0] != sets[1]
+                && [AttrKind::ByVal, AttrKind::StructRet]
+                    .into_iter()
+                    .any(|kind| ctx.type_attr(sets[0], kind) != ctx.type_attr(sets[1], kind))
+        };
+        if defined && (0..function.params.len()).any(differs) {
+            // LangRef says only that this "may be undefined".
+            return Err(Stop::unsupported("a call whose byval or sret is not its callee's"));
         }
         // C calls a function that has no prototype as if it were variadic.
         let fits = call.signature == function.signature
@@ -420,11 +432,8 @@ impl<'m> Machine<'m> {
         if value.shape.form == Form::Empty {
             return Ok(());
         }
-        if let Some(inst) = inst {
-            self.apply_fast_math(value, inst.flags & (Flags::NNAN | Flags::NINF))?;
-            self.apply_metadata(value, inst)?;
-        }
-        self.apply_attributes(value, attrs.pick(|list| list.result))
+        let [of_call, of_callee] = attrs.pick(|list| list.result);
+        self.apply_attributes(value, [of_callee, of_call], inst)
     }
 
     /// Gives the call at `pc` its result, and goes on after it.

@@ -8,6 +8,7 @@ fn about_values() {
         define ptr @same(ptr %p) { ret ptr %p }
         define float @real(float %x) { ret float %x }
         define i32 @liar(i32 returned %x) { ret i32 0 }
+        define noundef i32 @strict(i32 noundef %x) { ret i32 %x }
         define noundef i32 @zapped() { ret i32 undef }
         !0 = !{i32 0, i32 4, i32 8, i32 9}";
     table(prelude, "
@@ -17,6 +18,8 @@ fn about_values() {
         i32 | %r = call range(i32 -2, 4) i32 @id(i32 -1) => -1
         i32 | %r = call i32 @id(i32 range(i32 0, 4) undef) => poison
         i32 | %r = call noundef range(i32 0, 4) i32 @id(i32 4) => UB: a noundef value is poison or undef
+        i32 | %r = call i32 @strict(i32 range(i32 0, 4) 4) => UB: a noundef value is poison or undef
+        i32 | %r = call range(i32 0, 4) i32 @strict(i32 4) => not supported: a value that is noundef on one side...
         i32 | %r = load i32, ptr @g, !range !0 => poison
         ptr | %r = call ptr @same(ptr nonnull null) => poison
         ptr | %r = call ptr @same(ptr align 8 @g) => poison
@@ -85,6 +88,7 @@ fn about_pointer_parameters() {
         i32 | %p = call ptr @same(ptr captures(ret: address, provenance) @g); %r = load i32, ptr %p => 9
         i32 | %p = call ptr @same(ptr captures(address) @g); %r = load i32, ptr %p => UB: an access through a pointer that was promised...
         i32 | call i32 @bump(ptr byval(i32) @g); %r = load i32, ptr @g => 9
+        i32 | %r = call i32 @bump(ptr @g) => not supported: a call whose byval or sret is not its callee's
         i32 | %r = call i32 @get(ptr initializes((0, 4)) @g) => poison
         i32 | call ptr @same(ptr initializes((0, 4)) @g); %r = load i32, ptr @g => undef
         i32 | call i32 @put(ptr dead_on_return @g); %r = load i32, ptr @g => poison
