@@ -88,11 +88,10 @@ impl<'a> Summaries<'a> {
         solution: &Solution,
         id: FuncId,
     ) -> Option<&'static str> {
-        const ATTRIBUTES: [(AttrKind, &str); 7] = [
+        const ATTRIBUTES: [(AttrKind, &str); 6] = [
             (AttrKind::NoDuplicate, "it is noduplicate"),
             (AttrKind::OptSize, "it is optimized for size"),
             (AttrKind::MinSize, "it is optimized for size"),
-            (AttrKind::OptNone, "it is optnone"),
             (AttrKind::AlwaysInline, "it will be inlined anyway"),
             (AttrKind::Naked, "it is naked"),
             (AttrKind::PresplitCoroutine, "it is a coroutine"),
@@ -107,6 +106,9 @@ impl<'a> Summaries<'a> {
             ATTRIBUTES.iter().find(|row| module.ctx.has_attr(function.attrs.function, row.0))
         {
             return Some(reason);
+        }
+        if module.ctx.has_attr(function.attrs.function, AttrKind::OptNone) && !flags.force {
+            return Some("it is optnone");
         }
         if solution.usage.has_labels.contains(id) {
             return Some("the address of one of its blocks is taken");

@@ -2,7 +2,7 @@
 
 flags! {
     specialization;
-    force: bool = false, ["force-specialization", "force-function-specialization"] "Specialize whatever the cost";
+    force: bool = false, ["force-specialization", "force-function-specialization"] "Specialize on every constant argument, whatever the cost";
     literal_constants: bool = true, ["funcspec-for-literal-constant", "function-specialization-for-literal-constant"]
         "Specialize on integers, floats, structs and integer ranges too";
     on_address: bool = false, ["funcspec-on-address", "func-specialization-on-address"]

@@ -22,8 +22,10 @@ pub(crate) mod flags;
 mod signature;
 mod stack;
 
-use ir::{EntitySet, FuncId, InstId, Module};
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+use ir::{EntitySet, FuncId, InstId, Module, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cost::Summaries;
 use self::flags::Flags;
@@ -48,6 +50,8 @@ pub(crate) struct Specializer<'a> {
     /// The functions that were cloned, and the clones: both go once nothing calls them.
     involved: EntitySet<FuncId>,
     promoted: stack::Promoted,
+    /// When forced, the parameters that had a use before any rewriting.
+    once_used: Rc<FxHashSet<(FuncId, u32)>>,
 }
 
 /// The calls that one clone would serve.
@@ -62,6 +66,7 @@ struct Candidate {
 struct Turn<'a> {
     solution: &'a Solution,
     summaries: Summaries<'a>,
+    once_used: Rc<FxHashSet<(FuncId, u32)>>,
     clones: FxHashMap<Signature, FuncId>,
     /// For each clone of this turn, the function that the solution knows in its place.
     origins: FxHashMap<FuncId, FuncId>,
@@ -79,6 +84,11 @@ impl<'a> Specializer<'a> {
             clones_made: 0,
             involved: EntitySet::new(),
             promoted: stack::Promoted::default(),
+            once_used: Rc::new(if flags.force {
+                used_parameters(module)
+            } else {
+                FxHashSet::default()
+            }),
         }
     }
 
@@ -90,6 +100,7 @@ impl<'a> Specializer<'a> {
         let mut turn = Turn {
             solution,
             summaries: Summaries::new(module, self.run),
+            once_used: Rc::clone(&self.once_used),
             clones: FxHashMap::default(),
             origins: FxHashMap::default(),
         };
@@ -284,7 +295,28 @@ impl<'a> Specializer<'a> {
     }
 }
 
+fn used_parameters(module: &Module) -> FxHashSet<(FuncId, u32)> {
+    let mut used = FxHashSet::default();
+    for (id, function) in module.functions.iter() {
+        for operand in function.instructions().flat_map(|(_, inst)| &inst.operands) {
+            if let Value::Arg(index) = *operand {
+                used.insert((id, index));
+            }
+        }
+    }
+    used
+}
+
 impl Turn<'_> {
+    /// Whether a parameter is left to bind. Forcing goes by the module as it was given, as LLVM's
+    /// does, so that the clones do not depend on how much dead code was found first.
+    fn is_open(&mut self, module: &Module, function: FuncId, index: usize) -> bool {
+        self.summaries.param(module, function, index).used
+            || self.once_used.contains(&(function, index as u32))
+                && self.solution.is_entered(function)
+                && !self.solution.is_constant(self.solution.param(function, index))
+    }
+
     fn origin(&self, function: FuncId) -> FuncId {
         self.origins.get(&function).copied().unwrap_or(function)
     }

@@ -111,7 +111,7 @@ pub(super) fn for_each_call(
             };
             bindings.extend(
                 binding
-                    .filter(|_| turn.summaries.param(module, callee_id, index).used)
+                    .filter(|_| turn.is_open(module, callee_id, index))
                     .map(|binding| (index as u32, binding)),
             );
         }
@@ -141,7 +141,7 @@ fn is_worth_binding(module: &Module, constant: ConstId, run: Run) -> bool {
         Constant::Undef => flags.force,
         // Knowing the address of memory that changes rarely lets anything fold.
         Constant::Global(GlobalId::Variable(id)) => {
-            module.variables[id].constant || flags.on_address
+            module.variables[id].constant || flags.on_address || flags.force
         }
         _ => true,
     }

@@ -1,4 +1,4 @@
-; RUN: -passes=function-specialization -force-specialization -funcspec-on-address
+; RUN: -passes=function-specialization -force-specialization
 ; CATCHES: function-specialization-byval-bound
 ; The write is to a copy, and must not reach @one.
 @one = global i32 1, align 4
