@@ -272,7 +272,7 @@ impl Generator<'_> {
                     pointers.push(passed);
                     passed.pointer.value
                 }
-                (Contract::Scalar(flow), _) if own_params && self.dice.chance(65) => {
+                (Contract::Scalar(flow), _) if own_params && self.dice.chance(80) => {
                     self.passed_on(&signature.params, flow, position)
                 }
                 _ => self.supply(param, None),
@@ -375,7 +375,17 @@ impl Generator<'_> {
     fn passed_on(&mut self, params: &[Contract], flow: &Flow, position: usize) -> Value {
         let fits = |other: &Contract| matches!(other, Contract::Scalar(other) if other.ty == flow.ty && (flow.loose || !other.loose));
         let free = !matches!(flow.shape, Shape::Range { .. });
-        let other = self.dice.find(params, fits).filter(|_| free && self.dice.chance(50));
+        let other = match self.dice.below(10) {
+            _ if !free => None,
+            0..=2 => None,
+            3..=4 => self.dice.find(params, fits),
+            // The parameters move up one place, and a new value comes in behind them.
+            _ if params.get(position + 1).is_some_and(fits) => Some(position + 1),
+            _ if position > 0 && fits(&params[position - 1]) => {
+                return self.any_constant(flow.ty).value;
+            }
+            _ => None,
+        };
         Value::Arg(other.unwrap_or(position) as u32)
     }
 

@@ -245,6 +245,12 @@ impl Generator<'_> {
             }
             Shape::Echo(_) if flow.loose && self.dice.chance(45) => self.indefinite(flow.ty),
             Shape::Echo(index) => Val::new(Value::Arg(index), flow.ty).loose_if(flow.loose),
+            Shape::Any if source.is_none() && flow.ty.is_int() && self.dice.chance(30) => {
+                match self.input(Ty::is_int) {
+                    Some(input) => self.resize(input, flow.ty, false),
+                    None => computed(self),
+                }
+            }
             Shape::Any => computed(self),
             Shape::Mixed if source.is_some() || self.dice.chance(40) => computed(self),
             Shape::Range { base, span } if source.is_some() || self.dice.chance(75) => {

@@ -284,6 +284,8 @@ impl Generator<'_> {
                 Shape::Mixed,
                 Shape::Few,
                 Shape::Same,
+                Shape::Any,
+                Shape::Any,
             ]);
             params.push(Contract::Scalar(Flow {
                 ty: Ty::I32,
@@ -299,7 +301,10 @@ impl Generator<'_> {
         for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (5, 1), (8, 2), (5, 3)]) {
             let param = match params.last().copied() {
                 // Parameters that are alike can be swapped, and pointers that are alike can alias.
-                Some(Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(25) => {
+                Some(Contract::Scalar(flow))
+                    if params.len() > 1
+                        && self.dice.chance(if recursion.is_some() { 65 } else { 25 }) =>
+                {
                     Contract::Scalar(flow)
                 }
                 Some(Contract::Pointer(flow)) if self.dice.chance(55) => {
