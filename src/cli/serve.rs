@@ -21,7 +21,10 @@ use super::{Error, output};
   {"id": 2, "command": "opt", "module": "...", "passes": "ipsccp"}
   {"id": 3, "command": "run", "module": "...", "entry": "f", "args": ["7"]}
 
-Each gets one line back, with its "id" and either "result" or "error"."#)]
+Each gets one line back, with its "id" and either "result" or "error".
+
+Example:
+  optwitness serve < requests.jsonl"#)]
 pub struct Args {}
 
 const LONGEST_REQUEST: u64 = 256 << 20;

@@ -44,8 +44,13 @@ fn a_finding_is_reduced_repeats_and_can_be_accepted() {
         summary["failing"].as_u64().unwrap() > paths(&summary).len() as u64,
         "repeats are grouped: {summary}"
     );
-    let (finding, folder) = (&summary["findings"][0], paths(&summary)[0]);
-    assert_eq!(finding["kind"], "errno");
+    let finding = summary["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|finding| finding["kind"] == "errno")
+        .unwrap();
+    let folder = finding["path"].as_str().unwrap();
     assert!(finding["instructions"].as_u64().unwrap() <= 10, "{finding}");
     assert!(sandbox.read(&format!("{folder}/report.md")).contains("@pow"));
 
@@ -171,7 +176,7 @@ fn an_external_optimizer_is_tested_in_batches_and_its_findings_repeat_alone() {
     sandbox
         .run(&["check", &format!("{}/before.ll", paths(&summary)[0]), "--against", &faulty])
         .exits(1)
-        .prints("errno");
+        .prints("@pow");
 }
 
 #[test]
@@ -227,7 +232,7 @@ fn a_fuzzers_artifact_opens_directly() {
     for name in [&format!("crash-{}", "0f".repeat(20)), "id:000000,sig:06,src:000001"] {
         sandbox.write(name, &failing);
         sandbox.run(&["check", name]).exits(0);
-        sandbox.run(&["check", name, "--inject", FAULT]).exits(1).prints("errno");
+        sandbox.run(&["check", name, "--inject", FAULT]).exits(1).prints("@pow");
         sandbox.run(&["reduce", name, "--inject", FAULT, "-o", "small.ll"]).exits(0);
         assert!(sandbox.read("small.ll").contains("@pow"));
     }

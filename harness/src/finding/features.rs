@@ -8,12 +8,21 @@ use std::collections::BTreeSet;
 
 use ir::{AttrList, CastOp, Constant, Flags, Inst, Linkage, Module, Name, Op, Type};
 
+/// The fault is one of errno, although it shows in another value.
+pub(super) const READS_ERRNO: &str = "reads-errno";
+
+/// In a larger module, which was not fully reduced, reading errno may have nothing to do with the fault.
+const SMALL: usize = 20;
+
 pub(super) fn of(module: &Module) -> BTreeSet<String> {
     let mut words: BTreeSet<&str> = BTreeSet::new();
     let mut constants: Vec<_> =
         module.variables.values().filter_map(|variable| variable.init).collect();
     words.extend(module.globals().filter_map(|global| linkage(module.symbol(global).linkage)));
     words.extend(module.aliases.ids().map(|_| "alias"));
+    if module.instruction_count() <= SMALL && module.find_function("__errno_location").is_some() {
+        words.insert(READS_ERRNO);
+    }
     for function in module.functions.values() {
         let name = &module.ctx[function.symbol.name.unwrap_or(Name::EMPTY)];
         if !function.is_declaration() && interpreter::is_library_name(name) {
@@ -73,10 +82,6 @@ fn operation(module: &Module, inst: &Inst) -> impl Iterator<Item = &'static str>
         (
             "memory-intrinsic",
             ["llvm.memcpy", "llvm.memmove", "llvm.memset"].into_iter().any(is_call_of),
-        ),
-        (
-            "reads-errno",
-            module.callee(inst).is_some_and(|callee| module.name_of(callee) == "__errno_location"),
         ),
         ("volatile", inst.flags.contains(Flags::VOLATILE)),
         ("fast-math", inst.flags.intersects(Flags::FAST)),

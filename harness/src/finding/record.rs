@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use ir::{Dialect, Module};
 use optimizer::{Fault, Pass, Pipeline};
+use oracle::Kind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -73,9 +74,19 @@ impl Group {
         Self { symptom, features }
     }
 
-    /// Whether `other` shows the same symptom with at least the same ingredients.
+    /// Whether `other` shows the same symptom with at least the same ingredients, or is a fault of
+    /// errno seen at second hand where this is one too. A program can put errno anywhere.
     pub fn covers(&self, other: &Self) -> bool {
         self.symptom == other.symptom && self.features.is_subset(&other.features)
+            || other.passes_on_errno()
+                && (self.passes_on_errno() || self.symptom.kind == Kind::Errno.name())
+    }
+
+    fn passes_on_errno(&self) -> bool {
+        self.features.contains(features::READS_ERRNO)
+            && [Kind::Value, Kind::Memory, Kind::Events]
+                .iter()
+                .any(|kind| self.symptom.kind == kind.name())
     }
 }
 
