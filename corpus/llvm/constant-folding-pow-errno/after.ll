@@ -1,9 +1,8 @@
-define void @entry() {
-  %unused = call double @pow(double 1.000000e+01, double 0xC0743FFFFFFFFFFF)
-  ret void
+define float @entry() {
+  ret float 0x7FF0000000000000
 }
 
 ; Function Attrs: mustprogress nocallback nofree nounwind willreturn memory(errnomem: write)
-declare double @pow(double, double) #0
+declare float @powf(float, float) #0
 
 attributes #0 = { mustprogress nocallback nofree nounwind willreturn memory(errnomem: write) }
