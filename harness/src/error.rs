@@ -14,6 +14,11 @@ pub enum Error {
     /// The optimizer under test did not read its input, which says nothing about its passes.
     #[error("`{command}` cannot read the module: {message}")]
     Refused { command: String, message: String },
+    /// Its output is valid by its own verifier, and not by ours. It may be a later release of LLVM.
+    #[error(
+        "`{command}` wrote IR that its own opt accepts and optwitness does not understand:\n{message}"
+    )]
+    Foreign { command: String, message: String },
     /// A module that cannot be written for the release that was asked for.
     #[error("the module cannot be written for LLVM {release}: {message}")]
     Dialect { release: u8, message: String },
@@ -31,6 +36,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether it is about one module only, which we and the optimizer could not exchange.
+    pub fn is_mismatch(&self) -> bool {
+        matches!(self, Self::Refused { .. } | Self::Foreign { .. } | Self::Dialect { .. })
+    }
+
     /// For `map_err`: says what was being done to which file.
     pub fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::File { action, path: path.to_owned(), cause }

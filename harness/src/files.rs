@@ -39,9 +39,9 @@ fn too_large() -> io::Error {
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
     let write = || {
         let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            // A device or pipe, such as /dev/null, is written to and never replaced.
-            return fs::write(path, contents);
+        if existing.as_ref().is_some_and(|existing| !existing.is_file() || is_descriptor(path)) {
+            // A device, a pipe or an open descriptor is written to and never replaced.
+            return File::options().append(true).open(path)?.write_all(contents.as_ref());
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let mut file = temporary(0o666).tempfile_in(parent(&target))?;
@@ -54,10 +54,16 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
     write().map_err(Error::file("write", path))
 }
 
-/// Adds to the end of a file, which need not exist.
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|special| path.starts_with(special))
+}
+
+/// Adds to the end of a file, which need not exist. It is one write, so that others can add too.
 pub fn append(path: &Path, text: &str) -> Result<(), Error> {
-    let earlier = if path.is_file() { read(path)? } else { Vec::new() };
-    write(path, [&earlier, text.as_bytes()].concat())
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(Error::file("write", path))
 }
 
 /// Fails now if files could not be made in `folder` later. The folder itself is not made.
@@ -77,9 +83,11 @@ pub fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(
     let write = || {
         fs::create_dir_all(parent(path))?;
         let folder = temporary(0o777).tempdir_in(parent(path))?;
-        files
-            .iter()
-            .try_for_each(|(name, contents)| fs::write(folder.path().join(name), contents))?;
+        for (name, contents) in files {
+            let file = folder.path().join(name);
+            fs::create_dir_all(parent(&file))?;
+            fs::write(file, contents)?;
+        }
         fs::rename(folder.path(), path)
     };
     write().map_err(Error::file("write", path))

@@ -140,7 +140,7 @@ impl Optimizer {
     pub fn words(&self) -> Vec<String> {
         match self {
             Self::Reference(pipeline) => pipeline.words(),
-            Self::External(external) => vec!["--against".to_owned(), external.command().to_owned()],
+            Self::External(external) => external.words(),
         }
     }
 }

@@ -33,8 +33,14 @@ impl Error {
     }
 }
 
-impl<E: std::error::Error> From<E> for Error {
+impl<E: std::error::Error + 'static> From<E> for Error {
     fn from(error: E) -> Self {
-        Self::new(error)
+        match (&error as &dyn std::any::Any).downcast_ref() {
+            // Neither the usage nor the input is bad, and there is no verdict.
+            Some(harness::Error::Foreign { .. }) => {
+                Self { text: format!("{0}inconclusive{0:#}: {error}", output::DOUBTFUL), status: 3 }
+            }
+            _ => Self::new(error),
+        }
     }
 }

@@ -16,7 +16,8 @@ use super::{Error, campaign_report, output, signals};
 /// Run a campaign: generate modules and profiles, optimize them, and compare
 ///
 /// Without --against it tests the reference passes. With it, --passes only aims the generator.
-/// Exits with 1 on a new finding, and with 3 if no case got a verdict.
+/// Exits with 1 on a new finding; else with 130 if it was stopped before its --cases or --time, and
+/// with 3 if no case got a verdict.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   optwitness fuzz --time 30s
@@ -110,6 +111,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         ));
     }
     harness::files::check_writable(&args.out)?;
+    args.summary.iter().try_for_each(|path| harness::files::append(path, ""))?;
     let campaign = Campaign {
         dialect: against
             .as_ref()
@@ -146,6 +148,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         harness::files::append(path, &campaign_report::markdown(&summary))?;
     }
     Ok(ExitCode::from(match (summary.findings.len(), summary.tally.conclusive) {
+        (0, _) if summary.interrupted && (campaign.cases.is_some() || campaign.time.is_some()) => {
+            signals::INTERRUPTED
+        }
         (0, 0) => 3,
         (0, _) => 0,
         _ => 1,

@@ -21,7 +21,12 @@ pub struct Input {
 
 /// The file's name for messages, and its bytes. `-` is stdin, and a fuzzer's artifact gives its module.
 pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
-    if path != Path::new("-") {
+    if path.is_dir() {
+        return Err(Error::new(format!(
+            "{} is a folder; name a .ll file, or use `replay` or `fuzz --from` for a folder",
+            path.display()
+        )));
+    } else if path != Path::new("-") {
         let generated = Case::from_artifact(path)?.map(|case| format!("{case:?}").into_bytes());
         return Ok((
             path.display().to_string(),

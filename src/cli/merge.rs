@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
     std::fs::create_dir_all(&args.out).map_err(harness::Error::file("make", &args.out))?;
     let mut merged = Stored::find(&args.out)?;
     for finding in Stored::distinct(given) {
-        if !merged.iter().any(|kept| kept.record.group.covers(&finding.record.group)) {
+        if !merged.iter().any(|kept| kept.record.covers(&finding.record)) {
             merged.push(finding.copy_into(&args.out)?);
         }
     }

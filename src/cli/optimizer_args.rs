@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use harness::finding::Record;
 use harness::{Case, External, Optimizer};
 use ir::Dialect;
 use optimizer::{Fault, Pass, Pipeline};
@@ -67,12 +68,30 @@ pub struct OptimizerArgs {
     #[arg(long, value_name = "N", value_parser = input::dialect)]
     pub llvm: Option<Dialect>,
 
-    /// How long the command may take on one module before it counts as hung
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
-    pub timeout: Duration,
+    /// How long the command may take on one module before it counts as hung [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
 }
 
 impl OptimizerArgs {
+    pub fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(External::DEFAULT_TIMEOUT)
+    }
+
+    /// The optimizer that a finding was made with, under `--llvm` and `--timeout` if they were given.
+    /// A command that is gone is an error, lest it look like one that still crashes.
+    pub fn recorded(&self, record: &Record) -> Result<Optimizer, harness::Error> {
+        let recorded = record.optimizer()?;
+        let Optimizer::External(old) = &recorded else { return Ok(recorded) };
+        let external = External::new(
+            old.command(),
+            self.llvm.or(Some(old.dialect())),
+            self.timeout.unwrap_or(old.timeout()),
+        )?;
+        external.probe()?;
+        Ok(Optimizer::External(external))
+    }
+
     /// The command of `--against`, once it has shown that it works on a trivial module.
     pub fn external(&self) -> Result<Option<External>, Error> {
         let Some(command) = &self.against else { return Ok(None) };
@@ -81,7 +100,7 @@ impl OptimizerArgs {
                 "--inject and the passes' flags are for the reference passes; put flags for --against inside its command",
             ));
         }
-        let external = External::new(command, self.llvm, self.timeout)?;
+        let external = External::new(command, self.llvm, self.timeout())?;
         external.probe()?;
         Ok(Some(external))
     }

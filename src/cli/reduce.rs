@@ -19,7 +19,7 @@ use super::{Error, output, signals};
 
 const EXAMPLES: &str = "Examples:
   optwitness reduce big.ll --against 'opt -S -passes=ipsccp' -o small.ll
-  optwitness reduce findings/errno-1a2b3c -o small.ll
+  optwitness reduce findings/errno-lost-from-pow-1a2b3c4d5e -o small.ll
   optwitness reduce big.ll --test ./still-crashes.sh -o small.ll";
 
 /// Cut a module down to a few instructions that show the same fault
@@ -105,6 +105,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 }
 
 fn is_same_file(left: &Path, right: &Path) -> bool {
+    // Where stdin is redirected from a file, this is a link to it.
+    let right = if right == Path::new("-") { Path::new("/dev/stdin") } else { right };
     left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
 }
 
@@ -115,7 +117,7 @@ fn choose_test(args: &Args, finding: Option<&Stored>, input: &Input) -> Result<T
         return Ok(Test::Script(Script::new(
             script,
             &args.test_arg,
-            args.optimizer.timeout,
+            args.optimizer.timeout(),
             own_dialect(),
         )?));
     }
@@ -137,7 +139,7 @@ fn choose_test(args: &Args, finding: Option<&Stored>, input: &Input) -> Result<T
             )?)
         }
         (Some(optimizer), _) => optimizer,
-        (None, Some(finding)) => finding.record.optimizer()?,
+        (None, Some(finding)) => args.optimizer.recorded(&finding.record)?,
         (None, None) => {
             return Err(Error::new(
                 "say what fails on the module, with --passes, --against or --test",

@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
     let (mut failing, mut inconclusive) = (0, 0);
     let mut rows = Vec::new();
     for finding in &findings {
-        let (style, status, detail) = match replay(finding, chosen.as_ref())? {
+        let (style, status, detail) = match replay(finding, chosen.as_ref(), args)? {
             Replay::Fails(symptom) => {
                 failing += 1;
                 (BAD, "fails", symptom.to_string())
@@ -82,16 +82,9 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
     }))
 }
 
-fn replay(finding: &Stored, chosen: Option<&Optimizer>) -> Result<Replay, Error> {
-    if let Some(optimizer) = chosen {
-        return Ok(finding.replay(optimizer)?);
+fn replay(finding: &Stored, chosen: Option<&Optimizer>, args: &Args) -> Result<Replay, Error> {
+    match chosen.cloned().map_or_else(|| args.optimizer.recorded(&finding.record), Ok) {
+        Ok(optimizer) => Ok(finding.replay(&optimizer)?),
+        Err(unusable) => Ok(Replay::Inconclusive(unusable.to_string())),
     }
-    let recorded = finding.record.optimizer()?;
-    // A command that is gone must not look like one that still crashes.
-    if let Optimizer::External(external) = &recorded
-        && let Err(error) = external.probe()
-    {
-        return Ok(Replay::Inconclusive(error.to_string()));
-    }
-    Ok(finding.replay(&recorded)?)
 }

@@ -39,7 +39,8 @@ pub fn normalize(root: &Command, args: impl Iterator<Item = OsString>) -> Vec<Os
         let joined = long.is_none()
             && short.is_some()
             && name.chars().nth(1).is_some_and(|c| !c.is_ascii_alphabetic());
-        if bare.parse::<Pass>().is_ok() {
+        // `-O2` is no pass of ours either, and the error then lists those that are.
+        if bare.parse::<Pass>().is_ok() || matches!(bare.as_bytes(), [b'O', _]) {
             *arg = format!("--passes={bare}").into();
         } else if name.len() > 1 && !joined && name.starts_with(|c: char| c.is_ascii_alphabetic()) {
             *arg = format!("--{bare}").into();

@@ -118,3 +118,77 @@ fn ctrl_c_ends_a_campaign_with_its_summary_and_findings() {
     assert_eq!(summary["interrupted"], true);
     sandbox.run(&["replay", summary["findings"][0]["path"].as_str().unwrap()]).exits(1);
 }
+
+#[test]
+fn a_failure_early_in_a_pipe_is_not_hidden() {
+    let sandbox = misbehaving("echo '; nothing'; exit 9");
+    sandbox
+        .run(&["check", "in.ll", "--against", "sh optimizer | cat"])
+        .exits(1)
+        .prints("exit status: 9");
+}
+
+#[test]
+fn output_that_only_the_commands_own_opt_reads_is_inconclusive() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("in.ll", MODULE)
+        .write("opt", "#!/bin/sh\nsed 's/store/store from_the_future/'\n");
+    assert!(Command::new("chmod").arg("+x").arg(sandbox.path("opt")).status().unwrap().success());
+    sandbox.run(&["check", "in.ll", "--against", "./opt"]).exits(3).complains("from_the_future");
+}
+
+#[test]
+fn a_finding_keeps_its_timeout_and_notices_that_its_command_is_gone() {
+    let sandbox = misbehaving("exit 9");
+    let args = [
+        "fuzz",
+        "--from=in.ll",
+        "--cases=1",
+        "--against=sh optimizer",
+        "--timeout=77s",
+        "--llvm=15",
+        "--json",
+    ];
+    let summary = sandbox.run(&args).exits(1).json();
+    let folder = summary["findings"][0]["path"].as_str().unwrap();
+    assert!(
+        sandbox
+            .read(&format!("{folder}/report.md"))
+            .contains("--against 'sh optimizer' --llvm=15 --timeout=77\n")
+    );
+    std::fs::remove_file(sandbox.path("optimizer")).unwrap();
+    sandbox.run(&["replay", folder]).exits(3);
+    sandbox.run(&["reduce", folder, "-o", "small.ll"]).exits(2).complains("trivial module");
+}
+
+#[test]
+fn a_campaign_that_is_stopped_early_is_not_green() {
+    let sandbox = Sandbox::new();
+    let mut campaign =
+        sandbox.command(&["fuzz", "--time=1h", "--against=echo >> starts; cat"]).spawn().unwrap();
+    while std::fs::read(sandbox.path("starts")).unwrap_or_default().len() < 3
+        && campaign.try_wait().unwrap().is_none()
+    {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    assert!(Command::new("kill").arg(campaign.id().to_string()).status().unwrap().success());
+    Outcome::from(campaign.wait_with_output().unwrap()).exits(130).prints("interrupted after");
+}
+
+#[test]
+fn writing_to_an_open_descriptor_keeps_what_it_holds() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.ll", MODULE).write("log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(sandbox.path("log")).unwrap();
+    assert!(
+        sandbox
+            .command(&["opt", "in.ll", "-o", "/dev/stdout"])
+            .stdout(log)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert!(sandbox.read("log").starts_with("earlier\n@g = global"));
+}

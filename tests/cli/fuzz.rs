@@ -270,3 +270,28 @@ fn stored_files_of_version_1_open() {
     sandbox.run(&["accept", &stored, "--known", "known.json"]).exits(0).prints("added 1 finding");
     assert!(sandbox.read("known.json").contains("\"note\": \"a user's own words\""));
 }
+
+#[test]
+fn one_wrong_value_does_not_stand_for_another() {
+    let sandbox = Sandbox::new();
+    let campaign = |operation: &str, more: &[&str]| {
+        sandbox.write(
+            "in.ll",
+            format!(
+                "define i8 @f(i8 %x, i8 %y) {{\n  %r = {operation} i8 %x, %y\n  ret i8 %r\n}}\n"
+            ),
+        );
+        sandbox.run(&[&["fuzz", "--from=in.ll", "--cases=1"], more].concat())
+    };
+    let wrong = "--against=sed -e s/add/sub/ -e s/mul/xor/";
+    campaign("add", &[wrong]).exits(1);
+    sandbox.run(&["accept", "findings", "--known=known.json"]).exits(0);
+    campaign("add", &[wrong, "--known=known.json"]).exits(0);
+    campaign("mul", &[wrong, "--known=known.json"]).exits(1);
+
+    campaign("add", &["--against=sed s/add/or/"]).exits(1);
+    sandbox
+        .run(&["merge", "findings", "--out=merged"])
+        .exits(0)
+        .prints("3 findings read, 3 distinct");
+}

@@ -103,13 +103,13 @@ impl Batcher<'_, '_> {
             .and_then(|text| Ok((self.external.with_timeout(timeout).run(text.as_bytes())?, text)));
         let (output, text) = match attempt {
             Ok((Ok(optimized), text)) => (optimized.module, text),
-            Ok((Err(_), _)) | Err(Error::Refused { .. } | Error::Dialect { .. }) => {
+            Err(error) if !error.is_mismatch() => return Err(error),
+            Ok((Err(_), _)) | Err(_) => {
                 let parts = members.len().isqrt().clamp(2, 8);
                 return members
                     .chunks(members.len().div_ceil(parts))
                     .try_for_each(|part| self.run(part));
             }
-            Err(error) => return Err(error),
         };
 
         let written = self.as_written(&text);

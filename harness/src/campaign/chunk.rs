@@ -77,7 +77,7 @@ impl Chunk {
                     }
                 }
             }
-            Err(refusal @ (Error::Refused { .. } | Error::Dialect { .. })) => {
+            Err(refusal) if refusal.is_mismatch() => {
                 *tally.inconclusive.entry("refused").or_default() += 1;
                 tally.first_refusal.get_or_insert_with(|| format!("case {number}: {refusal}"));
             }

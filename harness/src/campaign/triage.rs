@@ -85,7 +85,7 @@ impl<'a> Triage<'a> {
         let confirm = |optimizer, module: &ir::Module| match interrupt::deferred(|| {
             Finding::confirm(optimizer, module, &options)
         }) {
-            Err(Error::Refused { .. } | Error::Dialect { .. }) => Ok(None),
+            Err(error) if error.is_mismatch() => Ok(None),
             other => other,
         };
         let Some(original) = confirm(campaign.optimizer(&case), &case.source)? else {

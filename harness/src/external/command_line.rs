@@ -34,6 +34,10 @@ impl CommandLine {
         &self.text
     }
 
+    pub(super) fn needs_shell(&self) -> bool {
+        self.needs_shell
+    }
+
     pub(super) fn names_input(&self) -> bool {
         self.text.contains("{in}")
     }
@@ -66,7 +70,10 @@ impl CommandLine {
         };
         let mut command;
         if self.needs_shell {
-            command = Command::new("sh");
+            // Without pipefail, the last command of a pipe would hide the failure of an earlier one.
+            let bash = Path::new("/bin/bash");
+            command = Command::new(if bash.exists() { bash } else { Path::new("sh") });
+            command.args(["-o", "pipefail"].iter().filter(|_| bash.exists()));
             command.arg("-c").arg(fill(&self.text, &quote([input]), &quote([output])));
         } else {
             command = Command::new(&self.words[0]);

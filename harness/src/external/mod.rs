@@ -70,12 +70,17 @@ impl External {
     }
 
     pub fn dialect(&self) -> Dialect {
-        let detected = || {
-            let from_version =
-                || self.version()?.split_once("LLVM version ")?.1.split('.').next()?.parse().ok();
-            Dialect::new(self.line.release_in_name().or_else(from_version)?)
-        };
-        self.release.or_else(detected).unwrap_or(Dialect::LATEST)
+        self.release.unwrap_or_else(|| self.detected_dialect())
+    }
+
+    fn detected_dialect(&self) -> Dialect {
+        let from_version =
+            || self.version()?.split_once("LLVM version ")?.1.split('.').next()?.parse().ok();
+        self.line
+            .release_in_name()
+            .or_else(from_version)
+            .and_then(Dialect::new)
+            .unwrap_or(Dialect::LATEST)
     }
 
     /// Fails unless the command can optimize a trivial module.
@@ -87,7 +92,14 @@ impl External {
             Err(error) => return Err(error),
         };
         let hint = "It must read LLVM IR text on stdin and write it to stdout, or name {in} and {out}; `opt` needs -S";
-        Err(self.unusable(format!("does not work on even a trivial module: {problem}\n{hint}")))
+        let quoting = if self.line.needs_shell() {
+            ". This line runs in a shell, so quote words with < > or ;"
+        } else {
+            ""
+        };
+        Err(self.unusable(format!(
+            "does not work on even a trivial module: {problem}\n{hint}{quoting}"
+        )))
     }
 
     pub(crate) fn optimize(
@@ -138,8 +150,36 @@ impl External {
             Ending::Exited(_) if stdout.trim_ascii().is_empty() => {
                 crash("it writes nothing", "the output is empty".to_owned())
             }
-            Ending::Exited(_) => Ok(Optimized::from_text(stdout, self.dialect())),
+            Ending::Exited(_) => match Optimized::from_text(stdout, self.dialect()) {
+                Err(Breakage { output: Some(output), detail, .. }) if self.verifies(&output) => {
+                    Err(Error::Foreign { command: self.command().to_owned(), message: detail })
+                }
+                judged => Ok(judged),
+            },
         }
+    }
+
+    /// Whether the command has an `opt`, and that accepts the module.
+    fn verifies(&self, module: &[u8]) -> bool {
+        let Some(mut command) = self.line.opt_program().map(std::process::Command::new) else {
+            return false;
+        };
+        let limits = Limits { time: self.timeout, output: 1 << 20 };
+        process::run(command.args(["-passes=verify", "-disable-output"]), module, limits).is_ok_and(
+            |finished| matches!(finished.ending, Ending::Exited(status) if status.success()),
+        )
+    }
+
+    /// The words that ask for this optimizer on our own command line, not quoted.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let mut words = vec!["--against".to_owned(), self.command().to_owned()];
+        if self.dialect() != self.detected_dialect() {
+            words.push(format!("--llvm={}", self.dialect().release()));
+        }
+        if self.timeout != Self::DEFAULT_TIMEOUT {
+            words.push(format!("--timeout={}", self.timeout.as_secs_f64()));
+        }
+        words
     }
 
     /// The result's `stdout` is the module, wherever the command wrote it.

@@ -1,12 +1,13 @@
 //! The ingredients of a reduced module, by which findings with one symptom are told apart.
 //!
 //! The reducer removes what the fault does not need, so an unusual construct that is left points at
-//! the cause. Plain arithmetic, memory and control flow vary between reductions, and do not count.
+//! the cause. Casts, memory accesses and branches vary between reductions, and do not count.
 //! Known-findings files hold these words: a word may be added here, but not changed.
 
 use std::collections::BTreeSet;
 
 use ir::{AttrList, CastOp, Constant, Flags, Inst, Linkage, Module, Name, Op, Type};
+use oracle::Kind;
 
 /// The fault is one of errno, although it shows in another value.
 pub(super) const READS_ERRNO: &str = "reads-errno";
@@ -14,7 +15,7 @@ pub(super) const READS_ERRNO: &str = "reads-errno";
 /// In a larger module, which was not fully reduced, reading errno may have nothing to do with the fault.
 const SMALL: usize = 20;
 
-pub(super) fn of(module: &Module) -> BTreeSet<String> {
+pub(super) fn of(module: &Module, kind: &str) -> BTreeSet<String> {
     let mut words: BTreeSet<&str> = BTreeSet::new();
     let mut constants: Vec<_> =
         module.variables.values().filter_map(|variable| variable.init).collect();
@@ -38,6 +39,18 @@ pub(super) fn of(module: &Module) -> BTreeSet<String> {
             constants.extend(inst.operands.iter().filter_map(|operand| operand.as_const()));
         }
     }
+    // These causes say only that some value is wrong, so what computes it has to tell faults apart.
+    let is = |other: &Kind| kind == other.name();
+    if [Kind::Value, Kind::Memory, Kind::Events].iter().any(is) {
+        let insts = module.functions.values().flat_map(|function| function.instructions());
+        let computes = |op: &&Op| {
+            matches!(
+                op,
+                Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Switch | Op::FNeg
+            )
+        };
+        words.extend(insts.map(|(_, inst)| &inst.op).filter(computes).map(Op::keyword));
+    }
     let mut seen = ir::EntitySet::new();
     while let Some(constant) = constants.pop() {
         let kind = &module.ctx[constant].kind;
@@ -47,6 +60,10 @@ pub(super) fn of(module: &Module) -> BTreeSet<String> {
             _ => None,
         });
         constants.extend(kind.operands().iter().filter(|&&operand| seen.insert(operand)));
+    }
+    // An empty set would cover every later finding with the cause. Only errno's cause is that exact.
+    if words.is_empty() && !is(&Kind::Errno) {
+        words.insert("plain");
     }
     words.into_iter().map(str::to_owned).collect()
 }

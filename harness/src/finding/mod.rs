@@ -125,7 +125,7 @@ impl Stored {
         let mut options = Options::default();
         options.profile = self.record.group.symptom.kind == oracle::Kind::Profile.name();
         let result = match optimizer.optimize(&source, Some(&text)) {
-            Err(refusal @ (Error::Refused { .. } | Error::Dialect { .. })) => {
+            Err(refusal) if refusal.is_mismatch() => {
                 return Ok(Replay::Inconclusive(refusal.to_string()));
             }
             result => result?,
@@ -173,7 +173,7 @@ impl Stored {
         findings.sort_by_key(|finding| finding.record.group.features.len());
         let mut kept: Vec<Self> = Vec::new();
         for finding in findings {
-            if !kept.iter().any(|earlier| earlier.record.group.covers(&finding.record.group)) {
+            if !kept.iter().any(|earlier| earlier.record.covers(&finding.record)) {
                 kept.push(finding);
             }
         }

@@ -69,8 +69,11 @@ pub struct Origin {
 impl Group {
     pub(super) fn new(symptom: Symptom, source: &Module, trial: &Trial) -> Self {
         // A verifier's or a crash's own message already names the cause.
-        let features =
-            if matches!(trial, Trial::Broken(_)) { BTreeSet::new() } else { features::of(source) };
+        let features = if matches!(trial, Trial::Broken(_)) {
+            BTreeSet::new()
+        } else {
+            features::of(source, &symptom.kind)
+        };
         Self { symptom, features }
     }
 
@@ -114,6 +117,22 @@ impl Record {
             input: None,
             report: serde_json::Value::Null,
         }
+    }
+
+    /// Whether `other` is a repeat of this finding, against the same optimizer.
+    pub fn covers(&self, other: &Self) -> bool {
+        let same_optimizer = match (&self.optimizer, &other.optimizer) {
+            (Subject::Command { command: ours, .. }, Subject::Command { command: theirs, .. }) => {
+                ours == theirs
+            }
+            // The passes and flags are part of each case.
+            (
+                Subject::Reference { inject: ours, .. },
+                Subject::Reference { inject: theirs, .. },
+            ) => ours == theirs,
+            _ => false,
+        };
+        same_optimizer && self.group.covers(&other.group)
     }
 
     pub(super) fn read(path: &Path) -> Result<Self, Error> {

@@ -151,7 +151,7 @@ impl Judge {
                 let trial = match trial {
                     Ok(Ok(target)) => self.search(&source, target, best.symptom.as_ref()),
                     Ok(Err(breakage)) => Trial::Broken(breakage),
-                    Err(Error::Refused { .. }) => return Ok(false),
+                    Err(error) if error.is_mismatch() => return Ok(false),
                     Err(error) => return Err(error),
                 };
                 let symptom = trial.symptom();

@@ -99,6 +99,10 @@ pub(super) fn lines(input: &Input) -> Vec<String> {
             .filter(|habit| habit.0)
             .map(|habit| format!("unknown functions {}", habit.1)),
     );
+    if world.touches_memory && input.calls.len() > 1 {
+        lines
+            .push("between the calls, the caller writes the same answers to visible memory".into());
+    }
     if !input.target_choices.is_empty() {
         lines.push(format!("the target makes the choices {:?}", input.target_choices));
     }
