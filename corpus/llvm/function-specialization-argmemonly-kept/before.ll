@@ -2,7 +2,7 @@
 ; RELEASES: 13 14 15
 ; KIND: new-ub
 ; CAUSE: A pointer parameter is replaced by a global, but the function stays argmemonly, so its access to the global is undefined behaviour.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @g2 = global [4 x i32] zeroinitializer, align 16
 

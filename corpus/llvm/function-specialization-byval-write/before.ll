@@ -2,7 +2,7 @@
 ; RELEASES: 13 14
 ; KIND: new-ub
 ; CAUSE: A clone uses the global in place of its byval parameter, so a write meant for the copy goes to the global.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @g3 = constant i32 0
 

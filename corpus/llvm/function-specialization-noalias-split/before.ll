@@ -2,7 +2,7 @@
 ; RELEASES: 13 14 15
 ; KIND: new-ub
 ; CAUSE: Some uses of a noalias parameter are replaced by the global that it points to and others are not, so one location is accessed both through the parameter and otherwise.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @exclusive = global i64 0
 

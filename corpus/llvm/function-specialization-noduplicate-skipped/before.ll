@@ -2,7 +2,7 @@
 ; RELEASES: 14 15
 ; KIND: memory
 ; CAUSE: The solver skips noduplicate functions, so it misses their calls and takes a callee's parameter for a constant.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @out = global [24 x i32] zeroinitializer
 

@@ -2,7 +2,7 @@
 ; RELEASES: 22
 ; KIND: events
 ; CAUSE: When a call goes to a clone with a constant result, the caller's own result is worked out again from that call alone. Its other rets are forgotten, so it is taken for that constant.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @out = global [45 x i64] zeroinitializer
 

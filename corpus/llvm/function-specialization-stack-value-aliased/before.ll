@@ -2,7 +2,7 @@
 ; RELEASES: 19 22
 ; KIND: events
 ; CAUSE: A stack slot passed as a readonly argument is replaced by a constant global, although the callee writes it through another argument, which readonly allows.
-; FOUND: fuzz, seed 4
+; FOUND: fuzz against the pass
 
 @out = global [28 x i64] zeroinitializer
 

@@ -2,7 +2,7 @@
 ; RELEASES: 22
 ; KIND: memory
 ; CAUSE: A user of a call to a clone that returns undef is itself replaced by undef, although sext of undef cannot give every value of the wider type.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @out = global i64 0
 

@@ -2,7 +2,7 @@
 ; RELEASES: 22
 ; KIND: events
 ; CAUSE: A call of a weak function goes to an internal clone of its body, although the linker may choose another definition (LangRef, Linkage Types).
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define weak void @f0(i32 %a0) {
 b0:

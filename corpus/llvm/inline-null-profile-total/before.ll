@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: crash
 ; CAUSE: Scaling the value profile of an inlined call dereferences a null operand, which the verifier accepts.
-; FOUND: fuzz against default<O2>, seed 0
+; FOUND: fuzz against default<O2>
 
 define internal void @callee(ptr %p, i64 %n) !prof !0 {
   call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 %n, i1 false), !prof !1

@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: value
 ; CAUSE: An internal function named memcmp is folded as the library's, whatever its body does.
-; FOUND: fuzz against default<O2>, seed 0
+; FOUND: fuzz against default<O2>
 
 define internal i32 @memcmp(ptr %a, ptr %b, i64 %n) {
   ret i32 2

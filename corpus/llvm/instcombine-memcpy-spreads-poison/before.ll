@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: memory
 ; CAUSE: A small memcpy becomes an integer load and store, so one poison byte makes its neighbours poison too.
-; FOUND: fuzz against default<O2>, seed 0
+; FOUND: fuzz against default<O2>
 
 @to = global [2 x i8] zeroinitializer
 @from = global [2 x i8] zeroinitializer

@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: memory
 ; CAUSE: A store of undef is deleted, so memory that held poison stays poison, which does not refine undef.
-; FOUND: fuzz against default<O2>, seed 0
+; FOUND: fuzz against default<O2>
 
 @out = global i16 0
 

@@ -2,7 +2,7 @@
 ; RELEASES: 11
 ; KIND: new-ub
 ; CAUSE: A pointer parameter is replaced by a global, but the function stays argmemonly, so its access to the global is undefined behaviour.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @g0 = global [32 x i8] zeroinitializer
 

@@ -2,7 +2,7 @@
 ; RELEASES: 11
 ; KIND: events
 ; CAUSE: A function that returns its byval parameter is taken to return the caller's pointer, but it returns the address of a copy.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @g1 = constant i32 0
 @out = global [18 x i32] zeroinitializer

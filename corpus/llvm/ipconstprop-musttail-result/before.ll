@@ -2,7 +2,7 @@
 ; RELEASES: 11
 ; KIND: invalid-ir
 ; CAUSE: The result of a musttail call is replaced by a constant, so the ret no longer returns it.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define internal i32 @f0() {
 b0:

@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: value
 ; CAUSE: A byval parameter of a function that only reads memory is taken for the caller's pointer, but it points to a copy with another address.
-; FOUND: fuzz, seed 3
+; FOUND: fuzz against the pass
 
 @g2 = global [4 x i32] zeroinitializer
 

@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: new-ub
 ; CAUSE: A pointer is replaced by a global that it compares equal to. It is based on another object, so an access through it after moving back is undefined (LangRef, Pointer Aliasing Rules).
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @g0 = internal global i8 0
 @g2 = internal global i64 0

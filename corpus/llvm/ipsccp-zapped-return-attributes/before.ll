@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16
 ; KIND: new-ub
 ; CAUSE: A constant result is replaced by undef in the ret, but noundef or dereferenceable stays on the result, which makes returning undefined behaviour.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define internal noundef { i13, i8 } @f4() {
 b0:

@@ -2,7 +2,7 @@
 ; RELEASES: 11
 ; KIND: new-ub
 ; CAUSE: A constant result is replaced by undef in the ret, but a parameter keeps returned, which promises that the function returns it.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define internal i8 @f3(i8 returned %a0, ...) {
 b0:

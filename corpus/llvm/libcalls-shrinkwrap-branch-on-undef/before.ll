@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: new-ub
 ; CAUSE: The guard branches on a comparison of the argument without freezing it. Passing undef or poison to a parameter without noundef is defined; branching on it is not.
-; FOUND: fuzz, seed 3
+; FOUND: fuzz against the pass
 
 define void @entry(i32 %a0, i32 %a1, i8 %a2, float %a3) {
 b0:

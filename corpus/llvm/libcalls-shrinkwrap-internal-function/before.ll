@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: memory
 ; CAUSE: A function with internal linkage and the name of a libm function is taken for the library's, so its calls, with all their effects, are mostly skipped.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 @g2 = global i64 0
 

@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: errno
 ; CAUSE: Where long double is double, expl and its kin are still guarded with the bounds of x86_fp80, so the ERANGE of an overflow is lost.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define void @entry() {
 b0:

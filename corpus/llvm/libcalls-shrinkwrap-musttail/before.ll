@@ -2,7 +2,7 @@
 ; RELEASES: 13 14 15 16 19 22
 ; KIND: invalid-ir
 ; CAUSE: A musttail call whose result is unused is moved into a block of its own, so it no longer precedes a ret.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define double @f0(double %a0) {
 b0:

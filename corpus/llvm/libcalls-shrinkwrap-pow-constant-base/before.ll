@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: errno
 ; CAUSE: The guard for pow with a constant base tests only for a large exponent, so the ERANGE of an underflow is lost.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define void @entry() {
 b0:

@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: invalid-ir
 ; CAUSE: A musttail call of bcmp or memcmp is versioned, so the calls no longer precede a ret.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define i32 @f0(i8* %a0, i8* %a1, i64 %a2) !prof !0 {
 b0:

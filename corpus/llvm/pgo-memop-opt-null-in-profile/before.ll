@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: crash
 ; CAUSE: A value profile with a null operand passes the verifier, and the pass dereferences the operand.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define void @f0(i32 %a0) {
 b0:

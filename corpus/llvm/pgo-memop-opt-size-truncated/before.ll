@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: invalid-ir
 ; CAUSE: A profiled size of 2^63 passes the size limit as a negative number and is then truncated to the i32 length, so the switch has two cases for 0.
-; FOUND: fuzz, seed 1
+; FOUND: fuzz against the pass
 
 define void @f0(i32 %a0) !prof !0 {
 b0:

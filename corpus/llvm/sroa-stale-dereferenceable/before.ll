@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: new-ub
 ; CAUSE: A 16-byte slot shrinks to the 9 bytes that are used, and a memmove keeps dereferenceable(16) on it.
-; FOUND: fuzz against default<O2>, seed 0
+; FOUND: fuzz against default<O2>
 
 define i64 @entry() {
   %slot = alloca { i64, i64 }
