@@ -38,5 +38,5 @@ pub use object::{Cell, CellPair, Image, ObjectInfo, Origin};
 pub use set::Set;
 pub use stop::{BadAccess, Cause, Place, Run, Stop, Undefined};
 pub use types::{Lane, LaneKind};
-pub use value::{Content, Nan, ObjectId, Pointer, Taint, Value, Word};
+pub use value::{Content, ObjectId, Pointer, Taint, Unspecified, Value, Word};
 pub use world::{Callee, ForeignCall, Output, Probes, Promises, Stream, Volatile, World};

@@ -113,8 +113,8 @@ impl Image {
                     bits |= byte_of(set.members[0]);
                     taint |= Taint::OPEN;
                 }
-                Content::Nan(nan) => {
-                    bits |= byte_of(nan.bits);
+                Content::Unspecified(partial) => {
+                    bits |= byte_of(partial.bits);
                     taint |= Taint::OPEN;
                 }
                 Content::Pointer(_) => taint |= Taint::OPEN,

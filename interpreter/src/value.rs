@@ -45,7 +45,7 @@ pub enum Content {
     Pointer(Pointer),
     /// One fixed value of which only a part is specified: the NaN that an operation produced, or
     /// what `memcmp` and its kin return for unequal bytes.
-    Nan(Nan),
+    Unspecified(Unspecified),
     /// Derived from undef: each use may see a different member of the set.
     Set(Arc<Set>),
     /// Every bit is undef.
@@ -55,7 +55,7 @@ pub enum Content {
 
 /// The values that a partly specified word may have: one word of a NaN, or a number with a sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Nan {
+pub struct Unspecified {
     /// The bits that this run happens to use.
     pub bits: u64,
     /// The bits that are set in all of them, and those that are in none.
@@ -66,14 +66,14 @@ pub struct Nan {
     pub(crate) is_float: bool,
 }
 
-impl Nan {
+impl Unspecified {
     /// Whether the word may be `bits`.
     pub fn admits(self, bits: u64) -> bool {
         bits & (self.set | self.clear) == self.set && (self.some == 0 || bits & self.some != 0)
     }
 
     /// Whether the word may be anything that `other` may.
-    pub fn admits_all(self, other: Nan) -> bool {
+    pub fn admits_all(self, other: Unspecified) -> bool {
         let has_some =
             other.set & self.some != 0 || other.some != 0 && other.some & !self.some == 0;
         self.set & !other.set == 0 && self.clear & !other.clear == 0 && (self.some == 0 || has_some)

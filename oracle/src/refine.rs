@@ -97,7 +97,7 @@ impl<'a, 'm> Correspondence<'a, 'm> {
         target: &Word,
         usage: Usage,
     ) -> Fit {
-        use Content::{Bits, Nan, Pointer, Poison, Undef};
+        use Content::{Bits, Pointer, Poison, Undef, Unspecified};
         let differs = Fit::Differs(source.taint);
         let decide = |refines: Option<bool>| match refines {
             Some(true) => Fit::Refines,
@@ -114,21 +114,25 @@ impl<'a, 'm> Correspondence<'a, 'm> {
             (Poison, _) => Fit::Refines,
             (_, Poison) => too_undefined,
             (Undef, _) => Fit::Refines,
-            (Nan(nan), &Nan(other)) if nan.admits_all(other) => Fit::Refines,
-            (Nan(nan), &Nan(other)) => decide((!nan.admits(other.bits)).then_some(false)),
+            (Unspecified(partial), &Unspecified(other)) if partial.admits_all(other) => {
+                Fit::Refines
+            }
+            (Unspecified(partial), &Unspecified(other)) => {
+                decide((!partial.admits(other.bits)).then_some(false))
+            }
             (Content::Set(set), Undef) => decide(subset(&Set::all(set.width()), set)),
             (Content::Set(set), Content::Set(other)) => decide(subset(other, set)),
             (Content::Set(set), &Bits(bits)) => decide(set.contains(bits)),
             (Content::Set(set), _) => decide(Set::all(set.width()).is_within(set).then_some(true)),
             (_, Undef) => too_undefined,
-            (Nan(nan), Content::Set(set)) => {
-                decide(Some(set.members().iter().all(|&bits| nan.admits(bits))))
+            (Unspecified(partial), Content::Set(set)) => {
+                decide(Some(set.members().iter().all(|&bits| partial.admits(bits))))
             }
             (_, Content::Set(set)) if set.members().len() > 1 => too_undefined,
             (_, Content::Set(set)) => {
                 self.word(machine, source, &Word::bits(set.members()[0]), usage)
             }
-            (Nan(nan), &Bits(bits)) => decide(Some(nan.admits(bits))),
+            (Unspecified(partial), &Bits(bits)) => decide(Some(partial.admits(bits))),
             (&Bits(bits), &Bits(other)) => decide(Some(bits == other)),
             (&Pointer(from), &Pointer(to)) => match self.pointer(machine, from, to) {
                 Some(false) if usage != Usage::Pointer && is_garbled(self.source, from) => {
@@ -152,7 +156,9 @@ impl<'a, 'm> Correspondence<'a, 'm> {
                 // The source could have put its object at any address that a program can have.
                 None => (bits < 4096 && is_inside(self.source, pointer)).then_some(false),
             }),
-            (Pointer(_), Nan(_)) | (Nan(_), Pointer(_)) | (Bits(_), Nan(_)) => differs,
+            (Pointer(_), Unspecified(_))
+            | (Unspecified(_), Pointer(_))
+            | (Bits(_), Unspecified(_)) => differs,
         }
     }
 

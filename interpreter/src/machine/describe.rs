@@ -48,10 +48,10 @@ impl Machine<'_> {
                 }
                 Content::Undef => return "undef".into(),
                 Content::Set(set) => return describe_set(set),
-                Content::Nan(nan) if nan.is_float => return "NaN".into(),
-                Content::Nan(nan) if nan.set != 0 => return "negative".into(),
-                Content::Nan(nan) if nan.clear != 0 => return "positive".into(),
-                Content::Nan(_) => return "nonzero".into(),
+                Content::Unspecified(partial) if partial.is_float => return "NaN".into(),
+                Content::Unspecified(partial) if partial.set != 0 => return "negative".into(),
+                Content::Unspecified(partial) if partial.clear != 0 => return "positive".into(),
+                Content::Unspecified(_) => return "nonzero".into(),
                 &Content::Pointer(pointer) => return self.describe_pointer(pointer),
             };
             number = number << 64 | BigUint::from(bits);

@@ -12,7 +12,7 @@ use crate::reg::{Kind, Reg, Regs, Tag, one};
 use crate::set::Set;
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
-use crate::value::{Content, Nan, ObjectId, Pointer, Taint, Value, Word};
+use crate::value::{Content, ObjectId, Pointer, Taint, Unspecified, Value, Word};
 
 impl Machine<'_> {
     /// The scalars of a value of the type, in order; an error if no register can hold one.
@@ -34,7 +34,7 @@ impl Machine<'_> {
             Kind::Mask if !self.shadow.mask_of(word.tag) & mask(width) == 0 => Content::Undef,
             Kind::Mask => Content::Set(Arc::new(self.shadow.set_of(word, width))),
             Kind::Set => Content::Set(self.shadow.stored_set(word.tag).clone()),
-            Kind::Unspecified => Content::Nan(unspecified(word)),
+            Kind::Unspecified => Content::Unspecified(unspecified(word)),
             Kind::Pointer | Kind::Loan | Kind::Linear => {
                 if word.kind() == Kind::Linear {
                     taint |= Taint::OPEN;
@@ -80,7 +80,7 @@ impl Machine<'_> {
                 self.import_pointer(pointer)
             }
             Content::Pointer(pointer) => open(self.import_pointer(pointer).bits),
-            Content::Nan(nan) => open(nan.bits),
+            Content::Unspecified(partial) => open(partial.bits),
             Content::Set(ref set) if set.width == width => self.shadow.word_for(Set::clone(set)),
             Content::Set(ref set) => open(set.members[0]),
             Content::Undef => Reg::UNDEF,
@@ -289,7 +289,7 @@ impl Machine<'_> {
     }
 }
 
-fn unspecified(word: Reg) -> Nan {
+fn unspecified(word: Reg) -> Unspecified {
     let (bits, sign) = (word.bits, 1 << 31);
     let (set, clear, some) = match word.tag.nan_word() {
         Some((format, index)) => {
@@ -302,5 +302,5 @@ fn unspecified(word: Reg) -> Nan {
         None if bits & sign != 0 => (sign, 0, 0),
         None => (0, sign, mask(31)),
     };
-    Nan { bits, set, clear, some, is_float: word.tag.nan_word().is_some() }
+    Unspecified { bits, set, clear, some, is_float: word.tag.nan_word().is_some() }
 }
