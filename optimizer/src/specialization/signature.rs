@@ -1,13 +1,13 @@
 //! What a call knows about its arguments that its callee could use.
 
-use ir::{AttrKind, ConstId, Constant, FuncId, GlobalId, InstId, Module, Op, Type, Value};
+use ir::{AttrKind, AttrsId, ConstId, Constant, FuncId, GlobalId, InstId, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::stack::{self, Slot};
 use super::{Turn, faults};
 use crate::range::Range;
 use crate::report::Run;
-use crate::solver::is_special_parameter;
+use crate::solver::{is_special_parameter, variable_at};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Binding {
@@ -73,9 +73,7 @@ pub(super) fn for_each_call(
                 is_special_parameter(ctx, callee.attrs.param(index))
                     || is_special_parameter(ctx, call.attrs.param(index))
             };
-            if is_literal && !flags.literal_constants
-                || special() && !run.planted(&faults::BYVAL_BOUND)
-            {
+            if is_literal && !flags.literal_constants {
                 continue;
             }
             let binding = match argument {
@@ -111,7 +109,13 @@ pub(super) fn for_each_call(
             };
             bindings.extend(
                 binding
-                    .filter(|_| turn.is_open(module, callee_id, index))
+                    .filter(|&binding| {
+                        turn.is_open(module, callee_id, index)
+                            && (!special()
+                                || run.planted(&faults::BYVAL_BOUND)
+                                || turn.summaries.param(module, callee_id, index).only_loaded
+                                    && stands_for_copy(module, binding, callee.attrs.param(index)))
+                    })
                     .map(|binding| (index as u32, binding)),
             );
         }
@@ -119,6 +123,22 @@ pub(super) fn for_each_call(
             found(id, Signature { function: callee_id, bindings });
         }
     }
+}
+
+/// Whether loads from the bound memory give what loads from a `byval` copy of it would: it never
+/// changes, and is aligned as the copy is.
+fn stands_for_copy(module: &Module, binding: Binding, attrs: AttrsId) -> bool {
+    let align = match binding {
+        Binding::Slot(slot) => Some(slot.align),
+        Binding::Constant(constant) => variable_at(&module.ctx, constant.into())
+            .map(|id| &module.variables[id])
+            .and_then(|variable| variable.symbol.align.filter(|_| variable.constant)),
+        Binding::Range(_) => None,
+    };
+    module.ctx.has_attr(attrs, AttrKind::ByVal)
+        && align
+            .zip(module.ctx.int_attr(attrs, AttrKind::Align))
+            .is_some_and(|(given, needed)| given >= needed)
 }
 
 fn is_worth_binding(module: &Module, constant: ConstId, run: Run) -> bool {

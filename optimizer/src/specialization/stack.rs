@@ -13,7 +13,7 @@ use crate::report::Run;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Slot {
     pub value: ConstId,
-    align: u64,
+    pub align: u64,
 }
 
 /// Whether a parameter with these attributes, at the call and at the callee, is only read through.
