@@ -98,6 +98,16 @@ fn a_findings_folder_brings_its_optimizer() {
 }
 
 #[test]
+fn a_call_and_its_callee_keep_agreeing_on_byval() {
+    let module = "@g = global i32 0
+        define internal void @set(ptr byval(i32) %p) {\n store i32 1, ptr %p\n ret void\n}
+        define void @f() {\n call void @set(ptr byval(i32) @g)\n ret void\n}";
+    let args = ["reduce", "-", "-o", "-", "--passes=ipconstprop", "--inject=ipconstprop-byval"];
+    let small = Sandbox::new().pipe(&args, module).exits(0).stdout.clone();
+    assert_eq!(small.matches("ptr byval(i32)").count(), 2, "{small}");
+}
+
+#[test]
 fn an_input_without_a_fault_is_refused_with_what_was_seen() {
     let sandbox = buried();
     sandbox
@@ -235,6 +245,7 @@ mod commands {
             .split_once("to 2 instructions in ")
             .and_then(|(_, rest)| rest.split(' ').next()?.parse::<u32>().ok());
         assert!(runs.is_some_and(|runs| runs <= 60), "{said}");
+        assert!(sandbox.read("small.ll").contains("define void @f0()"));
         sandbox.run(&["check", "small.ll", against]).exits(1);
     }
 }

@@ -126,9 +126,7 @@ impl Judge {
         if !matches!(test, Test::Optimizer(Optimizer::Reference(_), _)) {
             let Ok(printed) = ir::print_for(&candidate, self.dialect) else { return Ok(false) };
             let is_ruled_out = !self.rejected.insert(xxh3_128(printed.as_bytes()))
-                || self.witness.as_ref().is_some_and(|witness| {
-                    run::fuel_used(&candidate, &witness.input, self.fuel()).is_none()
-                });
+                || self.fails_on_witness(&candidate);
             if is_ruled_out {
                 return Ok(false);
             }
@@ -175,6 +173,14 @@ impl Judge {
         }
         (best.module, best.text) = (candidate, text);
         Ok(true)
+    }
+
+    /// The witness says nothing about a candidate whose entries have gone or have new names.
+    fn fails_on_witness(&self, candidate: &Module) -> bool {
+        self.witness.as_ref().is_some_and(|witness| {
+            witness.input.entries().all(|entry| candidate.find_function(entry).is_some())
+                && run::fuel_used(candidate, &witness.input, self.fuel()).is_none()
+        })
     }
 
     /// The module that the optimizer sees: an old dialect cannot say all that a module promises.

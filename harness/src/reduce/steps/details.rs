@@ -1,8 +1,8 @@
 //! Edits that leave the code's shape alone: attributes, flags, metadata, linkage and types.
 
 use ir::{
-    Attachments, AttrList, CallingConv, Context, DataLayout, EntityRef, FloatKind, Inst, Linkage,
-    Module, Name, Symbol, Type, TypeId,
+    Attachments, AttrKind, AttrList, CallingConv, Context, DataLayout, EntityRef, FloatKind, Inst,
+    Linkage, Module, Name, Symbol, Type, TypeId,
 };
 
 use super::{Picker, definitions};
@@ -26,6 +26,28 @@ pub(super) fn drop_debug_info(module: &mut Module, picker: &mut Picker<'_>) {
     }
 }
 
+/// These say how an argument is passed, so a call and its callee must agree on them.
+const ABI_ATTRIBUTES: [AttrKind; 6] = {
+    use AttrKind::*;
+    [ByVal, ByRef, StructRet, InAlloca, Preallocated, InReg]
+};
+
+/// Each kind goes from all functions and calls at once.
+pub(super) fn drop_abi_attributes(module: &mut Module, picker: &mut Picker<'_>) {
+    let kinds = picker.picked(ABI_ATTRIBUTES);
+    let mut strip =
+        |attrs: &mut AttrList| *attrs = attrs.map_sets(|set| module.ctx.without_attrs(set, &kinds));
+    for id in module.functions.ids().collect::<Vec<_>>() {
+        let function = &mut module.functions[id];
+        strip(&mut function.attrs);
+        function
+            .insts
+            .values_mut()
+            .filter_map(Inst::call_mut)
+            .for_each(|call| strip(&mut call.attrs));
+    }
+}
+
 impl Picker<'_> {
     fn clear<T: Default + PartialEq>(&mut self, field: &mut T) {
         if *field != T::default() && self.pick() {
@@ -40,7 +62,9 @@ impl Picker<'_> {
     fn attributes(&mut self, ctx: &mut Context, attrs: &mut AttrList) {
         *attrs = attrs.map_sets(|set| {
             let mut kept = ctx[set].to_vec();
-            self.thin(&mut kept);
+            kept.retain(|attr| {
+                attr.kind().is_some_and(|kind| ABI_ATTRIBUTES.contains(&kind)) || !self.pick()
+            });
             if kept.len() == ctx[set].len() { set } else { ctx.intern_attrs(kept) }
         });
     }

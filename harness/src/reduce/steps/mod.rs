@@ -80,6 +80,7 @@ pub(super) const STEPS: &[&[Step]] = &[
     ],
     &[
         plain(details::drop_decorations),
+        plain(details::drop_abi_attributes),
         plain(details::drop_profile_entries),
         plain(details::plain_linkage),
         plain(instructions::drop_variadic_arguments),
