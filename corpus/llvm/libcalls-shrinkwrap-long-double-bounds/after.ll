@@ -1,3 +1,6 @@
+target datalayout = "E-m:m-p:32:32-i8:8:32-i16:16:32-i64:64-n32-S64"
+target triple = "mips-unknown-linux-gnu"
+
 define void @entry() {
 b0:
   br i1 false, label %cdce.call, label %cdce.end, !prof !0

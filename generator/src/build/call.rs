@@ -266,6 +266,15 @@ impl Generator<'_> {
         for (position, param) in signature.params.iter().enumerate() {
             args.push(match (param, style.depth) {
                 (_, Some(depth)) if position == 0 => depth,
+                // A depth that no optimizer can bound, and that the oracle's small inputs make matter.
+                (Contract::Scalar(Flow { shape: Shape::Any, .. }), _)
+                    if position == 0 && self.plans[index].recursion.is_some() && !style.tail =>
+                {
+                    let input = self
+                        .input(|ty| matches!(ty, Ty::Int(2..)))
+                        .unwrap_or_else(|| self.int_operand(false));
+                    self.resize(input, Ty::I32, true).value
+                }
                 (Contract::Pointer(flow), _) => {
                     let passed =
                         self.pointer_argument(flow, position, &pointers, style, own_params);

@@ -298,7 +298,8 @@ impl Generator<'_> {
             params.push(Contract::Scalar(Flow { loose: false, ..self.flow(ty) }));
         }
         let by_argument = allowed.other != allowed.arguments;
-        for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (5, 1), (8, 2), (5, 3)]) {
+        let single = if recursion.is_some() { 2 } else { 5 };
+        for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (single, 1), (8, 2), (5, 3)]) {
             let param = match params.last().copied() {
                 // Parameters that are alike can be swapped, and pointers that are alike can alias.
                 Some(Contract::Scalar(flow))
@@ -341,7 +342,13 @@ impl Generator<'_> {
             params.first(),
             Some(Contract::Pointer(PointerFlow { passing: Passing::StructRet, .. }))
         );
-        let result = (!by_sret && self.dice.chance(90))
+        // Without a result, a function can show what it computed only by writing.
+        let void = match (allowed.other.is_all(), recursion) {
+            (true, Some(_)) => 50,
+            (true, None) => 15,
+            (false, _) => 8,
+        };
+        let result = (!by_sret && !self.dice.chance(void))
             .then(|| self.result_contract(&params, allowed, helper));
 
         let mut extras = Vec::new();
