@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Alias, AliasId, Comdat, ConstId, Constant, Context, DataLayout, FuncId, Function, GlobalId,
-    Inst, MdId, Name, Symbol, Table, VarId, Variable,
+    Inst, Md, MdId, Name, Symbol, Table, VarId, Variable,
 };
 
 /// One translation unit. A clone shares every function and table until it writes to them.
@@ -175,6 +175,16 @@ impl Module {
             }
             _ => false,
         }
+    }
+
+    /// Whether `!llvm.module.flags` gives `key` a value other than zero.
+    pub fn has_flag(&self, key: &str) -> bool {
+        let ctx = &self.ctx;
+        let lists = self.named_metadata.iter().filter(|entry| ctx[entry.0] == "llvm.module.flags");
+        lists.flat_map(|entry| &entry.1).any(|&flag| match *ctx.tuple_operands(flag) {
+            [_, Md::String(name), value] => ctx[name] == key && ctx.md_u64(value) != Some(0),
+            _ => false,
+        })
     }
 
     pub fn instruction_count(&self) -> usize {

@@ -187,6 +187,12 @@ impl<'m> Bench<'m> {
             Followed::Same => Outcome::Same,
             Followed::Doubtful(what) => Outcome::Unsettled(Reason::Unsupported(what)),
             Followed::Stopped(stop) => Outcome::Unsettled(reason_for(&stop, "target")),
+            Followed::Differs(_) if self.interface.forgotten_variable.is_some() => {
+                let name = self.interface.forgotten_variable.as_deref().unwrap_or_default();
+                Outcome::Unsettled(Reason::Unsupported(format!(
+                    "the contents of @{name}, which the target only declares"
+                )))
+            }
             Followed::Differs(mut difference) => {
                 difference.taint |= source.steered();
                 let rounded =

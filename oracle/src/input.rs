@@ -26,9 +26,9 @@ pub struct Input {
     pub(crate) errno: i32,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) world: Conduct,
-    /// Every `extern_weak` symbol is null, as when the linker finds no definition.
+    /// The modules are linked in the other way that [`linking`](crate::linking) describes.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) weak_is_null: bool,
+    pub(crate) relinked: bool,
     /// The options that the target takes at its choices, in order; 0 after the last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) target_choices: Vec<u64>,

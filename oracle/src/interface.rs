@@ -1,9 +1,10 @@
 //! What the world can see of the two modules: their entries and their visible globals.
 
+use std::cell::OnceCell;
 use std::fmt::Write;
 
 use interpreter::{Machine, Run};
-use ir::{FuncId, GlobalId, Linkage, Module, Op, TypeId};
+use ir::{AttrKind, FuncId, GlobalId, Linkage, Module, Op, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -22,9 +23,13 @@ pub(crate) struct Interface<'m> {
     pub shared: Vec<Shared>,
     /// A variable that the source exports and the target does not.
     pub lost_variable: Option<Symbol>,
+    /// A variable whose contents the source knows from `available_externally`, and the target does not.
+    pub forgotten_variable: Option<Symbol>,
     /// Definitions that a linker may replace.
     pub interposable: Vec<[Option<FuncId>; 2]>,
     pub has_constructors: bool,
+    /// The parameters, by callee and index, that some call of the source keeps the address from.
+    address_blind: OnceCell<FxHashSet<(FuncId, usize)>>,
     entry_index: FxHashMap<Symbol, usize>,
     shared_index: FxHashMap<Symbol, usize>,
 }
@@ -70,6 +75,8 @@ impl<'m> Interface<'m> {
             entries: Vec::new(),
             shared: Vec::new(),
             lost_variable: None,
+            forgotten_variable: None,
+            address_blind: OnceCell::new(),
             interposable: Vec::new(),
             has_constructors: modules
                 .iter()
@@ -94,8 +101,33 @@ impl<'m> Interface<'m> {
         self.shared_index.get(name).copied()
     }
 
+    /// Whether the source allows an optimizer to pass an unknown function another object with the same contents.
+    pub fn may_pass_a_copy(&self, callee: FuncId, index: usize) -> bool {
+        let source = self.modules[SOURCE];
+        let is_blind = |attrs| {
+            [AttrKind::Captures, AttrKind::ByVal]
+                .iter()
+                .any(|&kind| source.ctx.has_attr(attrs, kind))
+        };
+        let at_calls = || {
+            let insts = source.functions.values().flat_map(|function| function.instructions());
+            let calls = insts
+                .filter_map(|(_, inst)| Some((source.callee(inst)?, inst.call()?.attrs.params())));
+            calls
+                .flat_map(|(callee, params)| {
+                    (0..params.len())
+                        .filter(|&index| is_blind(params[index]))
+                        .map(move |index| (callee, index))
+                })
+                .collect()
+        };
+        is_blind(source.functions[callee].attrs.param(index))
+            || self.address_blind.get_or_init(at_calls).contains(&(callee, index))
+    }
+
     fn find_entries(&mut self, machines: &mut [Machine<'m>; 2], only: &[String]) {
         let [source, target] = self.modules;
+        let interposition = source.has_flag("SemanticInterposition");
         for global in source.globals() {
             let linkage = source.symbol(global).linkage;
             let Some(function) = definition(source, global) else { continue };
@@ -103,7 +135,12 @@ impl<'m> Interface<'m> {
                 continue;
             }
             let twin = counterpart(source, global, target);
-            if is_interposable(linkage) && global == function.into() {
+            let symbol = source.symbol(global);
+            let preemptible = interposition
+                && linkage == Linkage::External
+                && !symbol.dso_local
+                && symbol.visibility.is_none();
+            if (is_interposable(linkage) || preemptible) && global == function.into() {
                 self.interposable
                     .push([Some(function), twin.and_then(|twin| definition(target, twin))]);
             }
@@ -167,6 +204,13 @@ impl<'m> Interface<'m> {
                     }
                     continue;
                 }
+                if side == SOURCE
+                    && linkage == Linkage::AvailableExternally
+                    && role != Role::Function
+                    && twin.is_some_and(|twin| other.is_declaration(twin))
+                {
+                    self.forgotten_variable = Some(symbol_of(module, global));
+                }
                 let ids = if side == SOURCE { [Some(global), twin] } else { [twin, Some(global)] };
                 let size = module.layout.alloc_size(&module.ctx, ty).unwrap_or(0);
                 self.shared.push(Shared {
@@ -198,7 +242,7 @@ pub(crate) fn is_visible(module: &Module, global: GlobalId) -> bool {
     !module.symbol(global).linkage.is_local()
 }
 
-fn is_interposable(linkage: Linkage) -> bool {
+pub(crate) fn is_interposable(linkage: Linkage) -> bool {
     matches!(linkage, Linkage::Weak | Linkage::LinkOnce | Linkage::Common)
 }
 

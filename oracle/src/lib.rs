@@ -25,6 +25,7 @@ mod hints;
 mod input;
 mod interface;
 mod invent;
+mod linking;
 mod options;
 mod pair;
 mod probe;
@@ -36,7 +37,6 @@ mod search;
 mod sort;
 mod stage;
 mod watch;
-mod weak;
 mod witness;
 mod world;
 
@@ -57,13 +57,12 @@ pub use world::{Driver, native_driver};
 /// Looks for an input on which `target` does not refine `source`. Both must be valid.
 pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
     let report = judge([source, target], options, |search| search.run());
-    if report.verdict.witness().is_none() && weak::has_weak_symbols(source) {
-        let [source, target] =
-            [source, target].map(|module| weak::with_null_symbols(module, source));
+    if report.verdict.witness().is_none() && linking::applies([source, target]) {
+        let [source, target] = [source, target].map(|module| linking::relinked(module, source));
         let options = Options { inputs: options.inputs / 4, profile: false, ..options.clone() };
         let mut second = judge([&source, &target], &options, |search| search.run());
         if let Verdict::Counterexample(witness) = &mut second.verdict {
-            witness.require_null_symbols();
+            witness.require_relinking();
             return second;
         }
     }
@@ -72,13 +71,13 @@ pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
 
 /// The verdict on one input, such as that of a [`Witness`].
 pub fn replay(source: &Module, target: &Module, input: &Input, options: &Options) -> Report {
-    if !input.weak_is_null {
+    if !input.relinked {
         return judge([source, target], options, |search| search.replay(input));
     }
-    let [source, target] = [source, target].map(|module| weak::with_null_symbols(module, source));
+    let [source, target] = [source, target].map(|module| linking::relinked(module, source));
     let mut report = judge([&source, &target], options, |search| search.replay(input));
     if let Verdict::Counterexample(witness) = &mut report.verdict {
-        witness.require_null_symbols();
+        witness.require_relinking();
     }
     report
 }

@@ -6,7 +6,7 @@ use ir::{BlockId, FuncId, InstId, Module};
 use crate::bench::{self, Bench};
 use crate::input::Input;
 use crate::interface::{Interface, SOURCE};
-use crate::weak::with_null_symbols;
+use crate::linking::relinked;
 
 /// Gets the reports of the same names that a [`World`](interpreter::World) gets.
 pub trait Watcher {
@@ -24,7 +24,7 @@ pub fn watch(
     values: bool,
     watcher: &mut dyn Watcher,
 ) -> Option<u64> {
-    let linked = input.weak_is_null.then(|| with_null_symbols(source, source));
+    let linked = input.relinked.then(|| relinked(source, source));
     let source = linked.as_ref().unwrap_or(source);
     let mut machines = bench::machines([source; 2]);
     let entries: Vec<_> = input.entries().map(str::to_owned).collect();

@@ -15,7 +15,7 @@ mod agreement;
 pub(crate) mod faults;
 mod rewrite;
 
-use ir::{AttrKind, FuncId, Function, Linkage, Md, Module};
+use ir::{AttrKind, FuncId, Function, Linkage, Module};
 
 use self::agreement::{Question, Solver};
 use crate::analysis::References;
@@ -27,7 +27,7 @@ const INDIRECT: [AttrKind; 4] =
 
 pub(crate) fn run(module: &mut Module, run: Run) {
     let references = References::new(module);
-    let interposition = allows_interposition(module);
+    let interposition = module.has_flag("SemanticInterposition");
     let mut questions = Vec::new();
     for (id, function) in module.functions.iter() {
         if function.is_declaration() || references.calls[id].is_empty() {
@@ -84,19 +84,6 @@ fn result_obstacle(function: &Function, interposition: bool, run: Run) -> Option
     let preemptible = interposition && !symbol.dso_local && symbol.visibility.is_none();
     let exact = symbol.linkage.is_local() || symbol.linkage == Linkage::External && !preemptible;
     (!exact && !run.planted(&faults::WEAK)).then_some("the linker may choose another definition")
-}
-
-/// Whether the module's flags say that the dynamic linker may replace its definitions.
-fn allows_interposition(module: &Module) -> bool {
-    let ctx = &module.ctx;
-    let flags = module
-        .named_metadata
-        .iter()
-        .filter(|entry| ctx[entry.0] == "llvm.module.flags")
-        .flat_map(|entry| &entry.1);
-    flags.into_iter().any(|&flag| {
-        matches!(*ctx.tuple_operands(flag), [_, Md::String(key), value] if ctx[key] == "SemanticInterposition" && ctx.md_u64(value) != Some(0))
-    })
 }
 
 fn is_indirect(module: &Module, attrs: &ir::AttrList, index: u32, run: Run) -> bool {

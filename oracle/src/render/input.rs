@@ -75,8 +75,8 @@ pub(super) fn lines(input: &Input) -> Vec<String> {
     for (name, data) in &input.globals {
         lines.push(format!("@{name} holds {}", contents(data, "its initial bytes")));
     }
-    if input.weak_is_null {
-        lines.push("extern_weak symbols are null".into());
+    if input.relinked {
+        lines.push("extern_weak symbols are null, weak aliases are overridden, and externally initialized or llvm.used integers start with their lowest bit flipped".into());
     }
     if input.errno != 0 {
         lines.push(format!("errno is {}", input.errno));

@@ -11,9 +11,9 @@ use interpreter::{
 use ir::{AttrKind, Location, MemoryEffects, ModRef};
 
 use super::callee::{Contract, pointer_argument};
-use crate::dice::{Dice, hash_bytes, mix};
+use crate::dice::{Dice, mix};
 use crate::input::Datum;
-use crate::interface::{SOURCE, is_visible, sorts_of};
+use crate::interface::{Role, SOURCE, sorts_of};
 use crate::stage::Stage;
 
 fn writes_elsewhere(effects: MemoryEffects) -> bool {
@@ -63,7 +63,12 @@ pub(super) fn play(
         }));
     }
 
-    call.args.iter().flat_map(|(_, value)| value).for_each(|word| digest.add(machine, word));
+    for (index, (_, value)) in call.args.iter().enumerate() {
+        // A call through a pointer may be one of those whose attributes allow a copy.
+        let by_address =
+            declaration.is_some_and(|callee| !stage.interface.may_pass_a_copy(callee, index));
+        value.iter().for_each(|word| digest.add(machine, by_address.then_some(&*stage), word));
+    }
     if let Some(declaration) =
         declaration.filter(|_| conduct.touches_memory && contract.has(AttrKind::Memory))
     {
@@ -79,10 +84,10 @@ pub(super) fn play(
                 .filter(move |_| effects.get(Location::Argument).contains(access))
         };
         allowed(ModRef::READ, AttrKind::WriteOnly)
-            .for_each(|pointer| digest.read(machine, pointer));
+            .for_each(|pointer| digest.read(machine, stage, pointer));
         if effects.get(Location::Other).contains(ModRef::READ) {
             let objects = stage.shared.iter().flatten().take(4).chain(stage.buffers.iter().take(4));
-            objects.for_each(|&pointer| digest.read(machine, pointer));
+            objects.for_each(|&pointer| digest.read(machine, stage, pointer));
         }
         for pointer in allowed(ModRef::WRITE, AttrKind::ReadOnly) {
             if in_bounds(machine, pointer) && machine.object(pointer.object).writable {
@@ -129,6 +134,23 @@ fn in_bounds(machine: &Machine<'_>, pointer: Pointer) -> bool {
     object.live && (pointer.offset as u64) < object.size
 }
 
+/// A number for a pointer that no legal change of the module alters. Only the objects that the world
+/// can write are told apart: constants may be merged, and internal objects renamed or split.
+fn identity(machine: &Machine<'_>, stage: &Stage<'_>, pointer: Pointer) -> u64 {
+    let is_variable =
+        |index: usize| matches!(stage.interface.shared[index].role, Role::Mutable | Role::Foreign);
+    let shared = stage.shared.iter().enumerate().find(|&(index, start)| {
+        is_variable(index) && start.is_some_and(|start| start.object == pointer.object)
+    });
+    let object = machine.object(pointer.object);
+    let base = match (shared, object.origin) {
+        (Some((index, _)), _) => mix(1 << 42, index as u64),
+        (None, Origin::Buffer(_)) => object.address,
+        _ => 1 << 40,
+    };
+    base.wrapping_add(pointer.offset as u64)
+}
+
 /// A hash of what a call depends on, which is the same in both modules if that is.
 struct Digest {
     hash: u64,
@@ -136,20 +158,13 @@ struct Digest {
 }
 
 impl Digest {
-    fn add(&mut self, machine: &Machine<'_>, word: &Word) {
+    /// Without `stage`, all pointers to objects are alike.
+    fn add(&mut self, machine: &Machine<'_>, stage: Option<&Stage<'_>>, word: &Word) {
         self.taint |= word.taint;
         let print = match word.content {
             Content::Bits(bits) => bits,
             Content::Pointer(pointer) => {
-                let (module, object) = (machine.module(), machine.object(pointer.object));
-                let base = match object.origin {
-                    Origin::Buffer(_) => object.address,
-                    Origin::Variable(id) if is_visible(module, id.into()) => {
-                        hash_bytes(module.name_of(id))
-                    }
-                    _ => 1 << 40,
-                };
-                base.wrapping_add(pointer.offset as u64)
+                stage.map_or(1 << 40, |stage| identity(machine, stage, pointer))
             }
             // The target may put any value in its place, and get any result.
             _ => {
@@ -160,13 +175,13 @@ impl Digest {
         self.hash = mix(self.hash, print);
     }
 
-    fn read(&mut self, machine: &mut Machine<'_>, pointer: Pointer) {
+    fn read(&mut self, machine: &mut Machine<'_>, stage: &Stage<'_>, pointer: Pointer) {
         if in_bounds(machine, pointer) {
             let byte = machine
                 .may_access(pointer, 1, ModRef::READ)
                 .then(|| machine.load(pointer, 1).ok())
                 .flatten();
-            self.add(machine, &byte.unwrap_or(Word::UNDEF));
+            self.add(machine, Some(stage), &byte.unwrap_or(Word::UNDEF));
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Pairs of modules with known verdicts.
 //!
 //! `cases/*.ll` define `@src.EXPECTED.name` and `@tgt.EXPECTED.name`, where `EXPECTED` is a
-//! [`summary`]. `pairs/` holds output of LLVM releases, wrong in `faults/` and right in `legal/`.
+//! [`summary`]. `pairs/` holds whole modules, wrong in `faults/` and right in `legal/`: the output
+//! of LLVM releases, unless the name starts with `written-`.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,8 @@
+; A variable that became a declaration was taken to hold zeros.
+
+@g = available_externally constant i32 5
+
+define i32 @f() {
+  %v = load i32, ptr @g, align 4
+  ret i32 %v
+}
