@@ -61,6 +61,19 @@ fn optimize(bencher: Bencher, pass: Pass) {
     over_cases(bencher, |case| case.source, |source| optimized(source, &pipeline));
 }
 
+/// Runs a program twice, as source and as target.
+#[divan::bench(sample_count = 10)]
+fn interpret(bencher: Bencher) {
+    let module = ir::read(include_bytes!("digits.ll")).expect("the program is valid");
+    let mut options = oracle::Options::campaign();
+    options.fuel = 1 << 30;
+    let input = serde_json::from_str(r#"{"calls": [{"entry": "main", "program": true}]}"#)
+        .expect("the input is valid");
+    bencher.bench_local(|| {
+        assert_eq!(oracle::replay(&module, &module, &input, &options).verdict.name(), "agree")
+    });
+}
+
 #[divan::bench(sample_count = 10)]
 fn check(bencher: Bencher) {
     let pair = |case: Case| (optimized(&case.source, &case.pipeline), case.source);

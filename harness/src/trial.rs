@@ -7,6 +7,7 @@ use oracle::{Options, Rendering, Report, Verdict};
 
 use crate::{Breakage, Error, Optimized, Optimizer};
 
+#[expect(clippy::large_enum_variant, reason = "nearly every trial is judged, and none is stored")]
 pub enum Trial {
     Judged { target: Optimized, report: Box<Report> },
     Broken(Breakage),

@@ -83,7 +83,7 @@ fn the_manuals_commands_work() {
             "ln -s '{BINARY}' bin/; for tool in opt clang; do ln -s $(which $tool-22) bin/$tool; done"
         );
         let copies = format!(
-            "cp -r '{0}/corpus' .; cp -r '{0}/examples/serve' examples/; cp -r '{0}/tests/passes' tests/",
+            "cp -r '{0}/corpus' .; cp -r '{0}'/examples/{{serve,*.ll}} examples/; cp -r '{0}/tests/passes' tests/",
             project("")
         );
         shell(&sandbox, &format!("set -e; mkdir bin tests examples; {links}; {copies}")).exits(0);

@@ -109,9 +109,8 @@ impl Campaign {
                 let (sender, chunks) = mpsc::sync_channel(1024);
                 let started = (0..self.jobs).try_for_each(|_| {
                     let sender = sender.clone();
-                    let worker = move || {
-                        std::iter::from_fn(work).try_for_each(|chunk| sender.send(chunk)).is_ok()
-                    };
+                    let worker =
+                        move || std::iter::from_fn(work).all(|chunk| sender.send(chunk).is_ok());
                     thread::Builder::new().stack_size(STACK).spawn_scoped(scope, worker).map(drop)
                 });
                 drop(sender);

@@ -1,6 +1,6 @@
 //! What the linker may do to a definition, and so how far a pass may rely on it.
 
-use ir::{Linkage, Md, Module, Symbol};
+use ir::{Linkage, Module, Symbol};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Linker {
@@ -10,14 +10,7 @@ pub(crate) struct Linker {
 
 impl Linker {
     pub fn new(module: &Module) -> Self {
-        let ctx = &module.ctx;
-        let lists =
-            module.named_metadata.iter().filter(|(name, _)| ctx[*name] == "llvm.module.flags");
-        let semantic_interposition = lists.flat_map(|(_, flags)| flags).any(|&flag| {
-            matches!(*ctx.tuple_operands(flag), [_, Md::String(key), value]
-                if ctx[key] == "SemanticInterposition" && ctx.md_u64(value) != Some(0))
-        });
-        Self { semantic_interposition }
+        Self { semantic_interposition: module.has_flag("SemanticInterposition") }
     }
 
     /// Whether an unrelated definition may take this one's place.
