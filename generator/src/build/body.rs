@@ -252,7 +252,7 @@ impl Generator<'_> {
         }
         match self.focus {
             Pass::MemOpt => self.memop().and(self.memop()),
-            Pass::ShrinkWrap => self.libm_call(),
+            Pass::ShrinkWrap => self.libm_call().and(self.libm_call()),
             Pass::IpConstProp | Pass::IpSccp | Pass::Specialization => None,
         };
     }

@@ -108,7 +108,7 @@ impl Generator<'_> {
     /// Whether to repeat a call. Calls that differ in their constants are what specialization looks for.
     fn calls_again(&mut self, callee: &Callee, percent: u64) -> bool {
         if self.focus == Pass::Specialization {
-            self.dice.chance(percent + 35) && self.cost_of(callee) <= COST_LIMIT / 3
+            self.dice.chance(percent + 45) && self.cost_of(callee) <= COST_LIMIT / 2
         } else {
             self.dice.chance(percent) && self.can_afford(callee)
         }

@@ -134,6 +134,8 @@ impl Generator<'_> {
             0 if self.dice.chance(50) => left,
             0 => self.operand(left.ty, left.loose),
             1 => self.any_constant(left.ty),
+            // Zero equals a number that it is not.
+            2 => self.constant(left.ty, 0),
             _ => {
                 let edge = self.dice.pick(&left.edges);
                 self.constant(left.ty, edge)

@@ -102,7 +102,7 @@ impl Generator<'_> {
         let (same, few) = match self.focus {
             Pass::IpConstProp => (8, 2),
             Pass::IpSccp => (5, 3),
-            Pass::Specialization => (2, 6),
+            Pass::Specialization => (2, 9),
             Pass::MemOpt | Pass::ShrinkWrap => (1, 2),
         };
         self.dice.weighted(&[

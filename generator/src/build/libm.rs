@@ -109,7 +109,14 @@ impl Generator<'_> {
             _ if self.dice.chance(12) => numbers::float(&mut self.dice),
             Edges::Fixed(points) => self.dice.pick(points),
             Edges::Exponential { scale } => {
-                self.dice.pick(&[overflow, overflow, underflow, underflow, subnormal]) * scale
+                self.dice.pick(&[
+                    overflow,
+                    overflow,
+                    underflow,
+                    underflow + 1.0,
+                    underflow + 0.75,
+                    subnormal,
+                ]) * scale
             }
             Edges::Hyperbolic => (overflow + 1.0) * self.dice.pick(&[LN_2, -LN_2]),
         };
@@ -184,8 +191,12 @@ impl Generator<'_> {
             FloatKind::Double,
             self.target.long_double,
         ]));
-        let ty = if self.dice.chance(60) { self.float_type() } else { any };
-        let (base, edges) = self.dice.pick(FUNCTIONS);
+        let ty = if self.dice.chance(40) { self.float_type() } else { any };
+        // Edges that differ from format to format give more room for mistakes.
+        let (base, edges) = match self.dice.pick(FUNCTIONS) {
+            (_, Edges::Fixed(_)) if self.dice.chance(70) => self.dice.pick(FUNCTIONS),
+            function => function,
+        };
         let is_pow = self.dice.chance(22);
         let name = self.libm_name(if is_pow { "pow" } else { base }, ty);
         self.is_library(&name).then_some(())?;

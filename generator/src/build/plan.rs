@@ -88,7 +88,10 @@ impl Generator<'_> {
             let present = match slot {
                 ENTRY => true,
                 MAIN => self.standalone,
-                _ => self.dice.chance(80) && self.tape.record(record).is_some(),
+                _ => {
+                    self.dice.chance(if self.focus == Pass::Specialization { 88 } else { 80 })
+                        && self.tape.record(record).is_some()
+                }
             };
             if present {
                 self.plan_function(slot, record);
