@@ -85,9 +85,9 @@ impl Generator<'_> {
         {
             return condition;
         }
-        if self.uses(Feature::Floats, 30)
-            && let Some(val) = self.take(|val| val.ty.is_float() && (may_be_loose || !val.loose))
-        {
+        if self.uses(Feature::Floats, 20) {
+            let ty = self.float_type();
+            let val = self.operand(ty, may_be_loose);
             return self.compare_float(val);
         }
         let input =
@@ -129,7 +129,7 @@ impl Generator<'_> {
             & val.ty.unbounded()
     }
 
-    fn compare_float(&mut self, left: Val) -> Condition {
+    fn compare_float(&mut self, mut left: Val) -> Condition {
         let right = match self.dice.below(4) {
             0 if self.dice.chance(50) => left,
             0 => self.operand(left.ty, left.loose),
@@ -141,9 +141,17 @@ impl Generator<'_> {
                 self.constant(left.ty, edge)
             }
         };
+        if right.value.as_const().is_some() && self.dice.chance(50) {
+            // Left alone, a float would hardly ever meet the constant, with either sign.
+            let hit =
+                self.constant(left.ty, right.edges[0] ^ self.dice.pick(&[0, 1 << 63, 1 << 63]));
+            let integer = self.int_operand(false);
+            let condition = self.compare_integer(integer, false).val;
+            left = self.select(condition, hit, left);
+        }
         let equality = self.dice.pick(&[FloatPredicate::Oeq, FloatPredicate::Une]);
         let predicate =
-            if self.dice.chance(35) { equality } else { self.dice.pick(FloatPredicate::ALL) };
+            if self.dice.chance(55) { equality } else { self.dice.pick(FloatPredicate::ALL) };
         let val = Val::new(self.builder().fcmp(predicate, left.value, right.value), Ty::BOOL);
         Condition {
             val: val.loose_if(left.loose || right.loose),
