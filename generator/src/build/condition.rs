@@ -143,8 +143,8 @@ impl Generator<'_> {
         };
         if right.value.as_const().is_some() && self.dice.chance(50) {
             // Left alone, a float would hardly ever meet the constant, with either sign.
-            let hit =
-                self.constant(left.ty, right.edges[0] ^ self.dice.pick(&[0, 1 << 63, 1 << 63]));
+            let sign = self.dice.pick(&[0, 1 << 63, 1 << 63]);
+            let hit = self.constant(left.ty, right.edges[0] ^ sign);
             let integer = self.int_operand(false);
             let condition = self.compare_integer(integer, false).val;
             left = self.select(condition, hit, left);
