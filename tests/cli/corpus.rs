@@ -68,7 +68,7 @@ fn the_manual_lists_each_of_llvms_faults() {
         let name = before.parent().unwrap().file_name().unwrap().to_str().unwrap();
         let row = page
             .lines()
-            .find(|line| line.contains(&format!("corpus/llvm/{name}/")))
+            .find(|line| line.contains(&format!("| [{name}](")))
             .unwrap_or_else(|| panic!("{name} is not listed"));
         assert!(row.contains(&format!("| {} |", header(&before, "RELEASES").unwrap())), "{row}");
     }

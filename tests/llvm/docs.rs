@@ -3,7 +3,7 @@
 //! Each page gets a copy of the examples, the corpus and the file tests, and its `sh` and `console`
 //! blocks run there in order. No command may be a usage error. In a `console` block the lines shown
 //! must be printed, in order, with any numbers; `...` stands for any text. Lines that start with
-//! `cargo` are left to `.ci/run`, and `--time` is cut to two seconds.
+//! `cargo` are left to `.ci/run`, and `--time` and `--cases` are cut down.
 
 use std::path::Path;
 use std::process::Command;
@@ -22,7 +22,7 @@ fn commands(page: &str) -> Vec<(String, Vec<&str>)> {
         };
         for line in lines {
             match (commands.last_mut(), line.strip_prefix(prompt)) {
-                (Some((command, _)), _) if command.ends_with(['\\', '|']) => {
+                (Some((command, _)), _) if is_unfinished(command) => {
                     *command += &format!("\n{line}")
                 }
                 (_, Some(command)) => commands.push((command.to_owned(), Vec::new())),
@@ -34,13 +34,20 @@ fn commands(page: &str) -> Vec<(String, Vec<&str>)> {
     commands
 }
 
+fn is_unfinished(command: &str) -> bool {
+    command.ends_with(['\\', '|']) || command.contains("<<'END'") && !command.ends_with("\nEND")
+}
+
 fn shortened(command: &str) -> String {
-    match command.split_once("--time ") {
-        Some((start, rest)) => {
-            format!("{start}--time 2s {}", rest.split_once(' ').map_or("", |(_, rest)| rest))
-        }
-        None => command.to_owned(),
-    }
+    [("--time ", "2s"), ("--cases ", "40")].iter().fold(
+        command.to_owned(),
+        |command, (flag, less)| match command.split_once(flag) {
+            Some((start, rest)) => {
+                format!("{start}{flag}{less} {}", rest.split_once(' ').map_or("", |(_, rest)| rest))
+            }
+            None => command,
+        },
+    )
 }
 
 /// The text with each number, and each word of hexadecimal digits, as one `0`.

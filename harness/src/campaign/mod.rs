@@ -127,9 +127,10 @@ impl Campaign {
     /// The places, within this shard, of a chunk's cases. The first chunks are small, so that results come at once.
     fn chunk(&self, number: u64) -> Option<Range<u64>> {
         // Starting a process costs as much as fifty cases, so a command gets many at a time.
-        let doublings = if self.against.is_some() { 6 } else { 3 };
+        let first = if self.against.is_some() { 64 } else { 8 };
+        let doublings = 3;
         let start = |number: u64| {
-            ((1 << number.min(doublings)) * (1 + number.saturating_sub(doublings)) - 1) * 8
+            ((1 << number.min(doublings)) * (1 + number.saturating_sub(doublings)) - 1) * first
         };
         let own = self.cases.map_or(u64::MAX, |all| {
             all.saturating_sub(self.shard.index).div_ceil(self.shard.count)

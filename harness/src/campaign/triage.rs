@@ -29,8 +29,8 @@ struct History {
     due: u64,
 }
 
-/// A finding that comes at the end of a campaign's time still gets this long to be reduced.
-const GRACE: Duration = Duration::from_secs(2);
+/// A finding gets at least this long to be reduced, even at the end of a campaign's time.
+const GRACE: Duration = Duration::from_millis(1500);
 
 impl<'a> Triage<'a> {
     pub(super) fn new(
@@ -129,8 +129,10 @@ impl<'a> Triage<'a> {
 
     /// What may be spent on reducing a finding, if anything.
     fn budget(&self, finding: &Finding) -> Option<Budget> {
+        // Under `--time`, reducing gets a third of it in all, and half of what is left of that for each finding.
         let time = self.clock.time.map(|time| {
-            (time + GRACE).saturating_sub(self.clock.started.elapsed()).min(GRACE.max(time / 4))
+            let share = (time / 3).saturating_sub(self.spent) / 2;
+            share.max(GRACE).min((time + GRACE).saturating_sub(self.clock.started.elapsed()))
         });
         let runs = match self.campaign.against {
             None => 20_000,

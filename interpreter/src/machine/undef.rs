@@ -184,7 +184,14 @@ impl Machine<'_> {
         otherwise: &[Reg],
         widths: impl Iterator<Item = u32>,
     ) -> Regs {
-        let condition = self.strip(condition);
+        let mut condition = self.strip(condition);
+        let widths: smallvec::SmallVec<[u32; 4]> = widths.collect();
+        // The words of a wide number vary together. A set for each would also hold their mixtures,
+        // which the number never is, so take one arm and leave the choice open.
+        let differing = || then.iter().zip(otherwise).filter(|(then, otherwise)| then != otherwise);
+        if condition.kind() == Kind::Mask && widths.contains(&64) && differing().count() > 1 {
+            condition = Reg::ZERO.tainted(condition.taint() | Taint::OPEN);
+        }
         let pick = |((&then, &otherwise), width): ((&Reg, &Reg), u32)| {
             let (chosen, other) =
                 if condition.bits != 0 { (then, otherwise) } else { (otherwise, then) };
