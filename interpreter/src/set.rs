@@ -113,8 +113,8 @@ impl Set {
         let sign = sign_bit(width);
         let lowest = bounds.free & bounds.free.wrapping_neg();
         let patterns = [0, lowest, u64::MAX, sign, !sign, 0x3a5c_96e1_4b2d_78c6];
-        let mut members: Members =
-            patterns.iter().map(|pattern| bounds.fixed | pattern & bounds.free).collect();
+        let mut members =
+            Members::from_slice(&patterns.map(|pattern| bounds.fixed | pattern & bounds.free));
         members.sort_unstable();
         members.dedup();
         Set { width, members, bounds, extent: Extent::Bounds }

@@ -135,6 +135,7 @@ impl<'m> Types<'m> {
     }
 
     /// The shape, if it was asked for before.
+    #[inline]
     pub fn known_shape(&self, ty: TypeId) -> Option<Shape> {
         self.entries[ty.index()].shape?.ok()
     }

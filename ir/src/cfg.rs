@@ -41,7 +41,7 @@ impl Cfg {
 
         let mut rank = vec![UNREACHED; count];
         let mut order = Vec::with_capacity(function.layout.len());
-        let mut stack = Vec::new();
+        let mut stack = Vec::with_capacity(function.layout.len().min(16));
         if let Some(entry) = function.entry() {
             rank[entry.index()] = 0;
             stack.push((entry, function.successors(entry).iter()));

@@ -37,7 +37,9 @@ impl<T: Clone + Eq + Hash> Interner<T> {
     }
 
     fn intern(&mut self, item: T) -> usize {
-        self.0.get_index_of(&item).unwrap_or_else(|| Arc::make_mut(&mut self.0).insert_full(item).0)
+        // Only a shared table is searched first, to spare it the copy.
+        let known = (Arc::strong_count(&self.0) > 1).then(|| self.0.get_index_of(&item)).flatten();
+        known.unwrap_or_else(|| Arc::make_mut(&mut self.0).insert_full(item).0)
     }
 
     fn intern_borrowed<'a, Q: Eq + Hash + ?Sized>(&mut self, item: &'a Q) -> usize
@@ -78,7 +80,7 @@ impl Default for Context {
         Self {
             names: Interner::new(64, COMMON_NAMES.iter().map(|name| name.as_bytes().into())),
             types: Interner::new(48, crate::types::common_types()),
-            constants: Interner::new(128, crate::constant::common_constants()),
+            constants: Interner::new(224, crate::constant::common_constants()),
             attribute_sets: Interner::new(16, [Arc::from([])]),
             named_types: Arc::default(),
             metadata: Arc::default(),

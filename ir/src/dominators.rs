@@ -39,6 +39,12 @@ struct Vertex {
 
 impl Dominators {
     pub fn new(function: &Function, cfg: &Cfg) -> Self {
+        if let [entry] = function.layout[..] {
+            let mut nodes =
+                vec![Node { parent: None, enter: NONE, size: 0 }; function.blocks.len()];
+            nodes[entry.index()] = Node { parent: None, enter: 0, size: 1 };
+            return Self { nodes, preorder: vec![entry] };
+        }
         let (mut vertices, number) = depth_first(function);
         let mut path = Vec::new();
         for index in (1..vertices.len()).rev() {

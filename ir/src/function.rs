@@ -112,6 +112,7 @@ impl Function {
     }
 
     /// One entry for each edge, so a block may come more than once.
+    #[inline]
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         self.terminator(block).map_or(&[], |inst| &self[inst].blocks)
     }

@@ -6,7 +6,7 @@ use crate::{Attachments, AttrList, BlockId, DebugRecord, Name, Pos, TypeId, Valu
 
 /// Every value that an instruction uses is in `operands`, and every block that it names in
 /// `blocks`, so that rewriting needs no knowledge of the operation. [`Op`] gives their order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Inst {
     pub op: Op,
     /// The type of the result; `void` if there is none.
@@ -21,6 +21,29 @@ pub struct Inst {
     /// The debug records that stand before the instruction.
     pub debug: Vec<DebugRecord>,
     pub pos: Pos,
+}
+
+/// A derived one would copy the short lists item by item, and call out to clone the empty ones.
+impl Clone for Inst {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self {
+            op: self.op.clone(),
+            operands: SmallVec::from_slice(&self.operands),
+            blocks: if self.blocks.is_empty() {
+                SmallVec::new()
+            } else {
+                SmallVec::from_slice(&self.blocks)
+            },
+            metadata: if self.metadata.0.is_empty() {
+                Attachments::default()
+            } else {
+                self.metadata.clone()
+            },
+            debug: if self.debug.is_empty() { Vec::new() } else { self.debug.clone() },
+            ..*self
+        }
+    }
 }
 
 /// An operation. Each variant's comment lists its operands, and after a semicolon its blocks.
@@ -315,12 +338,15 @@ keywords! {
 }
 
 impl Inst {
+    #[inline]
     pub fn new(op: Op, ty: TypeId, operands: impl IntoIterator<Item = Value>) -> Self {
+        let mut list = SmallVec::new();
+        operands.into_iter().for_each(|operand| list.push(operand));
         Self {
             op,
             ty,
             flags: Flags::empty(),
-            operands: operands.into_iter().collect(),
+            operands: list,
             blocks: SmallVec::new(),
             name: None,
             metadata: Attachments::default(),

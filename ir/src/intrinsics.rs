@@ -244,9 +244,11 @@ impl Intrinsic {
         if let Some(memory) = memory {
             use AttrKind::{NoCallback, NoFree, NoUnwind, WillReturn};
             let flags = [NoCallback, NoFree, NoUnwind, WillReturn].map(Attr::Flag);
-            for attr in flags.into_iter().chain([Attr::Memory(memory)]) {
-                attrs.function = ctx.with_attr(attrs.function, attr);
-            }
+            let implied = flags.into_iter().chain([Attr::Memory(memory)]);
+            attrs.function = match attrs.function {
+                crate::AttrsId::EMPTY => ctx.intern_attrs(implied),
+                given => implied.fold(given, |set, attr| ctx.with_attr(set, attr)),
+            };
         }
         for (index, &ty) in signature.params.iter().enumerate() {
             let attr = match self.family.effects {

@@ -156,6 +156,7 @@ impl Module {
     }
 
     /// The function that a call names directly, if the call uses that function's own type.
+    #[inline]
     pub fn callee(&self, inst: &Inst) -> Option<FuncId> {
         let call = inst.call()?;
         let GlobalId::Function(id) = self.ctx.as_global(inst.operands[0].as_const()?)? else {

@@ -41,6 +41,7 @@ impl Machine<'_> {
 }
 
 impl Decoder<'_, '_> {
+    #[inline(never)]
     fn decode(mut self) -> Run<Body> {
         let function = self.function;
         self.assign_slots()?;
@@ -126,12 +127,18 @@ impl Decoder<'_, '_> {
         if last_owner == owner {
             return Some(slot);
         }
-        let words = self.machine.constant(constant).ok()?;
-        let slot = self.extend_frame(&words)?;
+        let slot = match self.machine.known_word(constant) {
+            Some(word) => self.extend_frame(&[word])?,
+            None => {
+                let words = self.machine.constant(constant).ok()?;
+                self.extend_frame(&words)?
+            }
+        };
         self.machine.code.constant_slots[constant.index()] = (owner, slot);
         Some(slot)
     }
 
+    #[inline]
     fn extend_frame(&mut self, words: &[Reg]) -> Option<Slot> {
         let slot = self.body.frame_size;
         (slot < 2 * MOST_SLOTS).then(|| {
@@ -171,8 +178,11 @@ impl Decoder<'_, '_> {
     }
 
     fn add_moves(&mut self, from: BlockId, to: BlockId) -> Span {
-        let start = self.machine.code.moves.len();
-        for &phi in self.function.phis(to) {
+        let (start, phis) = (self.machine.code.moves.len(), self.function.phis(to));
+        if phis.is_empty() {
+            return Span::since(start, &self.machine.code.moves);
+        }
+        for &phi in phis {
             let words = self.machine.types.try_shape(self.function[phi].ty).map_or(0, |s| s.words);
             let result = self.slot_of_result(phi);
             if let Some(source) = self.incoming(phi, from).and_then(|value| self.slot(value)) {
@@ -204,6 +214,9 @@ impl Decoder<'_, '_> {
     /// The allocas that `llvm.lifetime.start` names, sorted.
     fn marked_allocas(&self) -> Vec<InstId> {
         let (module, function) = (self.machine.module, self.function);
+        if !self.machine.code.marks_lifetimes {
+            return Vec::new();
+        }
         let starts_lifetime = |inst: &Inst| {
             module.callee(inst).is_some_and(|f| module.is_intrinsic(f, "llvm.lifetime.start"))
         };

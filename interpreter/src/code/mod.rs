@@ -368,6 +368,8 @@ pub(crate) struct Code {
     pub bodies: Vec<Body>,
     /// By constant: the entry of the last function that gave it a slot, plus one, and that slot.
     constant_slots: Vec<(u32, Slot)>,
+    /// Whether the module declares `llvm.lifetime.start`.
+    marks_lifetimes: bool,
 }
 
 impl Code {
@@ -383,7 +385,13 @@ impl Code {
             slots: Vec::with_capacity(room + 32),
             bodies: vec![Body::default(); module.functions.id_limit()],
             constant_slots: vec![(0, 0); module.ctx.const_count()],
-            ..Code::default()
+            marks_lifetimes: module
+                .functions
+                .ids()
+                .any(|id| module.is_intrinsic(id, "llvm.lifetime.start")),
+            moves: Vec::with_capacity(room / 8),
+            args: Vec::with_capacity(room / 8),
+            cases: Vec::new(),
         }
     }
 }

@@ -5,7 +5,7 @@
 //! untainted. Any other use of the bits is open.
 
 use ir::{Flags, IntPredicate, Type, TypeId};
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Machine, Operand};
 use crate::bits::{mask, signed};
@@ -311,7 +311,8 @@ impl Machine<'_> {
     /// Adds byte offsets to a pointer, under the flags of a `getelementptr`.
     fn take_steps(&mut self, base: Reg, steps: &[Reg], flags: Flags) -> Reg {
         let width = self.memory.pointer_width;
-        let mut words: Regs = std::iter::once(base).chain(steps.iter().copied()).collect();
+        let mut words = SmallVec::<[Reg; 4]>::from_buf_and_len([base; 4], 1);
+        steps.iter().for_each(|&step| words.push(step));
         let mut taint = crate::reg::taint_of(&words);
         if words.iter().any(|word| word.is_poison()) {
             return Reg::POISON.tainted(taint);

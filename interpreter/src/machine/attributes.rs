@@ -17,7 +17,22 @@ const NOUNDEF: &str = "a noundef value is poison or undef";
 impl Machine<'_> {
     /// Applies the attributes of a call and of its callee, in the order in which the value meets
     /// them. The metadata of `call` goes with the second.
+    #[inline]
     pub(super) fn apply_attributes(
+        &mut self,
+        value: &mut Operand,
+        sets: [AttrsId; 2],
+        call: Option<&Inst>,
+    ) -> Run<()> {
+        let is_bare = |call: &Inst| call.flags.is_empty() && call.metadata.0.is_empty();
+        if sets == [AttrsId::EMPTY; 2] && call.is_none_or(is_bare) {
+            return Ok(());
+        }
+        self.apply_promises_in_order(value, sets, call)
+    }
+
+    #[inline(never)]
+    fn apply_promises_in_order(
         &mut self,
         value: &mut Operand,
         [first, second]: [AttrsId; 2],

@@ -66,7 +66,7 @@ impl Constants {
         // What other modules can see comes first, so that it lies alike in a source and its target.
         let constants = Constants {
             known: vec![0..0; module.ctx.const_count()],
-            words: Vec::new(),
+            words: Vec::with_capacity(64),
             first_variable: functions as u32,
             errno,
             blocks,
@@ -113,7 +113,18 @@ impl Machine<'_> {
         self.memory.pointer_to(self.constants.errno)
     }
 
-    #[inline]
+    /// The word of a constant that has just one, unless that has yet to be worked out.
+    #[inline(always)]
+    pub(crate) fn known_word(&self, id: ConstId) -> Option<Reg> {
+        let Range { start, end } = self.constants.known[id.index()];
+        if start + 1 == end {
+            return Some(self.constants.words[start as usize]);
+        }
+        let data = &self.module.ctx[id];
+        let (Constant::Int(bits) | Constant::Float(bits)) = data.kind else { return None };
+        self.types.known_shape(data.ty)?.single().map(|_| Reg::plain(bits as u64))
+    }
+
     pub(crate) fn constant(&mut self, id: ConstId) -> Run<Regs> {
         let Range { start, end } = self.constants.known[id.index()];
         if start < end {
@@ -164,14 +175,17 @@ impl Machine<'_> {
             Constant::Aggregate(members) => {
                 let mut words = Regs::with_capacity(count);
                 for &member in members.iter() {
-                    words.extend(self.constant(member)?);
+                    match self.known_word(member) {
+                        Some(word) => words.push(word),
+                        None => words.extend_from_slice(&self.constant(member)?),
+                    }
                 }
                 words
             }
             &Constant::Splat(lane) => {
                 self.constant(lane)?.iter().copied().cycle().take(count).collect()
             }
-            &Constant::Global(global) => smallvec![self.address_of_global(global)?],
+            &Constant::Global(global) => one(self.address_of_global(global)?),
             &Constant::BlockAddress(function, block) => {
                 let index = self
                     .constants
@@ -223,6 +237,7 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(never)]
     fn initialize(&mut self, slot: u32) -> Run<()> {
         let origin = self.memory.objects[slot as usize].origin;
         let variable = if let Origin::Variable(id) = origin { Some(id) } else { None };

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 
 use super::{Machine, Operand};
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Sign};
-use crate::reg::{Reg, Regs, taint_of};
+use crate::reg::{Reg, Regs, copy_of, one, taint_of};
 use crate::stop::{Run, Stop};
 use crate::types::{Form, LaneKind, Shape};
 use crate::value::Taint;
@@ -32,29 +32,32 @@ impl Machine<'_> {
                 return Ok(value.words);
             }
             Op::Freeze => {
+                if let Some(lane) = shape.single() {
+                    return Ok(one(self.freeze(operands[0].words[0], lane.width)));
+                }
                 let words = operands[0].words.iter().zip(self.word_widths(ty)?);
                 return Ok(words.map(|(&word, width)| self.freeze(word, width)).collect());
             }
             Op::ExtractValue(ref indices) => {
                 let first = self.types.first_word_of(operands[0].ty, indices)? as usize;
-                return Ok(operands[0].words[first..][..shape.words as usize].into());
+                return Ok(copy_of(&operands[0].words[first..][..shape.words as usize]));
             }
             Op::InsertValue(ref indices) => {
                 let first = self.types.first_word_of(ty, indices)? as usize;
-                let (mut words, member) = (operands[0].words.clone(), &operands[1].words);
+                let (mut words, member) = (copy_of(&operands[0].words), &operands[1].words);
                 words[first..][..member.len()].copy_from_slice(member);
                 return Ok(words);
             }
             Op::ExtractElement => {
                 let vector = &operands[0];
                 return self.with_index(&operands[1], vector.shape.lanes, ty, |lane| {
-                    vector.lane(lane).into()
+                    copy_of(vector.lane(lane))
                 });
             }
             Op::InsertElement => {
                 let element = &operands[1].words;
                 return self.with_index(&operands[2], shape.lanes, ty, |lane| {
-                    let mut words = operands[0].words.clone();
+                    let mut words = copy_of(&operands[0].words);
                     words[lane * element.len()..][..element.len()].copy_from_slice(element);
                     words
                 });
@@ -72,7 +75,7 @@ impl Machine<'_> {
         let value = &operands[0];
         let code = match op {
             CastOp::BitCast if value.shape.lane.width == shape.lane.width => {
-                return Ok(value.words.clone());
+                return Ok(copy_of(&value.words));
             }
             CastOp::BitCast => return Ok(self.repack(&value.words, value.shape, shape)),
             // What the bits become is the target's business, but the object stays the same.
@@ -83,7 +86,7 @@ impl Machine<'_> {
             }
             CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr => {
                 let mut words = match value.width() == shape.lane.width {
-                    true => value.words.clone(),
+                    true => copy_of(&value.words),
                     false => self.map_lanes(
                         Code::Int(IntOp::Resize(Unsigned)),
                         flags,

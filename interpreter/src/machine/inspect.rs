@@ -145,10 +145,12 @@ impl Machine<'_> {
         }
     }
 
+    #[inline]
     pub fn object(&self, object: ObjectId) -> ObjectInfo {
         self.info(object.0)
     }
 
+    #[inline]
     pub(super) fn info(&self, slot: u32) -> ObjectInfo {
         let object = &self.memory.objects[slot as usize];
         ObjectInfo {
@@ -169,14 +171,13 @@ impl Machine<'_> {
     pub fn image(&mut self, id: ObjectId) -> Run<Image> {
         self.materialize(id.0)?;
         let (memory, object) = (&self.memory, &self.memory.objects[id.index()]);
-        let mut image =
-            Image { bytes: Vec::new(), cells: Vec::new(), big_endian: memory.big_endian };
+        let big_endian = memory.big_endian;
         if object.state != State::Live {
-            return Ok(image);
+            return Ok(Image { bytes: Vec::new(), cells: Vec::new(), big_endian });
         }
-        image.bytes.clone_from(&object.data);
+        let mut image = Image { bytes: object.data.clone(), cells: Vec::new(), big_endian };
         let mut at = 0;
-        while let Some(skipped) = object.tags[at..].iter().position(|tag| !tag.is_plain()) {
+        while let Some(skipped) = first_tagged(&object.tags[at..]) {
             at += skipped;
             let tag = object.tags[at];
             let is_run = [Tag::UNDEF_BYTE, Tag::POISON].contains(&tag.untainted());
@@ -287,6 +288,14 @@ impl Machine<'_> {
         let loans = &self.memory.loans;
         loans.chain(self.import_pointer(pointer).tag).all(|index| loans[index].after.is_all())
     }
+}
+
+/// The position of the first tag that is not plain.
+fn first_tagged(tags: &[Tag]) -> Option<usize> {
+    // Without an early exit, a chunk is tested in a few vector instructions.
+    let is_plain = |chunk: &&[Tag; 8]| chunk.iter().fold(true, |plain, tag| plain & tag.is_plain());
+    let skipped = 8 * tags.as_chunks().0.iter().take_while(is_plain).count();
+    Some(skipped + tags[skipped..].iter().position(|tag| !tag.is_plain())?)
 }
 
 fn unspecified(word: Reg) -> Unspecified {

@@ -32,10 +32,11 @@ impl Machine<'_> {
             _ => {}
         }
         let mut words = Regs::new();
+        let mut scalars = SmallVec::<[&[Reg]; 3]>::new();
         for lane in 0..operands[0].shape.lanes as usize {
-            let scalars: SmallVec<[&[Reg]; 3]> =
-                operands.iter().map(|operand| operand.lane(lane)).collect();
-            words.extend(self.apply(&operation, &scalars)?);
+            scalars.clear();
+            operands.iter().for_each(|operand| scalars.push(operand.lane(lane)));
+            self.apply(&operation, &scalars)?.iter().for_each(|&word| words.push(word));
         }
         Ok(words)
     }
@@ -47,7 +48,7 @@ impl Machine<'_> {
         if size > 2 {
             self.charge(size * size / 16 + 4 * size)?;
         }
-        if words().all(|word| word.tag.is_plain()) {
+        if operands.iter().all(|words| words.iter().all(|word| word.tag.is_plain())) {
             return self.apply_to_bits(operation, operands);
         }
         if words().any(|word| word.is_poison()) {

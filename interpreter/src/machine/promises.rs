@@ -67,7 +67,12 @@ impl Promises {
         Promises::NONE.and(ctx, attrs)
     }
 
-    pub(crate) fn and(mut self, ctx: &Context, attrs: AttrsId) -> Promises {
+    #[inline]
+    pub(crate) fn and(self, ctx: &Context, attrs: AttrsId) -> Promises {
+        if attrs == AttrsId::EMPTY { self } else { self.and_each(ctx, attrs) }
+    }
+
+    fn and_each(mut self, ctx: &Context, attrs: AttrsId) -> Promises {
         for attr in &ctx[attrs] {
             match *attr {
                 Attr::Memory(effects) => self.memory = self.memory.intersect(effects),

@@ -1,6 +1,6 @@
 //! Executes one instruction by the general path.
 
-use ir::{Access, EntityRef, Flags, FuncId, Inst, IntPredicate, ModRef, Op, RmwOp, Value};
+use ir::{Access, EntityRef, Flags, FuncId, Inst, IntPredicate, ModRef, Op, RmwOp, TypeId, Value};
 use smallvec::smallvec;
 
 use super::{Machine, Operand, Operands};
@@ -10,9 +10,9 @@ use crate::math::MinMax;
 use crate::memory::Fill;
 use crate::object::Origin;
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Operation, Sign};
-use crate::reg::{Kind, Reg, Regs, copy_of, taint_of};
+use crate::reg::{Kind, Reg, Regs, copy_of, one, taint_of};
 use crate::stop::{Cause, Place, Run, Stop};
-use crate::types::Lane;
+use crate::types::{Lane, Shape};
 use crate::world::World;
 
 impl<'m> Machine<'m> {
@@ -62,16 +62,53 @@ impl<'m> Machine<'m> {
         Ok(Operand { ty, shape, words })
     }
 
+    /// The usual operand: one word, of a type and a constant that need no working out.
+    #[inline(always)]
+    fn scalar_operand(
+        &self,
+        function: &ir::Function,
+        slots: usize,
+        value: Value,
+    ) -> Option<(TypeId, Shape, Reg)> {
+        let register = |index: usize| self.base() + self.code.slots[slots + index] as usize;
+        let (ty, word) = match value {
+            Value::Const(constant) => (self.module.ctx[constant].ty, self.known_word(constant)?),
+            Value::Arg(index) => {
+                (function.params[index as usize].ty, *self.regs.get(register(index as usize))?)
+            }
+            Value::Inst(inst) => {
+                (function[inst].ty, *self.regs.get(register(function.params.len() + inst.index()))?)
+            }
+        };
+        Some((ty, self.types.known_shape(ty).filter(|shape| shape.words == 1)?, word))
+    }
+
+    #[inline(never)]
+    fn push_operand(
+        &mut self,
+        function: &ir::Function,
+        slots: usize,
+        value: Value,
+        operands: &mut Operands,
+    ) -> Run<()> {
+        operands.push(self.operand_in(function, slots, value)?);
+        Ok(())
+    }
+
     /// Appends to a list that the caller owns, since one is too large to return cheaply.
     pub(crate) fn fetch(&mut self, values: &[Value], operands: &mut Operands) -> Run<()> {
         let id = self.site().function;
         let (function, slots) = (&self.module.functions[id], self.code.bodies[id.index()].slots);
         for &value in values {
-            operands.push(self.operand_in(function, slots as usize, value)?);
+            match self.scalar_operand(function, slots as usize, value) {
+                Some((ty, shape, word)) => operands.push(Operand { ty, shape, words: one(word) }),
+                None => self.push_operand(function, slots as usize, value, operands)?,
+            }
         }
         Ok(())
     }
 
+    #[inline]
     pub(super) fn set_result(&mut self, world: &mut dyn World, words: &[Reg]) -> Run<()> {
         let site = self.site();
         let first = self.base() + site.result as usize;
@@ -86,6 +123,7 @@ impl<'m> Machine<'m> {
         Ok(())
     }
 
+    #[cold]
     fn trace(&mut self, world: &mut dyn World, place: Place, words: &[Reg]) -> Run<()> {
         let value =
             self.export_value(self.module.functions[place.function][place.inst].ty, words)?;
@@ -137,6 +175,24 @@ impl<'m> Machine<'m> {
                 return Err(Stop::unsupported("funclet exception handling"));
             }
             _ => {}
+        }
+        if let (&Op::Store(access), &[value, pointer]) = (&inst.op, &inst.operands[..]) {
+            // The commonest instruction to come this way, and it needs no list of operands.
+            let function = &self.module.functions[site.function];
+            let slots = self.code.bodies[site.function.index()].slots as usize;
+            if let Some((ty, shape, word)) = self.scalar_operand(function, slots, value)
+                && let Some((_, _, pointer)) = self.scalar_operand(function, slots, pointer)
+            {
+                self.store_for(
+                    world,
+                    inst,
+                    access,
+                    pointer,
+                    &Operand { ty, shape, words: one(word) },
+                )?;
+                self.pc += 1;
+                return Ok(());
+            }
         }
         let shape = self.types.shape(inst.ty)?;
         let mut operands = Operands::new();
@@ -277,7 +333,7 @@ impl<'m> Machine<'m> {
         inst: &Inst,
         access: Access,
         pointer: Reg,
-        ty: ir::TypeId,
+        ty: TypeId,
     ) -> Run<Regs> {
         self.note_special_access(inst, access, pointer)?;
         let words = self.load_value(pointer, ty, access.align)?;

@@ -1,6 +1,6 @@
 //! A record of what memory held at one moment, to tell whether it holds the same again.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Memory, Object, State};
 use crate::reg::Tag;
@@ -19,6 +19,7 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
+    #[inline(never)]
     pub(super) fn note_write(&mut self, slot: u32, object: &Object, offset: usize, size: usize) {
         if object.birth >= self.first_new || self.lost {
             return;
@@ -49,7 +50,7 @@ impl Memory {
         self.journal = Some(Journal {
             first_new: self.next_birth(),
             population: self.population(),
-            bytes: FxHashMap::default(),
+            bytes: FxHashMap::with_capacity_and_hasher(112, FxBuildHasher),
             states: FxHashMap::default(),
             lost: false,
         });

@@ -47,7 +47,9 @@ impl Verifier<'_> {
                     .and_then(|()| self.instruction(function, inst, place))
                     .and_then(|()| flow.position(inst, place))
                     .and_then(|()| self.dominance(&flow, id, inst, place));
-                self.report_inst(id, inst_id, check);
+                if check.is_err() {
+                    self.report_inst(id, inst_id, check);
+                }
             }
         }
     }
