@@ -9,7 +9,7 @@ use ir::{
     Attr, AttrList, AttrsId, BlockId, ConstId, Constant, EntityRef, FuncId, Function, GlobalId,
     Inst, InstId, Md, Module, Name, Op, Type, TypeId, Value,
 };
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 
 use crate::interface::{Interface, SOURCE, TARGET, counterpart};
 
@@ -83,41 +83,45 @@ impl Changes {
     }
 }
 
-/// Calls `visit` on each global that the definition of `global` mentions, or with `None` for a
-/// call through a pointer. The flag says whether the mention is more than a direct call.
-fn each_reference(
-    module: &Module,
-    global: GlobalId,
-    visit: &mut impl FnMut(Option<GlobalId>, bool),
-) {
-    let mut pending = Vec::new();
-    match global {
-        GlobalId::Variable(id) => pending.extend(module.variables[id].init),
-        GlobalId::Alias(id) => pending.push(module.aliases[id].target),
-        GlobalId::Function(id) => {
-            for (_, inst) in module.functions[id].instructions() {
-                let mut operands = inst.operands.iter();
-                if inst.call().is_some() {
-                    visit(
-                        operands.next().and_then(|callee| module.ctx.as_global(callee.as_const()?)),
-                        false,
-                    );
+/// Finds the globals that definitions mention.
+struct References<'m> {
+    module: &'m Module,
+    pending: Vec<ConstId>,
+    /// By constant: the definition in which it was last met.
+    met_in: Vec<Option<GlobalId>>,
+}
+
+impl References<'_> {
+    /// Calls `visit` on each global that the definition of `global` mentions, or with `None` for a
+    /// call through a pointer. The flag says whether the mention is more than a direct call.
+    fn each(&mut self, global: GlobalId, mut visit: impl FnMut(Option<GlobalId>, bool)) {
+        let Self { module, pending, met_in } = self;
+        let mut meet = |constant: ConstId, pending: &mut Vec<_>| {
+            if met_in[constant.index()].replace(global) != Some(global) {
+                pending.push(constant);
+            }
+        };
+        match global {
+            GlobalId::Variable(id) => pending.extend(module.variables[id].init),
+            GlobalId::Alias(id) => pending.push(module.aliases[id].target),
+            GlobalId::Function(id) => {
+                for (_, inst) in module.functions[id].instructions() {
+                    let mut operands = inst.operands.iter();
+                    if inst.call().is_some() {
+                        let callee = operands.next().and_then(|callee| callee.as_const());
+                        visit(callee.and_then(|callee| module.ctx.as_global(callee)), false);
+                    }
+                    for constant in operands.filter_map(|operand| operand.as_const()) {
+                        meet(constant, pending);
+                    }
                 }
-                let constants = operands.filter_map(|operand| operand.as_const());
-                pending.extend(constants.filter(|&id| {
-                    !matches!(module.ctx[id].kind, Constant::Int(_) | Constant::Float(_))
-                }));
             }
         }
-    }
-    let mut seen = FxHashSet::default();
-    while let Some(constant) = pending.pop() {
-        match &module.ctx[constant].kind {
-            Constant::Global(global) => visit(Some(*global), true),
-            kind if !kind.operands().is_empty() && seen.insert(constant) => {
-                pending.extend(kind.operands())
+        while let Some(constant) = pending.pop() {
+            match &module.ctx[constant].kind {
+                Constant::Global(global) => visit(Some(*global), true),
+                kind => kind.operands().iter().for_each(|&part| meet(part, pending)),
             }
-            _ => {}
         }
     }
 }
@@ -128,21 +132,36 @@ fn spread(module: &Module, changed: Vec<GlobalId>) -> FxHashSet<GlobalId> {
         return FxHashSet::default();
     }
     // `None` is a node between the calls through pointers and the functions that they may reach.
-    let mut users = FxHashMap::<Option<GlobalId>, Vec<Option<GlobalId>>>::default();
+    let (functions, variables) = (module.functions.id_limit(), module.variables.id_limit());
+    let number = |node: Option<GlobalId>| match node {
+        None => 0,
+        Some(GlobalId::Function(id)) => 1 + id.index(),
+        Some(GlobalId::Variable(id)) => 1 + functions + id.index(),
+        Some(GlobalId::Alias(id)) => 1 + functions + variables + id.index(),
+    };
+    // A linked list of users for each node.
+    let mut heads = vec![None; 1 + functions + variables + module.aliases.id_limit()];
+    let mut users = Vec::with_capacity(128);
+    let met_in = vec![None; module.ctx.const_count()];
+    let mut references = References { module, pending: Vec::with_capacity(64), met_in };
     for global in module.globals() {
-        each_reference(module, global, &mut |used, escapes| {
-            let users = users.entry(used).or_default();
-            users.push(Some(global));
+        references.each(global, |used, escapes| {
+            let mut add = |user| users.push((user, heads[number(used)].replace(users.len())));
+            add(Some(global));
             if escapes && matches!(used, Some(GlobalId::Function(_))) {
-                users.push(None);
+                add(None);
             }
         });
     }
-    let mut affected = FxHashSet::default();
+    let mut affected = FxHashSet::with_capacity_and_hasher(heads.len(), FxBuildHasher);
     let mut pending: Vec<_> = changed.into_iter().map(Some).collect();
     while let Some(node) = pending.pop() {
         affected.extend(node);
-        pending.extend(users.remove(&node).into_iter().flatten());
+        while let Some(first) = heads[number(node)] {
+            let user;
+            (user, heads[number(node)]) = users[first];
+            pending.push(user);
+        }
     }
     affected
 }
@@ -179,55 +198,70 @@ impl<'m> Fingerprints<'m> {
         fingerprint(&self.module.ctx[name])
     }
 
+    #[inline]
     fn ty(&mut self, ty: TypeId) -> u64 {
-        let ctx = &self.module.ctx;
-        if self.types[ty.index()] == 0 {
-            let mut all = |start: u64, types: &[TypeId]| {
-                types.iter().fold(start, |hash, &ty| fingerprint((hash, self.ty(ty))))
-            };
-            let print = match (&ctx[ty], ctx.struct_body(ty)) {
-                (_, Some(body)) => all(body.packed.into(), &body.fields),
-                (&Type::Array { len, element }, _) => all(fingerprint((2, len)), &[element]),
-                (&Type::Vector { len, element, scalable }, _) => {
-                    all(fingerprint((3, len, scalable)), &[element])
-                }
-                (Type::Function(signature), _) => {
-                    let result = all(4 + u64::from(signature.variadic), &[signature.result]);
-                    all(result, &signature.params)
-                }
-                (&Type::Named { name, .. } | &Type::Other(name), _) => self.name(name),
-                (other, _) => fingerprint(other),
-            };
-            self.types[ty.index()] = print | 1 << 63;
+        match self.types[ty.index()] {
+            0 => self.new_type(ty),
+            print => print,
         }
+    }
+
+    #[inline(never)]
+    fn new_type(&mut self, ty: TypeId) -> u64 {
+        let ctx = &self.module.ctx;
+        let mut all = |start: u64, types: &[TypeId]| {
+            types.iter().fold(start, |hash, &ty| fingerprint((hash, self.ty(ty))))
+        };
+        let print = match (&ctx[ty], ctx.struct_body(ty)) {
+            (_, Some(body)) => all(body.packed.into(), &body.fields),
+            (&Type::Array { len, element }, _) => all(fingerprint((2, len)), &[element]),
+            (&Type::Vector { len, element, scalable }, _) => {
+                all(fingerprint((3, len, scalable)), &[element])
+            }
+            (Type::Function(signature), _) => {
+                let result = all(4 + u64::from(signature.variadic), &[signature.result]);
+                all(result, &signature.params)
+            }
+            (&Type::Named { name, .. } | &Type::Other(name), _) => self.name(name),
+            (other, _) => fingerprint(other),
+        };
+        self.types[ty.index()] = print | 1 << 63;
         self.types[ty.index()]
     }
 
+    #[inline]
     fn constant(&mut self, id: ConstId) -> u64 {
-        let data = &self.module.ctx[id];
-        if self.constants[id.index()] == 0 {
-            let own = match &data.kind {
-                &Constant::Global(global) => fingerprint(self.module.name_of(global)),
-                Constant::Expr(expr) => fingerprint((self.op(&expr.op), expr.flags)),
-                Constant::Int(_)
-                | Constant::WideInt(_)
-                | Constant::Float(_)
-                | Constant::Bytes(_) => fingerprint(&data.kind),
-                other => fingerprint(discriminant(other)),
-            };
-            let start = fingerprint((own, self.ty(data.ty)));
-            let print = data
-                .kind
-                .operands()
-                .iter()
-                .fold(start, |hash, &part| fingerprint((hash, self.constant(part))));
-            self.constants[id.index()] = print | 1 << 63;
+        match self.constants[id.index()] {
+            0 => self.new_constant(id),
+            print => print,
         }
+    }
+
+    #[inline(never)]
+    fn new_constant(&mut self, id: ConstId) -> u64 {
+        let data = &self.module.ctx[id];
+        let own = match &data.kind {
+            &Constant::Global(global) => fingerprint(self.module.name_of(global)),
+            Constant::Expr(expr) => fingerprint((self.op(&expr.op), expr.flags)),
+            Constant::Int(bits) | Constant::Float(bits) => fingerprint((1, bits)),
+            Constant::WideInt(_) | Constant::Bytes(_) => fingerprint(&data.kind),
+            other => fingerprint(discriminant(other)),
+        };
+        let start = fingerprint((own, self.ty(data.ty)));
+        let print = data
+            .kind
+            .operands()
+            .iter()
+            .fold(start, |hash, &part| fingerprint((hash, self.constant(part))));
+        self.constants[id.index()] = print | 1 << 63;
         self.constants[id.index()]
     }
 
     /// A sum, as the order within a set depends on ids.
     fn attrs(&mut self, set: AttrsId) -> u64 {
+        if set == AttrsId::EMPTY {
+            return 0;
+        }
         let prints = self.module.ctx[set].iter().map(|attr| match *attr {
             Attr::Type(kind, ty) => fingerprint((kind, self.ty(ty))),
             Attr::Range(low, high) => fingerprint((self.constant(low), self.constant(high))),
@@ -253,6 +287,10 @@ impl<'m> Fingerprints<'m> {
             )),
             &Op::Alloca { ty, align } => fingerprint((self.ty(ty), align)),
             &Op::Gep { source, .. } => self.ty(source),
+            Op::Ret | Op::Br | Op::Phi | Op::Select | Op::Freeze => 0,
+            &Op::Binary(op) => op as u64,
+            &Op::Cast(op) => op as u64,
+            &Op::ICmp(predicate) => predicate as u64,
             _ => fingerprint(op),
         };
         fingerprint((discriminant(op), details))

@@ -2,7 +2,8 @@
 
 use interpreter::math::{Format, Libm};
 use ir::{
-    Attr, AttrList, ConstId, Constant, FuncId, Function, Inst, Module, Name, Op, TypeId, Value,
+    Attr, AttrList, ConstId, Constant, EntityRef, FuncId, Function, Inst, Module, Name, Op, TypeId,
+    Value,
 };
 
 use crate::changes::Changes;
@@ -16,6 +17,8 @@ const MOST_ELEMENTS: usize = 16;
 pub(crate) struct Constants {
     pub ints: Vec<i128>,
     pub floats: Vec<(Format, u128)>,
+    /// By constant of the module being read: whether it was added as an operand.
+    added: Vec<bool>,
 }
 
 #[derive(Default)]
@@ -50,6 +53,7 @@ impl Hints {
         };
         let (aliasing, invariance) =
             (kinds(&["tbaa", "alias.scope"]), kinds(&["invariant.load", "invariant.group"]));
+        hints.anywhere.begin(source);
         for (id, function) in source.functions.iter() {
             hints.anywhere.add_attrs(source, &function.attrs);
             for (_, inst) in function.instructions() {
@@ -70,6 +74,7 @@ impl Hints {
         if let Some(changes) = changes {
             for side in [SOURCE, TARGET] {
                 let module = modules[side];
+                hints.near.begin(module);
                 for &(function, block) in &changes.blocks[side] {
                     let function = &module.functions[function];
                     for inst in function[block].insts.iter().map(|&id| &function[id]) {
@@ -107,6 +112,7 @@ impl Hints {
         }
     }
 
+    #[inline]
     fn add_use(&mut self, module: &Module, function: &Function, inst: &Inst) {
         if inst.call().is_some() {
             let callee = module.callee(inst);
@@ -200,6 +206,12 @@ fn dedup<T: Ord>(items: &mut Vec<T>) {
 }
 
 impl Constants {
+    /// Gets ready for the instructions of `module`.
+    fn begin(&mut self, module: &Module) {
+        self.added = vec![false; module.ctx.const_count()];
+        self.ints.reserve(self.added.len().min(128));
+    }
+
     fn add(&mut self, module: &Module, constant: ConstId, depth: u32) {
         let data = &module.ctx[constant];
         match &data.kind {
@@ -233,9 +245,12 @@ impl Constants {
         }
     }
 
+    #[inline]
     fn add_inst(&mut self, module: &Module, inst: &Inst, profiles: bool) {
         for constant in inst.operands.iter().filter_map(|operand| operand.as_const()) {
-            self.add(module, constant, 1);
+            if !std::mem::replace(&mut self.added[constant.index()], true) {
+                self.add(module, constant, 1);
+            }
         }
         if let Some(call) = inst.call() {
             self.add_attrs(module, &call.attrs);

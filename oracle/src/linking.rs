@@ -86,9 +86,16 @@ pub(crate) fn relinked(module: &Module, source: &Module) -> Module {
 
     let Module { ctx, functions, variables, aliases, .. } = &mut module;
     for id in functions.ids().collect::<Vec<_>>() {
-        functions[id].map_values(|value| {
+        let mut image = |value: Value| {
             value.as_const().map_or(value, |id| Value::Const(substitute(ctx, id, &mut images)))
-        });
+        };
+        // A function that stays the same stays shared.
+        let changes = |inst: &ir::Inst| {
+            !inst.debug.is_empty() || inst.operands.iter().any(|&value| image(value) != value)
+        };
+        if functions[id].instructions().map(|(_, inst)| inst).any(changes) {
+            functions[id].map_values(image);
+        }
     }
     for id in variables.ids().collect::<Vec<_>>() {
         variables[id].init = variables[id].init.map(|init| substitute(ctx, init, &mut images));
@@ -117,6 +124,9 @@ fn substitute(
     constant: ConstId,
     images: &mut FxHashMap<ConstId, ConstId>,
 ) -> ConstId {
+    if let Constant::Int(_) | Constant::Float(_) = ctx[constant].kind {
+        return constant;
+    }
     if let Some(&image) = images.get(&constant) {
         return image;
     }

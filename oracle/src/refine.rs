@@ -2,7 +2,7 @@
 
 use interpreter::{Content, Machine, ObjectId, ObjectInfo, Origin, Pointer, Set, Taint, Word};
 use ir::{FuncId, GlobalId, Module};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::interface::{counterpart, is_visible};
 
@@ -44,12 +44,13 @@ pub(crate) struct Correspondence<'a, 'm> {
 }
 
 impl<'a, 'm> Correspondence<'a, 'm> {
-    pub fn new(source: &'a Machine<'m>) -> Self {
+    /// With room for this many objects.
+    pub fn new(source: &'a Machine<'m>, objects: usize) -> Self {
         Self {
             source,
-            partners: FxHashMap::default(),
-            kept: FxHashMap::default(),
-            owners: FxHashMap::default(),
+            partners: FxHashMap::with_capacity_and_hasher(objects, FxBuildHasher),
+            kept: FxHashMap::with_capacity_and_hasher(objects, FxBuildHasher),
+            owners: FxHashMap::with_capacity_and_hasher(objects, FxBuildHasher),
         }
     }
 

@@ -143,7 +143,7 @@ impl<'a> Stage<'a> {
             Datum::Callback(key) => Some(self.callback(machine, key)?),
             _ => None,
         };
-        words.extend((0..sort.width()).step_by(64).map(|low| match (datum, pointer) {
+        let word = |low: u32| match (datum, pointer) {
             (_, Some(pointer)) => Word::pointer(pointer),
             (Datum::Undef, _) => Word::UNDEF,
             (Datum::Poison, _) => Word::POISON,
@@ -152,7 +152,8 @@ impl<'a> Stage<'a> {
                 Word::bits(word & (u64::MAX >> (64 - (sort.width() - low).min(64))))
             }
             _ => Word::bits(0),
-        }));
+        };
+        (0..sort.width().div_ceil(64)).for_each(|index| words.push(word(64 * index)));
         Ok(())
     }
 

@@ -44,7 +44,7 @@ pub(crate) fn follow<'a>(
         Ok(stage) => stage,
         Err(stop) => return Followed::Stopped(stop),
     };
-    let mut objects = Correspondence::new(source);
+    let mut objects = Correspondence::new(source, trace.objects.len() + 2);
     for (ours, theirs) in trace
         .objects
         .iter()

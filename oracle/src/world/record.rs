@@ -170,6 +170,7 @@ impl Recorder<'_, '_> {
     /// Everything that can be read through `arguments` and through what was exposed.
     fn view(&mut self, machine: &mut Machine<'_>, arguments: &[Via]) -> Run<View> {
         let mut view = View::default();
+        view.objects.reserve(arguments.len() + self.exposed.len());
         for &via in arguments {
             self.look(machine, via, &mut view)?;
         }
