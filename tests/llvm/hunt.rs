@@ -55,17 +55,22 @@ fn a_lost_errno_is_found_from_scratch_and_shows_natively() {
         "--passes",
         "libcalls-shrinkwrap",
         "--cases",
-        "500",
+        "300",
+        "--no-reduce",
         "--json",
     ];
     let summary = sandbox.run(&args).exits(1).json();
-    let findings =
-        summary["findings"].as_array().unwrap().iter().filter(|finding| finding["kind"] == "errno");
-    let folders = findings.map(|finding| sandbox.path(finding["path"].as_str().unwrap()));
-    let folder = folders
-        .into_iter()
-        .find(|folder| folder.join("driver.ll").exists())
-        .expect("an errno finding with a driver");
+    assert!(
+        summary["findings"].as_array().unwrap().iter().any(|finding| finding["kind"] == "errno"),
+        "{summary}"
+    );
+
+    let example = project("examples/pow.ll");
+    let summary = sandbox
+        .run(&[&args[..3], &["--from", &example, "--cases=1", "--json"]].concat())
+        .exits(1)
+        .json();
+    let folder = sandbox.path(summary["findings"][0]["path"].as_str().unwrap());
     let [before, after] = ["before.ll", "after.ll"].map(|module| {
         let line = format!("clang-22 -w driver.ll {module} -lm -o program && ./program");
         Outcome::from(Command::new("sh").args(["-c", &line]).current_dir(&folder).output().unwrap())

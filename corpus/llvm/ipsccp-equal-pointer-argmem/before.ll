@@ -2,7 +2,7 @@
 ; RELEASES: 11 13 14 15 16 19 22
 ; KIND: new-ub
 ; CAUSE: A pointer parameter is replaced by a global that it compares equal to, but the function keeps memory(argmem: read), so the access, no longer based on an argument, is undefined behaviour.
-; FOUND: fuzz, seed 8
+; FOUND: fuzz against the pass
 
 @g0 = global [32 x i8] zeroinitializer
 

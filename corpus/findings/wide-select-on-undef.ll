@@ -1,0 +1,6 @@
+; The two words of the result varied on their own, so a true range made it poison.
+
+define i65 @f(i1 %c) {
+  %r = select i1 %c, i65 -9223372036854775808, i65 0
+  ret i65 %r
+}
