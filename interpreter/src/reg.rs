@@ -83,7 +83,11 @@ pub(crate) fn one(word: Reg) -> Regs {
 /// A copy of the words. Nearly always there is one, which is not worth a call of `memcpy`.
 #[inline]
 pub(crate) fn copy_of(words: &[Reg]) -> Regs {
-    if let [word] = *words { one(word) } else { Regs::from_slice(words) }
+    match *words {
+        [word] => one(word),
+        [low, high] => Regs::from_buf([low, high]),
+        _ => Regs::from_slice(words),
+    }
 }
 
 /// The taint of all the words together.

@@ -104,7 +104,7 @@ pub(crate) struct Footprint {
 
 #[derive(Clone, Default)]
 struct Entry {
-    shape: Option<Result<Shape, Unfit>>,
+    unfit: Option<Unfit>,
     footprint: Option<Footprint>,
     offsets: Option<Rc<[u64]>>,
 }
@@ -112,16 +112,24 @@ struct Entry {
 /// Answers for a module's types, each worked out once.
 pub(crate) struct Types<'m> {
     module: &'m Module,
+    /// The shapes found so far. Every instruction asks, so they lie close together.
+    shapes: Vec<Option<Shape>>,
     entries: Vec<Entry>,
 }
 
 impl<'m> Types<'m> {
     pub fn new(module: &'m Module) -> Types<'m> {
-        Types { module, entries: vec![Entry::default(); module.ctx.type_count()] }
+        let count = module.ctx.type_count();
+        Types { module, shapes: vec![None; count], entries: vec![Entry::default(); count] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shape(&mut self, ty: TypeId) -> Run<Shape> {
+        self.known_shape(ty).map_or_else(|| self.new_shape(ty), Ok)
+    }
+
+    #[cold]
+    fn new_shape(&mut self, ty: TypeId) -> Run<Shape> {
         self.cached_shape(ty).map_err(|unfit| match unfit {
             Unfit::Limit(limit) => Stop::limit(limit),
             Unfit::Unsupported(what) => Stop::unsupported(what),
@@ -129,23 +137,27 @@ impl<'m> Types<'m> {
     }
 
     /// The shape, if registers can hold the type.
-    #[inline]
+    #[inline(always)]
     pub fn try_shape(&mut self, ty: TypeId) -> Option<Shape> {
-        self.cached_shape(ty).ok()
+        self.known_shape(ty).or_else(|| self.cached_shape(ty).ok())
     }
 
     /// The shape, if it was asked for before.
     #[inline]
     pub fn known_shape(&self, ty: TypeId) -> Option<Shape> {
-        self.entries[ty.index()].shape?.ok()
+        self.shapes[ty.index()]
     }
 
-    #[inline]
+    #[inline(never)]
     fn cached_shape(&mut self, ty: TypeId) -> Result<Shape, Unfit> {
-        self.entries[ty.index()].shape.unwrap_or_else(|| {
-            let shape = self.work_out_shape(ty);
-            *self.entries[ty.index()].shape.insert(shape)
-        })
+        if let Some(known) =
+            self.known_shape(ty).map(Ok).or(self.entries[ty.index()].unfit.map(Err))
+        {
+            return known;
+        }
+        let shape = self.work_out_shape(ty);
+        (self.shapes[ty.index()], self.entries[ty.index()].unfit) = (shape.ok(), shape.err());
+        shape
     }
 
     fn work_out_shape(&mut self, ty: TypeId) -> Result<Shape, Unfit> {

@@ -19,24 +19,19 @@ const UNREACHED: u32 = u32::MAX;
 impl Cfg {
     pub fn new(function: &Function) -> Self {
         let count = function.blocks.len();
-        let edges = || {
-            function
-                .layout
-                .iter()
-                .rev()
-                .flat_map(|&from| function.successors(from).iter().map(move |&to| (from, to)))
-        };
         let mut starts = vec![0; count + 1];
-        for (_, to) in edges() {
-            starts[to.index()] += 1;
+        for &from in &function.layout {
+            function.successors(from).iter().for_each(|to| starts[to.index()] += 1);
         }
         for index in 1..=count {
             starts[index] += starts[index - 1];
         }
         let mut predecessors = vec![BlockId::new(0); starts[count] as usize];
-        for (from, to) in edges() {
-            starts[to.index()] -= 1;
-            predecessors[starts[to.index()] as usize] = from;
+        for &from in function.layout.iter().rev() {
+            for to in function.successors(from) {
+                starts[to.index()] -= 1;
+                predecessors[starts[to.index()] as usize] = from;
+            }
         }
 
         let mut rank = vec![UNREACHED; count];

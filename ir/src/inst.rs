@@ -29,7 +29,11 @@ impl Clone for Inst {
     fn clone(&self) -> Self {
         Self {
             op: self.op.clone(),
-            operands: SmallVec::from_slice(&self.operands),
+            operands: match self.operands[..] {
+                [a] => SmallVec::from_buf_and_len([a; 3], 1),
+                [a, b] => SmallVec::from_buf_and_len([a, b, b], 2),
+                _ => SmallVec::from_slice(&self.operands),
+            },
             blocks: if self.blocks.is_empty() {
                 SmallVec::new()
             } else {

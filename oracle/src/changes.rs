@@ -38,6 +38,7 @@ impl Changes {
                         for (side, id) in
                             [(SOURCE, old), (TARGET, new)].into_iter().filter(|_| !same)
                         {
+                            blocks[side].reserve(functions[side].layout.len());
                             let layout = functions[side].layout.iter().zip(&outlines[side].blocks);
                             let mut others = outlines[1 - side].blocks.clone();
                             others.sort_unstable();
@@ -322,9 +323,10 @@ impl<'m> Fingerprints<'m> {
 
     fn function(&mut self, function: &Function) -> Outline {
         let mut inst_numbers = vec![0; function.insts.len()];
-        for (id, number) in function.inst_ids().zip(1u32..) {
+        function.inst_ids().fold(1u32, |number, id| {
             inst_numbers[id.index()] = number;
-        }
+            number + 1
+        });
         let number = |inst: InstId| inst_numbers[inst.index()];
         let header =
             (self.ty(function.signature), self.attr_list(&function.attrs), function.symbol.linkage);

@@ -2,8 +2,8 @@
 
 use interpreter::math::{Format, Libm};
 use ir::{
-    Attr, AttrList, ConstId, Constant, EntityRef, FuncId, Function, Inst, Module, Name, Op, TypeId,
-    Value,
+    Attr, AttrList, AttrsId, ConstId, Constant, EntityRef, FuncId, Function, Inst, Module, Name,
+    Op, TypeId, Value,
 };
 
 use crate::changes::Changes;
@@ -215,7 +215,11 @@ impl Constants {
     fn add(&mut self, module: &Module, constant: ConstId, depth: u32) {
         let data = &module.ctx[constant];
         match &data.kind {
-            Constant::Int(_) => self.ints.extend(module.ctx.as_signed(constant)),
+            Constant::Int(_) => {
+                if let Some(value) = module.ctx.as_signed(constant) {
+                    self.ints.push(value);
+                }
+            }
             Constant::WideInt(value) => {
                 self.ints.extend(value.iter_u64_digits().next().map(|low| i128::from(low as i64)))
             }
@@ -237,15 +241,19 @@ impl Constants {
     }
 
     fn add_attrs(&mut self, module: &Module, attrs: &AttrList) {
-        for attr in attrs.params().iter().chain([&attrs.result]).flat_map(|&set| &module.ctx[set]) {
-            if let Attr::Range(low, high) = *attr {
-                self.add(module, low, 0);
-                self.add(module, high, 0);
+        let mut add_set = |set: AttrsId| {
+            for attr in &module.ctx[set] {
+                if let Attr::Range(low, high) = *attr {
+                    self.add(module, low, 0);
+                    self.add(module, high, 0);
+                }
             }
-        }
+        };
+        attrs.params().iter().copied().for_each(&mut add_set);
+        add_set(attrs.result);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_inst(&mut self, module: &Module, inst: &Inst, profiles: bool) {
         for constant in inst.operands.iter().filter_map(|operand| operand.as_const()) {
             if !std::mem::replace(&mut self.added[constant.index()], true) {
@@ -254,13 +262,9 @@ impl Constants {
         }
         if let Some(call) = inst.call() {
             self.add_attrs(module, &call.attrs);
-            let profile = profiles.then(|| module.ctx.value_profile(inst)).flatten();
-            self.ints.extend(
-                profile
-                    .iter()
-                    .flat_map(|profile| &profile.entries)
-                    .map(|entry| i128::from(entry.0)),
-            );
+            if profiles && let Some(profile) = module.ctx.value_profile(inst) {
+                self.ints.extend(profile.entries.iter().map(|entry| i128::from(entry.0)));
+            }
         }
     }
 

@@ -179,7 +179,7 @@ impl LibraryFunction {
     }
 
     /// The result comes first.
-    fn fits_shapes(self, shapes: &mut dyn Iterator<Item = Shape>) -> bool {
+    fn fits_shapes(self, shapes: &mut impl Iterator<Item = Shape>) -> bool {
         let signature = match self {
             LibraryFunction::Native(signature, _) => signature,
             LibraryFunction::Libm(function) => &"ffff"[..=function.arity()],
@@ -194,7 +194,7 @@ impl LibraryFunction {
         };
         let fixed = signature.trim_end_matches('.');
         fixed.bytes().all(|letter| shapes.next().is_some_and(|shape| fits(letter, shape)))
-            && (fixed != signature || shapes.next().is_none())
+            && (fixed.len() < signature.len() || shapes.next().is_none())
     }
 
     /// The effects to hold it to, given those that it is declared to have.

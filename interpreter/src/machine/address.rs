@@ -280,6 +280,16 @@ impl Machine<'_> {
                     }
                     ty = ctx.element_type(ty, 0).expect("a verified index");
                 }
+                // A small index times a small size wraps in no way.
+                if let [word] = *words
+                    && word.tag.is_plain()
+                    && word.bits >> (index.width() - 1).min(15) == 0
+                    && pointer.width >= 32
+                    && let size @ ..0x8000 = self.types.footprint(ty)?.alloc_size
+                {
+                    steps.push(Reg::plain(word.bits * size));
+                    continue;
+                }
                 let mut step = Regs::from_slice(words);
                 if index.width() != pointer.width {
                     let flags = if index.width() > pointer.width { wraps } else { Flags::empty() };
@@ -311,6 +321,9 @@ impl Machine<'_> {
     /// Adds byte offsets to a pointer, under the flags of a `getelementptr`.
     fn take_steps(&mut self, base: Reg, steps: &[Reg], flags: Flags) -> Reg {
         let width = self.memory.pointer_width;
+        if let Some(inside) = self.steps_within_object(base, steps) {
+            return inside;
+        }
         let mut words = SmallVec::<[Reg; 4]>::from_buf_and_len([base; 4], 1);
         steps.iter().for_each(|&step| words.push(step));
         let mut taint = crate::reg::taint_of(&words);
@@ -377,6 +390,17 @@ impl Machine<'_> {
             Ok(true) if !by_layout => result.fragile(),
             Ok(_) => result.tainted(Taint::OPEN | Taint::FRAGILE),
         }
+    }
+
+    /// The usual case, which keeps every flag: plain steps forward that stay in the pointer's object.
+    fn steps_within_object(&self, base: Reg, steps: &[Reg]) -> Option<Reg> {
+        let object = self.memory.objects.get(base.tag.slot_or_beyond())?;
+        let small = |step: &Reg| step.tag.is_plain() && step.bits < 1 << 15;
+        if self.memory.pointer_width < 32 || steps.len() > 8 || !steps.iter().all(small) {
+            return None;
+        }
+        let result = base.offset(steps.iter().map(|step| step.bits).sum());
+        (object.spans(base.bits) && object.spans(result.bits)).then_some(result)
     }
 
     /// Fails if the steps break a flag; says whether they keep it in every layout.

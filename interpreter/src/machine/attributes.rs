@@ -38,9 +38,11 @@ impl Machine<'_> {
         [first, second]: [AttrsId; 2],
         call: Option<&Inst>,
     ) -> Run<()> {
-        self.poison_by_attributes(value, first)?;
-        self.require_attributes(value, first)?;
-        if second != first {
+        if first != AttrsId::EMPTY {
+            self.poison_by_attributes(value, first)?;
+            self.require_attributes(value, first)?;
+        }
+        if second != first && second != AttrsId::EMPTY {
             self.poison_by_attributes(value, second)?;
         }
         if let Some(call) = call {

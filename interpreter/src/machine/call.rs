@@ -57,13 +57,15 @@ pub(crate) fn is_tail_call(call: &ir::Call) -> bool {
 struct Attributes<'m>([Option<&'m AttrList>; 2]);
 
 impl Attributes<'_> {
+    #[inline(always)]
     fn pick(self, part: impl Fn(&AttrList) -> AttrsId) -> [AttrsId; 2] {
-        self.0.map(|list| list.map_or(AttrsId::EMPTY, &part))
+        [self.0[0].map_or(AttrsId::EMPTY, &part), self.0[1].map_or(AttrsId::EMPTY, &part)]
     }
 
     /// How many parameters there are up to the last that has an attribute.
     fn params(self) -> usize {
-        self.0.iter().flatten().map(|list| list.params().len()).max().unwrap_or(0)
+        let count = |list: Option<&AttrList>| list.map_or(0, |list| list.params().len());
+        count(self.0[0]).max(count(self.0[1]))
     }
 
     #[inline]
@@ -81,7 +83,13 @@ impl<'m> Machine<'m> {
         }
     }
 
+    #[inline(always)]
     fn target(&mut self, id: FuncId) -> Target {
+        self.targets[id.index()].unwrap_or_else(|| self.find_target(id))
+    }
+
+    #[cold]
+    fn find_target(&mut self, id: FuncId) -> Target {
         let module = self.module;
         *self.targets[id.index()].get_or_insert_with(|| {
             let name = std::str::from_utf8(module.name_of(id)).unwrap_or("");
@@ -323,9 +331,12 @@ impl<'m> Machine<'m> {
         frame.top = top as u32;
         let constants = body.constants.of(&self.code.constants);
         self.regs[top - constants.len()..top].copy_from_slice(constants);
-        for (to, from) in self.regs[base..].iter_mut().zip(fixed.iter().flat_map(|arg| &arg.words))
-        {
-            *to = *from;
+        let mut next = base;
+        for arg in fixed {
+            for &word in &arg.words {
+                self.regs[next] = word;
+                next += 1;
+            }
         }
         if self.probes.blocks {
             world.enter_block(id, function.layout[0], None);

@@ -62,8 +62,11 @@ impl Machine<'_> {
         if let Some(lane) = self.types.shape(ty)?.single() {
             return Ok(Value::from_buf([self.export(words[0], lane.width)]));
         }
-        let widths = self.word_widths(ty)?;
-        Ok(words.iter().zip(widths).map(|(&word, width)| self.export(word, width)).collect())
+        let mut value = Value::with_capacity(words.len());
+        for (&word, &width) in words.iter().zip(&self.word_widths(ty)?) {
+            value.push(self.export(word, width));
+        }
+        Ok(value)
     }
 
     fn import_pointer(&self, pointer: Pointer) -> Reg {
@@ -205,6 +208,12 @@ impl Machine<'_> {
             at += size;
         }
         Ok(image)
+    }
+
+    /// Whether the object is live and holds just these plain bytes.
+    pub fn holds(&self, id: ObjectId, bytes: &[u8]) -> bool {
+        let object = &self.memory.objects[id.index()];
+        object.state == State::Live && object.data == bytes && first_tagged(&object.tags).is_none()
     }
 
     /// Makes ready to set as many of `size` bytes as lie in the object; gives their number.

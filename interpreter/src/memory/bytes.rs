@@ -10,6 +10,7 @@ impl Object {
     }
 
     /// Gives the bytes one tag.
+    #[inline]
     pub fn set_tags(&mut self, at: usize, size: usize, tag: Tag) {
         if !tag.is_plain() || !self.tags.is_empty() {
             self.tags_mut()[at..at + size].fill(tag);
@@ -17,7 +18,9 @@ impl Object {
     }
 
     fn tags_mut(&mut self) -> &mut [Tag] {
-        self.tags.resize(self.data.len(), Tag::PLAIN);
+        if self.tags.len() != self.data.len() {
+            self.tags.resize(self.data.len(), Tag::PLAIN);
+        }
         &mut self.tags
     }
 }
@@ -32,12 +35,12 @@ impl Memory {
     pub fn whole_word(&self, shadow: &Shadow, slot: u32, at: usize, size: usize) -> Option<Reg> {
         let object = &self.objects[slot as usize];
         let bytes = object.data.get(at..at + size)?;
-        let mut word = [0; 8];
-        word[..size].copy_from_slice(bytes);
-        if self.big_endian {
-            word[..size].reverse();
-        }
-        let bits = u64::from_le_bytes(word);
+        let bits = match *bytes {
+            [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            _ => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+        };
+        let bits = if self.big_endian { bits.swap_bytes() >> (64 - 8 * size) } else { bits };
         let Some(tags) = object.tags.get(at..at + size) else { return Some(Reg::plain(bits)) };
         let tag = tags[self.significance(0, size) as usize];
         let width = 8 * size as u32;
@@ -84,7 +87,7 @@ impl Memory {
             let bits =
                 if self.big_endian { word.bits.swap_bytes() >> (64 - 8 * size) } else { word.bits };
             let object = &mut self.objects[slot as usize];
-            object.data[at..at + size].copy_from_slice(&bits.to_le_bytes()[..size]);
+            copy_word(&mut object.data[at..at + size], &bits.to_le_bytes()[..size]);
             return object.set_tags(at, size, word.tag);
         }
         for index in 0..size {
@@ -128,6 +131,20 @@ impl Memory {
                 }
             }
         }
+    }
+}
+
+/// The usual sizes are not worth a call of `memcpy`.
+#[inline(always)]
+fn copy_word(to: &mut [u8], from: &[u8]) {
+    if let (Some(to), Some(from)) = (to.first_chunk_mut::<8>(), from.first_chunk()) {
+        *to = *from;
+    } else if let (Some(to), Some(from)) = (to.as_mut_array::<4>(), from.first_chunk()) {
+        *to = *from;
+    } else if let ([to], [from]) = (&mut *to, from) {
+        *to = *from;
+    } else {
+        to.copy_from_slice(from);
     }
 }
 

@@ -9,11 +9,12 @@ use crate::{ConstData, ConstId, Constant, Op, Type, TypeId};
 
 impl Verifier<'_> {
     /// Checks a constant and all that it is built from. Each fault is reported only at its first use.
-    #[inline]
+    #[inline(always)]
     pub(super) fn constant(&mut self, root: ConstId) -> Check {
         if self.seen_constants[root.index()] { Ok(()) } else { self.new_constant(root) }
     }
 
+    #[inline(never)]
     fn new_constant(&mut self, root: ConstId) -> Check {
         self.pending_constants.clear();
         let mut next = Some(root);

@@ -123,12 +123,12 @@ impl<'a> Rewriter<'a> {
         self.params.clear();
         self.params.resize(module.functions[id].params.len(), None);
         self.operands.clear();
-        for (inst_id, inst) in module.functions[id].instructions() {
+        module.functions[id].instructions().for_each(|(inst_id, inst)| {
             self.insts[inst_id.index()].removable = self.is_removable(module, inst);
             for used in inst.operands.iter().filter_map(|operand| operand.as_inst()) {
                 self.insts[used.index()].was_used = true;
             }
-        }
+        });
 
         let Module { ctx, functions, .. } = module;
         let function = &functions[id];

@@ -186,6 +186,7 @@ impl Graph {
     }
 
     /// The constant of type `ty` that can stand for the node.
+    #[inline]
     pub fn constant(&self, ctx: &mut Context, node: NodeId, ty: TypeId) -> Option<ConstId> {
         if self[node].fields == 0 {
             return materialize(ctx, self[node].value, ty);

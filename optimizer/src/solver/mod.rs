@@ -109,6 +109,9 @@ impl<'m> Solver<'m> {
         graph.users.reserve(size);
         graph.sites.reserve(size);
         graph.operands.reserve(2 * size);
+        graph.executable.reserve(size / 4);
+        graph.successors.reserve(size / 4);
+        graph.edges.reserve(size / 4);
         graph.add_fixed(Lattice::Overdefined);
         Self {
             graph,

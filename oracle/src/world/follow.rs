@@ -313,6 +313,9 @@ impl<'a> Follower<'a, '_, '_> {
                 // The target promises that the callee does not read what the source lets it read.
                 machine.load(pointer.at(0), 1)?;
             }
+            if seen.image.cells.is_empty() && machine.holds(pointer.object, &seen.image.bytes) {
+                continue;
+            }
             let image = machine.image(pointer.object)?;
             if image == seen.image && image.pointers().next().is_none() {
                 continue;
