@@ -4,7 +4,7 @@
 //! instructions and their ratio to the seconds at a tenth of that. Linear growth is a ratio of 10.
 
 use std::fmt::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use optimizer::{Pass, Pipeline};
 use peak_alloc::PeakAlloc;
@@ -13,7 +13,8 @@ use peak_alloc::PeakAlloc;
 static HEAP: PeakAlloc = PeakAlloc;
 
 const LARGE: usize = 1_000_000;
-const RUNS: usize = 3;
+/// A stage is run again while its runs so far took less than this, so that short ones are not noise.
+const ENOUGH: Duration = Duration::from_millis(500);
 
 /// Writes a module of about this many instructions.
 type Shape = fn(usize) -> String;
@@ -118,7 +119,11 @@ fn seconds<I, O>(input: impl Fn() -> I, work: impl Fn(I) -> O) -> f64 {
         let _output = std::hint::black_box(work(input));
         started.elapsed().as_secs_f64()
     };
-    (0..RUNS).map(run).fold(f64::INFINITY, f64::min)
+    let started = Instant::now();
+    (0..5)
+        .take_while(|&done| done == 0 || started.elapsed() < ENOUGH)
+        .map(run)
+        .fold(f64::INFINITY, f64::min)
 }
 
 /// The seconds of each stage, and the most heap in use for each instruction.
