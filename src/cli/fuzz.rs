@@ -55,9 +55,9 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: Shard,
 
-    /// Where each finding gets a folder
-    #[arg(short, long, value_name = "DIR", default_value = "findings")]
-    out: PathBuf,
+    /// Where each finding gets a folder [default: findings, made only if there is one]
+    #[arg(short, long, value_name = "DIR")]
+    out: Option<PathBuf>,
 
     /// Findings in this file are not new; `optwitness accept` writes it
     #[arg(long, value_name = "FILE")]
@@ -110,7 +110,13 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
             campaign_report::counted(rejected.len(), "file")
         ));
     }
-    harness::files::check_writable(&args.out)?;
+    let out = args.out.clone().unwrap_or("findings".into());
+    harness::files::check_writable(&out)?;
+    // A script that names the folder will read it, whether or not anything was found.
+    args.out
+        .iter()
+        .try_for_each(std::fs::create_dir_all)
+        .map_err(harness::Error::file("make", &out))?;
     args.summary.iter().try_for_each(|path| harness::files::append(path, ""))?;
     let campaign = Campaign {
         dialect: against
@@ -130,7 +136,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
             || std::thread::available_parallelism().map_or(1, NonZero::get),
             usize::from,
         ),
-        out: args.out,
+        out,
         known: args.known.as_deref().map(Known::read).transpose()?.unwrap_or_default(),
         reduce: !args.no_reduce,
         profile: args.profile,

@@ -33,6 +33,8 @@ fn a_clean_campaign_is_green_and_every_pass_fires() {
         "{summary}"
     );
     assert!(!sandbox.path("findings").exists());
+    sandbox.run(&["fuzz", "--cases=5", "--out=shards/1"]).exits(0);
+    sandbox.run(&["merge", "shards", "--out=merged"]).exits(0).prints("0 findings read");
 }
 
 #[test]
