@@ -2,19 +2,24 @@
 //!
 //! `cargo bench --bench scale [-- SHAPE]` prints, for each stage, the seconds at a million
 //! instructions and their ratio to the seconds at a tenth of that. Linear growth is a ratio of 10.
+//!
+//! Each measurement is a process of its own with the command's allocator, as a use of `opt` is.
+//! Repeated in one process, only the small size would find its pages already mapped.
 
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Instant;
 
 use optimizer::{Pass, Pipeline};
-use peak_alloc::PeakAlloc;
+
+#[path = "../src/allocator.rs"]
+mod allocator;
 
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+static ALLOCATOR: allocator::Recycling = allocator::Recycling;
 
 const LARGE: usize = 1_000_000;
-/// A stage is run again while its runs so far took less than this, so that short ones are not noise.
-const ENOUGH: Duration = Duration::from_millis(500);
+const RUNS: usize = 3;
 
 /// Writes a module of about this many instructions.
 type Shape = fn(usize) -> String;
@@ -112,47 +117,63 @@ fn call_chain(size: usize) -> String {
     )
 }
 
-/// The least time of a few runs. Making the input and dropping the output are not timed.
-fn seconds<I, O>(input: impl Fn() -> I, work: impl Fn(I) -> O) -> f64 {
-    let run = |_| {
-        let (input, started) = (input(), Instant::now());
-        let _output = std::hint::black_box(work(input));
-        started.elapsed().as_secs_f64()
-    };
+fn seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let started = Instant::now();
-    (0..5)
-        .take_while(|&done| done == 0 || started.elapsed() < ENOUGH)
-        .map(run)
-        .fold(f64::INFINITY, f64::min)
+    (work(), started.elapsed().as_secs_f64())
 }
 
-/// The seconds of each stage, and the most heap in use for each instruction.
-fn measure(text: &str) -> (Vec<f64>, usize) {
-    let read = || ir::read(text.as_bytes()).expect("the shapes are valid");
-    HEAP.reset_peak_usage();
-    let mut times = vec![seconds(|| (), |()| read())];
-    let module = read();
-    times.push(seconds(|| (), |()| ir::verify(&module).expect("the shapes are valid")));
-    times.push(seconds(|| (), |()| ir::print(&module)));
+/// Prints the seconds to read, verify and print, those of the pass, and the peak bytes for each instruction.
+fn child(path: &str, pass: &str) {
+    let text = std::fs::read(path).expect("the parent wrote it");
+    let pipeline = Pipeline { passes: Pass::parse_list(pass).expect("a pass"), ..Pipeline::default() };
+    let (mut module, read) = seconds(|| ir::read(&text).expect("the shapes are valid"));
     let instructions = module.instruction_count();
-    drop(module);
-    for pass in Pass::ALL {
-        let pipeline = Pipeline { passes: vec![pass], ..Pipeline::default() };
-        times.push(seconds(read, |mut module| (pipeline.run(&mut module), module)));
+    let ((), verify) = seconds(|| ir::verify(&module).expect("the shapes are valid"));
+    let (_, print) = seconds(|| ir::print(&module).len());
+    let (_, optimize) = seconds(|| pipeline.run(&mut module));
+    println!("{read} {verify} {print} {optimize} {}", peak_bytes() / instructions);
+    std::mem::forget(module);
+}
+
+fn peak_bytes() -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").expect("this benchmark needs Linux");
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).expect("a peak");
+    1024 * line.trim_end_matches("kB").trim().parse::<usize>().expect("a number")
+}
+
+/// The least seconds of each stage, and the most bytes for each instruction.
+fn measure(text: &str) -> (Vec<f64>, f64) {
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    std::fs::write(&file, text).expect("room for it");
+    let (mut times, mut bytes) = (vec![f64::INFINITY; 3 + Pass::ALL.len()], 0f64);
+    for (index, pass) in Pass::ALL.iter().enumerate().cycle().take(RUNS * Pass::ALL.len()) {
+        let mut command = Command::new(std::env::current_exe().expect("a path"));
+        let output = command.arg("--child").arg(file.path()).arg(pass.name()).output().expect("it starts");
+        let figures: Vec<f64> =
+            String::from_utf8_lossy(&output.stdout).split_whitespace().flat_map(str::parse).collect();
+        assert_eq!(figures.len(), 5, "{}", String::from_utf8_lossy(&output.stderr));
+        for (stage, &figure) in [0, 1, 2, 3 + index].into_iter().zip(&figures) {
+            times[stage] = times[stage].min(figure);
+        }
+        bytes = bytes.max(figures[4]);
     }
-    (times, HEAP.peak_usage() / instructions)
+    (times, bytes)
 }
 
 fn main() {
-    let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, path, pass] = &args[..]
+        && flag == "--child"
+    {
+        return child(path, pass);
+    }
+    let wanted = args.iter().find(|arg| !arg.starts_with('-'));
     println!(
         "| shape | read | verify | print | {} | bytes an instruction |",
         Pass::ALL.map(Pass::name).join(" | ")
     );
     println!("{}|", "|---".repeat(10));
-    for (name, shape) in
-        SHAPES.iter().filter(|shape| wanted.as_ref().is_none_or(|wanted| shape.0.contains(wanted)))
-    {
+    for (name, shape) in SHAPES.iter().filter(|shape| wanted.is_none_or(|wanted| shape.0.contains(wanted))) {
         let [(small, _), (large, bytes)] =
             [LARGE / 10, LARGE].map(|size| measure(&(shape(size) + PRELUDE)));
         let mut row = format!("| {name} |");

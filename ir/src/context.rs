@@ -1,15 +1,16 @@
 //! What a module interns: names, types, constants and attribute sets. Its metadata lives here too.
 
 use std::borrow::Borrow;
-use std::hash::Hash;
+use std::hash::{BuildHasher, BuildHasherDefault, Hash};
 use std::ops::Index;
 use std::sync::Arc;
 
 use bstr::BStr;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHasher};
 
+use crate::hash::Neighbourly;
 use crate::{Attr, AttrsId, ConstData, ConstId, MdId, MdNode, Name, StructBody, Type, TypeId};
 
 /// The tables behind a module's ids. Index it by any of them: `ctx[ty]`, `ctx[name]`, `ctx[constant]`.
@@ -18,7 +19,7 @@ use crate::{Attr, AttrsId, ConstData, ConstId, MdId, MdNode, Name, StructBody, T
 /// each table until one of them adds to it.
 #[derive(Clone, Debug)]
 pub struct Context {
-    names: Interner<Arc<[u8]>>,
+    names: Interner<Arc<[u8]>, Neighbourly>,
     types: Interner<Type>,
     constants: Interner<ConstData>,
     attribute_sets: Interner<Arc<[Attr]>>,
@@ -27,11 +28,11 @@ pub struct Context {
 }
 
 #[derive(Clone, Debug)]
-struct Interner<T>(Arc<IndexSet<T, FxBuildHasher>>);
+struct Interner<T, S = BuildHasherDefault<FxHasher>>(Arc<IndexSet<T, S>>);
 
-impl<T: Clone + Eq + Hash> Interner<T> {
+impl<T: Clone + Eq + Hash, S: BuildHasher + Clone + Default> Interner<T, S> {
     fn new(capacity: usize, first: impl IntoIterator<Item = T>) -> Self {
-        let mut set = IndexSet::with_capacity_and_hasher(capacity, FxBuildHasher);
+        let mut set = IndexSet::with_capacity_and_hasher(capacity, S::default());
         set.extend(first);
         Self(Arc::new(set))
     }

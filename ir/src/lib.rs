@@ -20,6 +20,7 @@ mod dominators;
 mod float;
 mod function;
 mod global;
+mod hash;
 mod ids;
 mod import;
 mod inst;

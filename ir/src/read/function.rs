@@ -3,10 +3,9 @@
 use std::collections::hash_map::Entry;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
-use rustc_hash::FxHashMap;
 
 use super::lexer::{Kind, Token};
-use super::parser::{Key, Parser, Result};
+use super::parser::{Key, KeyMap, Parser, Result};
 use crate::{
     Block, BlockId, Constant, DebugRecord, FuncId, Function, Inst, InstId, Name, Pos, TypeId, Value,
 };
@@ -17,7 +16,7 @@ const FORWARD: usize = 1 << 31;
 /// The blocks of one function by name. A block has its id from its first mention on.
 #[derive(Default)]
 pub(super) struct Labels<'a> {
-    ids: FxHashMap<Key, BlockId>,
+    ids: KeyMap<BlockId>,
     /// The first mention of each block that has no definition yet.
     undefined: PrimaryMap<BlockId, Option<Token<'a>>>,
 }
@@ -40,7 +39,7 @@ pub(super) struct Scope<'a> {
     pub(super) next_inst: usize,
     /// The records that wait for the next instruction.
     pub(super) records: Vec<DebugRecord>,
-    values: FxHashMap<Key, (TypeId, Value)>,
+    values: KeyMap<(TypeId, Value)>,
     labels: Labels<'a>,
     forward: Vec<(Key, TypeId, Token<'a>)>,
     next_number: u32,

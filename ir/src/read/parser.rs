@@ -1,5 +1,7 @@
 //! The parser's state, its handling of tokens, and the top level of a module.
 
+use std::collections::HashMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MAX_DEPTH;
@@ -9,6 +11,7 @@ use super::lexer::{Kind, Lexer, Token};
 use super::types::Extent;
 use super::upgrade::ImplicitCall;
 use crate::diagnostic::shortened;
+use crate::hash::Neighbourly;
 use crate::{DataLayout, Diagnostic, FuncId, GlobalId, MdId, Module, Name, TypeId};
 
 pub(super) type Result<T> = std::result::Result<T, Diagnostic>;
@@ -19,6 +22,8 @@ pub(super) enum Key {
     Name(Name),
     Number(u32),
 }
+
+pub(super) type KeyMap<T> = HashMap<Key, T, Neighbourly>;
 
 impl Key {
     pub(super) fn name(self) -> Option<Name> {
@@ -44,18 +49,18 @@ pub(super) struct Parser<'a> {
     pub(super) undefined: Option<Diagnostic>,
 
     /// Every global, by its name and by where its definition names it.
-    pub(super) globals: FxHashMap<Key, GlobalId>,
+    pub(super) globals: KeyMap<GlobalId>,
     pub(super) definitions: FxHashMap<u32, GlobalId>,
     /// Where each entity that was read ahead ends, by its start.
     pub(super) read_ahead: FxHashMap<u32, u32>,
-    pub(super) type_names: FxHashMap<Key, TypeId>,
+    pub(super) type_names: KeyMap<TypeId>,
     /// `None` until every named type has its body.
     pub(super) extents: Option<Vec<Extent>>,
     /// What the type just read points to, if it was a typed pointer.
     pub(super) pointee: Option<TypeId>,
     pub(super) groups: FxHashMap<u32, Group>,
     /// Each numbered node, with its first use for as long as it has no definition.
-    pub(super) nodes: FxHashMap<u32, (MdId, Option<Token<'a>>)>,
+    pub(super) nodes: HashMap<u32, (MdId, Option<Token<'a>>), Neighbourly>,
     pub(super) comdats: FxHashSet<Name>,
     pub(super) comdat_uses: Vec<(Name, Token<'a>)>,
     /// Bytes taken by integers of more than 128 bits, which a few digits can ask for.
@@ -77,14 +82,14 @@ impl<'a> Parser<'a> {
             depth: 0,
             module: Module::default(),
             undefined: None,
-            globals: FxHashMap::default(),
+            globals: KeyMap::default(),
             definitions: FxHashMap::default(),
             read_ahead: FxHashMap::default(),
-            type_names: FxHashMap::default(),
+            type_names: KeyMap::default(),
             extents: None,
             pointee: None,
             groups: FxHashMap::default(),
-            nodes: FxHashMap::default(),
+            nodes: HashMap::default(),
             comdats: FxHashSet::default(),
             comdat_uses: Vec::new(),
             wide_bytes: 0,
