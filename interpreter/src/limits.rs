@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::reg::Tag;
+
 /// How much a run may use. Each budget covers everything since the last reset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -20,6 +22,10 @@ impl Limits {
     pub const INTEGER_WIDTH: u32 = 1 << 16;
     /// The most words that one value in registers may have.
     pub const VALUE_WORDS: u32 = 1 << 16;
+    /// How deep calls from outside may nest: each level uses the host's stack.
+    pub const CALLBACKS: u32 = 48;
+    /// The largest width or precision in a format of `printf`.
+    pub const FIELD_WIDTH: u64 = 1 << 16;
 }
 
 impl Default for Limits {
@@ -38,6 +44,11 @@ pub enum Limit {
     Output,
     IntegerWidth,
     ValueSize,
+    Callbacks,
+    FieldWidth,
+    Addresses,
+    Objects,
+    Registers,
 }
 
 impl fmt::Display for Limit {
@@ -52,6 +63,17 @@ impl fmt::Display for Limit {
             }
             Limit::ValueSize => {
                 write!(f, "a value is larger than the limit of {} words", Limits::VALUE_WORDS)
+            }
+            Limit::Callbacks => {
+                write!(f, "callbacks nest deeper than the limit of {}", Limits::CALLBACKS)
+            }
+            Limit::FieldWidth => {
+                write!(f, "a width or precision is past the limit of {}", Limits::FIELD_WIDTH)
+            }
+            Limit::Addresses => f.write_str("the target's addresses are used up"),
+            Limit::Objects => write!(f, "the limit of {} objects was reached", Tag::PAYLOADS),
+            Limit::Registers => {
+                f.write_str("the active calls hold more values than can be numbered")
             }
         }
     }

@@ -1,4 +1,6 @@
-// Exceptions, virtual calls, and objects with static storage.
+// Exceptions, virtual calls, objects with static storage, and the forms of `new`.
+#include <new>
+
 extern "C" int printf(const char *, ...);
 
 struct Noisy {
@@ -43,4 +45,11 @@ int main() {
   }
   Failure *failure = new Overflow;
   delete failure;
+
+  struct alignas(128) Line { int word; };
+  Line *volatile line = new Line{3};
+  int *volatile spare = new (std::nothrow) int(4);
+  printf("%d %d %d\n", line->word, *spare, (int)((unsigned long)line % 128));
+  delete line;
+  delete spare;
 }

@@ -76,6 +76,7 @@ impl Decoder<'_, '_> {
         {
             edge.target = starts[site.block.index()];
         }
+        code.widest = code.widest.max(self.body.frame_size);
         self.body.constants = Span::since(first_constant, &code.constants);
         self.body.cost = function[function.layout[0]].insts.len() as u32;
         self.body.key = self.machine.direct_key(self.id);
@@ -98,7 +99,7 @@ impl Decoder<'_, '_> {
             next += types.try_shape(ty).map_or(0, |shape| shape.words);
             if next > MOST_SLOTS {
                 code.slots.truncate(first);
-                return Err(Stop::limit(Limit::Memory));
+                return Err(Stop::limit(Limit::Registers));
             }
         }
         self.body.slots = first as u32;

@@ -6,285 +6,19 @@
 //! so the shortcuts add speed and no meaning.
 
 mod decode;
+mod op;
 mod shortcut;
+mod trace;
 
 use ir::{BlockId, FuncId, InstId, Module};
 
 use crate::reg::Reg;
 
+pub(crate) use op::{Binary, FloatArithmetic, Op, SIGNED_WRAP, UNSIGNED_WRAP};
+use trace::Traces;
+
 /// The index of a word in a frame, which holds parameters, then results, then constants.
 pub(crate) type Slot = u32;
-
-/// The slots of an operation on two words.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Binary {
-    pub to: Slot,
-    pub left: Slot,
-    pub right: Slot,
-}
-
-/// The bits of `forbid` in an op: the kinds of wrapping that would give poison.
-pub(crate) const UNSIGNED_WRAP: u8 = 1;
-pub(crate) const SIGNED_WRAP: u8 = 2;
-
-/// `unused` is 64 less the width of the operands. A branch has its edges at `edge` and after.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Op {
-    General,
-    /// Copies a word, whatever it holds.
-    Move {
-        to: Slot,
-        from: Slot,
-    },
-    Freeze {
-        to: Slot,
-        from: Slot,
-    },
-    Select {
-        to: Slot,
-        condition: Slot,
-        then: Slot,
-        otherwise: Slot,
-    },
-
-    Add32 {
-        slots: Binary,
-        forbid: u8,
-    },
-    Add64 {
-        slots: Binary,
-        forbid: u8,
-    },
-    Add {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    Sub32 {
-        slots: Binary,
-        forbid: u8,
-    },
-    Sub {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    Mul {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    Shl {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    LShr {
-        slots: Binary,
-        exact: bool,
-        unused: u8,
-    },
-    AShr {
-        slots: Binary,
-        exact: bool,
-        unused: u8,
-    },
-    UDiv {
-        slots: Binary,
-        remainder: bool,
-    },
-    SDiv {
-        slots: Binary,
-        remainder: bool,
-        unused: u8,
-    },
-    And {
-        slots: Binary,
-    },
-    Or {
-        slots: Binary,
-        disjoint: bool,
-    },
-    Xor {
-        slots: Binary,
-    },
-
-    /// With `nneg`, `forbidden` is the sign bit.
-    ZExt {
-        to: Slot,
-        from: Slot,
-        forbidden: u64,
-    },
-    SExt {
-        to: Slot,
-        from: Slot,
-        unused: u8,
-        kept: u64,
-    },
-    Trunc {
-        to: Slot,
-        from: Slot,
-        forbid: u8,
-        unused: u8,
-        unused_after: u8,
-    },
-
-    /// Any `icmp` is one of these three, with the operands swapped or the result negated.
-    Equal {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-    },
-    Below {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        same_sign: bool,
-    },
-    Less {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        same_sign: bool,
-    },
-    /// The same, and then the branch on the result that comes next.
-    BranchEqual {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        edge: u32,
-    },
-    BranchBelow {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        edge: u32,
-    },
-    BranchLess {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        edge: u32,
-    },
-
-    Double {
-        slots: Binary,
-        op: FloatArithmetic,
-    },
-    Single {
-        slots: Binary,
-        op: FloatArithmetic,
-    },
-    /// `holds` has a bit each for equal, greater, less and unordered.
-    FloatCompare {
-        slots: Binary,
-        holds: u8,
-        double: bool,
-    },
-
-    /// `misaligned` has the bits that the address must not.
-    Load1 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Load2 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Load4 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-        is_pointer: bool,
-    },
-    Load8 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-        is_pointer: bool,
-    },
-    Store1 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Store2 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Store4 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Store8 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Alloca {
-        to: Slot,
-        size: u32,
-        align: u32,
-    },
-    /// A `getelementptr` that stays in bounds, and whose steps all go the same way.
-    Offset {
-        to: Slot,
-        base: Slot,
-        offset: i64,
-    },
-    Index {
-        to: Slot,
-        base: Slot,
-        index: Slot,
-        scale: u32,
-        offset: u32,
-        unused: u8,
-        forward: bool,
-    },
-
-    Jump {
-        edge: u32,
-    },
-    Branch {
-        condition: Slot,
-        edge: u32,
-    },
-    Switch {
-        condition: Slot,
-        unused: u8,
-        edge: u32,
-        cases: Span,
-    },
-    /// A call that promises nothing that needs watching. `key` must be the callee's.
-    Call {
-        function: u32,
-        key: u32,
-        to: Slot,
-        args: Span,
-    },
-    CallIndirect {
-        callee: Slot,
-        key: u32,
-        to: Slot,
-        args: Span,
-    },
-    Return {
-        from: Slot,
-    },
-    ReturnVoid,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum FloatArithmetic {
-    Add,
-    Sub,
-    Mul,
-    Div,
-}
 
 /// A stretch of one of the lists in [`Code`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -366,6 +100,9 @@ pub(crate) struct Code {
     pub slots: Vec<Slot>,
     /// By function.
     pub bodies: Vec<Body>,
+    /// The size of the largest frame.
+    pub widest: u32,
+    pub traces: Traces,
     /// By constant: the entry of the last function that gave it a slot, plus one, and that slot.
     constant_slots: Vec<(u32, Slot)>,
     /// Whether the module declares `llvm.lifetime.start`.
@@ -391,7 +128,7 @@ impl Code {
                 .any(|id| module.is_intrinsic(id, "llvm.lifetime.start")),
             moves: Vec::with_capacity(room / 8),
             args: Vec::with_capacity(room / 8),
-            cases: Vec::new(),
+            ..Code::default()
         }
     }
 }

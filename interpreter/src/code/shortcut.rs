@@ -155,10 +155,11 @@ impl Decoder<'_, '_> {
             Some(if double { Op::Double { slots, op } } else { Op::Single { slots, op } })
         };
         Some(match op {
+            Add if lane.width == 32 && forbid == SIGNED_WRAP => Op::AddInt { slots },
             Add if lane.width == 32 => Op::Add32 { slots, forbid },
             Add if lane.width == 64 => Op::Add64 { slots, forbid },
             Add => Op::Add { slots, forbid, unused },
-            Sub if lane.width == 32 => Op::Sub32 { slots, forbid },
+            Sub if lane.width == 32 && forbid == SIGNED_WRAP => Op::SubInt { slots },
             Sub => Op::Sub { slots, forbid, unused },
             Mul => Op::Mul { slots, forbid, unused },
             Shl => Op::Shl { slots, forbid, unused },
@@ -185,6 +186,7 @@ impl Decoder<'_, '_> {
                 let nneg = inst.flags.contains(Flags::NNEG);
                 Op::ZExt { to, from, forbidden: if nneg { sign_bit(input.width) } else { 0 } }
             }
+            CastOp::SExt if (input.width, output.width) == (32, 64) => Op::WidenInt { to, from },
             CastOp::SExt => Op::SExt { to, from, unused: unused(input), kept: mask(output.width) },
             CastOp::Trunc => {
                 let forbid = forbidden_wraps(inst.flags);
@@ -223,6 +225,7 @@ impl Decoder<'_, '_> {
             Eq | Ne => Op::Equal { slots, negate, unused },
             Ult | Ule | Ugt | Uge if fused => Op::BranchBelow { slots, negate, unused, edge },
             Ult | Ule | Ugt | Uge => Op::Below { slots, negate, unused, same_sign },
+            _ if fused && unused == 32 => Op::BranchLessInt { slots, negate, edge },
             _ if fused => Op::BranchLess { slots, negate, unused, edge },
             _ => Op::Less { slots, negate, unused, same_sign },
         })
@@ -294,15 +297,8 @@ impl Decoder<'_, '_> {
             None if !(forward && backward) => Some(Op::Offset { to, base, offset }),
             Some((index, scale)) if !backward => {
                 let (unused, offset) = (unused(self.lane_of(index)?), offset.try_into().ok()?);
-                Some(Op::Index {
-                    to,
-                    base,
-                    index: self.slot(index)?,
-                    scale,
-                    offset,
-                    unused,
-                    forward,
-                })
+                let index = self.slot(index)?;
+                Some(Op::Index { to, base, index, scale, offset, unused, forward })
             }
             _ => None,
         }

@@ -16,6 +16,9 @@ const EINVAL: i64 = 22;
 
 impl Machine<'_> {
     fn allocate_heap(&mut self, size: u64, align: u64, fill: Fill) -> Run<Reg> {
+        if !align.is_power_of_two() {
+            return Err(Stop::unsupported("an allocation whose alignment is no power of two"));
+        }
         self.touch_library_state()?;
         if size >= sign_bit(self.pointer_width()) {
             // An optimizer may remove an allocation, even one that must fail, and with it errno.
@@ -40,9 +43,12 @@ pub(super) fn malloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Re
     Ok(smallvec![machine.allocate_heap(size, 1, Fill::Undef)?])
 }
 
+/// With or without an alignment after the size.
 pub(super) fn operator_new(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let pointer = malloc(machine, call)?;
-    if pointer[0].bits == 0 { Err(Stop::limit(Limit::Memory)) } else { Ok(pointer) }
+    let size = machine.argument(call, 0)?;
+    let align = if call.args.len() > 1 { machine.argument(call, 1)? } else { 1 };
+    let pointer = machine.allocate_heap(size, align, Fill::Undef)?;
+    if pointer.bits == 0 { Err(Stop::limit(Limit::Addresses)) } else { Ok(smallvec![pointer]) }
 }
 
 pub(super) fn calloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
@@ -52,9 +58,6 @@ pub(super) fn calloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Re
 
 pub(super) fn aligned_alloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let (align, size) = (machine.argument(call, 0)?, machine.argument(call, 1)?);
-    if !align.is_power_of_two() {
-        return Err(Stop::unsupported("an allocation whose alignment is no power of two"));
-    }
     Ok(smallvec![machine.allocate_heap(size, align, Fill::Undef)?])
 }
 

@@ -53,6 +53,10 @@ impl LibraryFunction {
             "free" | "_ZdlPv" | "_ZdaPv" => ("vp", heap::free),
             "_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj" => ("vpi", heap::free),
             "_Znwm" | "_Znam" | "_Znwj" | "_Znaj" => ("pi", heap::operator_new),
+            "_ZnwmRKSt9nothrow_t" | "_ZnamRKSt9nothrow_t" => ("pip", heap::malloc),
+            "_ZnwmSt11align_val_t" | "_ZnamSt11align_val_t" => ("pii", heap::operator_new),
+            "_ZdlPvSt11align_val_t" | "_ZdaPvSt11align_val_t" => ("vpi", heap::free),
+            "_ZdlPvmSt11align_val_t" | "_ZdaPvmSt11align_val_t" => ("vpii", heap::free),
             "strdup" => ("pp", heap::strdup),
             "strndup" => ("ppi", heap::strdup),
 

@@ -3,7 +3,7 @@
 use ir::TypeId;
 
 use crate::bits::{mask, signed};
-use crate::limits::Limit;
+use crate::limits::{Limit, Limits};
 use crate::machine::{Machine, Operand};
 use crate::math::{FloatSpec, format_float};
 use crate::ops::to_u128;
@@ -11,9 +11,6 @@ use crate::reg::{Reg, Regs};
 use crate::stop::{Run, Stop};
 use crate::types::{Lane, LaneKind};
 use crate::value::Taint;
-
-/// The largest width or precision of one conversion.
-const WIDEST: u64 = 1 << 16;
 
 pub(super) enum Arguments<'a> {
     Given(&'a [Operand]),
@@ -113,7 +110,11 @@ impl Formatter<'_, '_> {
         while let Some(digit) = self.take_if(|byte| byte.is_ascii_digit()) {
             count = count.saturating_mul(10).saturating_add((digit - b'0').into());
         }
-        if count.unsigned_abs() > WIDEST { Err(Stop::limit(Limit::Output)) } else { Ok(count) }
+        if count.unsigned_abs() > Limits::FIELD_WIDTH {
+            Err(Stop::limit(Limit::FieldWidth))
+        } else {
+            Ok(count)
+        }
     }
 
     /// Handles what follows a `%`.

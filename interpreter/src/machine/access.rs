@@ -141,6 +141,9 @@ impl Machine<'_> {
             let at = reach.at as u64;
             self.record_use(reach.slot, self.provenance(pointer), at..at + size, access);
         }
+        if self.audit.is_some() {
+            self.audit_access(reach.slot, reach.at as u64, size, access);
+        }
         if access.contains(ModRef::WRITE) {
             self.memory.prepare_write(reach.slot, reach.at, size as usize, self.pc);
         }

@@ -258,6 +258,9 @@ impl<'m> Machine<'m> {
         if self.frames.len() >= self.limits.call_depth as usize {
             return Err(Stop::limit(Limit::CallDepth));
         }
+        if self.audit.is_some() {
+            self.audit_call();
+        }
         let base = self.frames.last().map_or(0, |frame| frame.top);
         self.frames.push(Frame {
             function: function.map_or(NOWHERE, |id| id.index() as u32),
@@ -319,16 +322,12 @@ impl<'m> Machine<'m> {
             let start = self.pack_variadic(extra)?;
             self.scopes.last_mut().expect("a scope").variadic = Some(start);
         }
-        let frame = self.frames.last_mut().expect("its frame");
-        let (base, top) = (frame.base as usize, frame.base as usize + body.frame_size as usize);
+        let base = self.frames.last().expect("its frame").base as usize;
+        let top = base + body.frame_size as usize;
         if top > self.regs.len() {
-            // With room to spare, since the inner loop cannot make more.
-            let length = (top + top / 2).max(256);
-            self.memory.check_room((length * size_of::<Reg>()) as u64)?;
-            u32::try_from(2 * length).map_err(|_| Stop::limit(Limit::Memory))?;
-            self.regs.resize(length, Reg::ZERO);
+            self.grow_registers(top)?;
         }
-        frame.top = top as u32;
+        self.frames.last_mut().expect("its frame").top = top as u32;
         let constants = body.constants.of(&self.code.constants);
         self.regs[top - constants.len()..top].copy_from_slice(constants);
         let mut next = base;
@@ -343,6 +342,15 @@ impl<'m> Machine<'m> {
         }
         self.pc = body.entry;
         self.fuel.slice -= i64::from(body.cost);
+        Ok(())
+    }
+
+    /// Makes room for `needed` registers and some to spare, since the inner loop cannot make more.
+    pub(super) fn grow_registers(&mut self, needed: usize) -> Run<()> {
+        let length = (needed + needed / 4).max(256);
+        self.memory.check_room((length * size_of::<Reg>()) as u64)?;
+        u32::try_from(2 * length).map_err(|_| Stop::limit(Limit::Registers))?;
+        self.regs.resize(length, Reg::ZERO);
         Ok(())
     }
 
@@ -369,6 +377,9 @@ impl<'m> Machine<'m> {
         let writes = promises.memory.anywhere().contains(ir::ModRef::WRITE);
         if writes || !promises.will_return || !promises.no_unwind {
             self.stop_watching();
+        }
+        if self.audit.is_some() && promises.memory.anywhere().contains(ir::ModRef::READ) {
+            self.audit_unknown_reads();
         }
         let call = ForeignCall { place: self.place(), callee, args: &values, result, promises };
         match world.call(self, &call) {

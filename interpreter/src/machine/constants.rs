@@ -224,7 +224,7 @@ impl Machine<'_> {
             (_, Some(slot)) if self.memory.objects[slot as usize].base != 0 => {
                 Ok(self.memory.pointer_to(slot))
             }
-            _ => Err(Stop::limit(Limit::Memory)),
+            _ => Err(Stop::limit(Limit::Addresses)),
         }
     }
 

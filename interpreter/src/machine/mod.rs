@@ -5,7 +5,9 @@
 
 mod access;
 mod address;
+mod atomic;
 mod attributes;
+mod audit;
 mod call;
 mod constants;
 mod describe;
@@ -14,6 +16,7 @@ mod evaluate;
 mod fast;
 mod inspect;
 mod lanes;
+mod lending;
 mod promises;
 mod step;
 mod transfer;
@@ -35,14 +38,12 @@ use crate::types::{Shape, Types};
 use crate::value::{Taint, Value};
 use crate::world::{Probes, World};
 
+use audit::Audit;
 pub(crate) use call::{Native, NativeFn, Target, is_tail_call};
 use constants::Constants;
 use endless::{Fuel, Watch};
 use promises::{Guard, Scope};
 use undef::SetResults;
-
-/// How deep calls from outside may nest: each level uses the host's stack.
-const MOST_NESTING: u32 = 48;
 
 /// A value with its type.
 #[derive(Clone, Debug)]
@@ -118,6 +119,7 @@ pub struct Machine<'m> {
     open_world: bool,
     fuel: Fuel,
     watch: Option<Watch>,
+    audit: Option<Box<Audit>>,
     chooser: Chooser,
     pub(crate) steered: Taint,
 }
@@ -151,6 +153,7 @@ impl<'m> Machine<'m> {
             open_world: true,
             fuel: Fuel::new(limits.fuel),
             watch: None,
+            audit: None,
             chooser: Chooser::default(),
             steered: Taint::NONE,
         }
@@ -181,7 +184,7 @@ impl<'m> Machine<'m> {
         self.chooser.script.clear();
         self.chooser.log.clear();
         self.fuel = Fuel::new(self.limits.fuel);
-        (self.pc, self.watch, self.steered) = (NOWHERE, None, Taint::NONE);
+        (self.pc, self.watch, self.audit, self.steered) = (NOWHERE, None, None, Taint::NONE);
     }
 
     /// Takes effect at the next reset.
@@ -226,8 +229,8 @@ impl<'m> Machine<'m> {
         function: FuncId,
         args: Operands,
     ) -> Run<Regs> {
-        if self.nesting == MOST_NESTING {
-            return Err(Stop::limit(Limit::CallDepth));
+        if self.nesting == Limits::CALLBACKS {
+            return Err(Stop::limit(Limit::Callbacks));
         }
         let (depth, pc) = (self.frames.len(), std::mem::replace(&mut self.pc, NOWHERE));
         self.nesting += 1;
@@ -267,12 +270,8 @@ impl<'m> Machine<'m> {
             if self.fuel.slice < 0 {
                 self.refuel()?;
             }
-            match self.probes {
-                Probes { values: true, .. } => {}
-                Probes { blocks: false, comparisons: false, .. } => {
-                    self.run_shortcuts::<false>(world)
-                }
-                _ => self.run_shortcuts::<true>(world),
+            if !self.probes.values && self.audit.is_none() {
+                self.run_shortcuts(world);
             }
             if self.fuel.slice >= 0 {
                 return self.step(world);

@@ -298,7 +298,7 @@ impl Memory {
         let fixed = self.fixed_address(origin, size, align);
         let end = self.regions()[3];
         let base = (fixed.or_else(|| place(&mut self.next_address, end, size, align)))
-            .ok_or_else(|| Stop::limit(Limit::Memory))?;
+            .ok_or_else(|| Stop::limit(Limit::Addresses))?;
         let (slot, recycled) = self.take_slot()?;
         self.bytes += cost;
         self.births += 1;
@@ -348,7 +348,7 @@ impl Memory {
             self.bytes += OVERHEAD;
         }
         if self.in_use == Tag::PAYLOADS {
-            return Err(Stop::limit(Limit::Memory));
+            return Err(Stop::limit(Limit::Objects));
         } else if self.in_use == self.objects.len() {
             self.objects.push(Object::new(Origin::Heap, State::Dead));
         }
@@ -374,6 +374,7 @@ impl Memory {
     #[inline]
     pub fn release_stack(&mut self, kept: usize, pc: u32) {
         while self.stack.len() > kept {
+            std::hint::cold_path();
             let slot = self.stack.pop().expect("it is not empty");
             self.release(slot, pc);
         }

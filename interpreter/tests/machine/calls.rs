@@ -113,7 +113,7 @@ fn calls_back_without_end_meet_a_limit() {
     );
     let stop = Machine::new(&module, LIMITS).call(&mut Meddler, entry(&module), &[]).unwrap_err();
     assert!(
-        matches!(stop.cause, Cause::Limit(optwitness_interpreter::Limit::CallDepth)),
+        matches!(stop.cause, Cause::Limit(optwitness_interpreter::Limit::Callbacks)),
         "{stop:?}"
     );
 }

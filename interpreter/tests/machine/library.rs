@@ -105,6 +105,13 @@ fn errno_follows_the_library_function_and_nothing_else() {
 }
 
 #[test]
+fn a_field_too_wide_is_not_blamed_on_the_output_limit() {
+    let text = r#"@format = constant [9 x i8] c"%100000d\00" declare i32 @printf(ptr, ...)
+        define void @f() { call i32 (ptr, ...) @printf(ptr @format, i32 1) ret void }"#;
+    assert_eq!(outcome(text), "a width or precision is past the limit of 65536");
+}
+
+#[test]
 fn output_has_a_limit() {
     let text = "declare i32 @putchar(i32) define void @f() { e: br label %l l: call i32 @putchar(i32 120) br label %l }";
     assert_eq!(outcome(text), "x".repeat(1000) + "the output limit was reached");

@@ -1,6 +1,7 @@
 //! Tests of the machine through its public interface: a module for each topic.
 
 mod arithmetic;
+mod audit;
 mod calls;
 mod choices;
 mod library;
@@ -8,3 +9,4 @@ mod memory;
 mod promises;
 mod properties;
 mod support;
+mod traces;

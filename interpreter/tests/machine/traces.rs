@@ -1,0 +1,112 @@
+//! A long run, which goes on in traces, does what a short one does.
+
+use std::fmt::Write;
+
+use optwitness_interpreter::Probes;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::{describe, long_running, module, with_warm_up};
+
+/// Each makes `%next` of `%x` and `%y`, and may make poison, leave its object or need the general path.
+const WORK: &[&str] = &[
+    "",
+    "%next = add nsw i32 %x, 1",
+    "%next = add nsw i32 %x, 1000000007",
+    "%next = sub nuw i32 %x, %y",
+    "%next = mul i32 %x, 5",
+    "%next = call i32 @less(i32 %x, i32 %y)",
+    "%next = call i32 @llvm.ctpop.i32(i32 %x)",
+    "%wide = sext i32 %x to i64; %at = getelementptr inbounds i32, ptr @g, i64 %wide; %next = load i32, ptr %at",
+    "%next = sub i32 %x, 1; %wide = sext i32 %next to i64; %at = getelementptr i32, ptr @g, i64 %wide; store i32 %y, ptr %at",
+    "%at = getelementptr i8, ptr @g, i32 %x; store i8 3, ptr %at; %next = add i32 %x, %y",
+];
+
+const PRELUDE: &str = "@g = global [40 x i32] zeroinitializer
+define i32 @less(i32 %a, i32 %b) {
+e: %c = icmp slt i32 %a, %b  br i1 %c, label %t, label %j
+t: br label %j
+j: %r = phi i32 [ %a, %t ], [ 9, %e ]  ret i32 %r
+}";
+
+/// A block's work, whether it swaps `%x` and `%y` with a second phi, and its two successors. Equal
+/// ones make a jump. The block after the last returns.
+type Block = (&'static str, bool, usize, usize);
+
+fn function(blocks: &[Block]) -> String {
+    let last = blocks.len();
+    let successors = |from: usize| {
+        let (_, _, a, b) = blocks[from];
+        [1 + a % last, 1 + b % last]
+    };
+    let mut text = "define i32 @f() {\n".to_owned();
+    for index in 0..=last {
+        let (work, swaps, ..) = blocks.get(index).copied().unwrap_or_default();
+        let before: Vec<_> = (0..last).filter(|&from| successors(from).contains(&index)).collect();
+        let result = |block: usize| match blocks.get(block) {
+            Some((work, ..)) if !work.is_empty() => format!("%next{block}"),
+            _ => format!("%x{block}"),
+        };
+        let second = |block: usize| match blocks[block] {
+            (_, true, ..) => format!("%y{block}"),
+            _ => "2".to_owned(),
+        };
+        let define = |name: &str, value: &dyn Fn(usize) -> String| match before[..] {
+            [] => format!("%{name}{index} = freeze i32 3\n"),
+            _ => {
+                let incoming = before.iter().map(|&from| format!("[ {}, %b{from} ]", value(from)));
+                format!("%{name}{index} = phi i32 {}\n", incoming.collect::<Vec<_>>().join(", "))
+            }
+        };
+        let _ = writeln!(text, "b{index}:");
+        if swaps {
+            text += &(define("x", &second) + &define("y", &result));
+        } else {
+            text += &define("x", &result);
+        }
+        if index == last {
+            break;
+        }
+        let work = ["%next", "%wide", "%at", "%x"]
+            .iter()
+            .fold(work.to_owned(), |work, name| work.replace(name, &format!("{name}{index}")));
+        text += &work.replace("%y", &second(index)).replace("; ", "\n");
+        let _ = match successors(index) {
+            [a, b] if a == b => writeln!(text, "\nbr label %b{a}"),
+            [a, b] => writeln!(
+                text,
+                "\n%c{index} = icmp slt i32 {}, 30\nbr i1 %c{index}, label %b{a}, label %b{b}",
+                result(index)
+            ),
+        };
+    }
+    format!("{text}ret i32 %x{last}\n}}")
+}
+
+fn block() -> impl Strategy<Value = Block> {
+    (select(WORK), prop::bool::weighted(0.2), 0..60usize, prop::option::of(0..60usize))
+        .prop_map(|(work, swaps, a, b)| (work, swaps, a, b.unwrap_or(a)))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_outcome_and_the_fuel_are_those_of_a_probed_run(blocks in prop::collection::vec(block(), 1..7)) {
+        let text = with_warm_up(&format!("{PRELUDE}\n{}", function(&blocks)));
+        let module = module(&text);
+        let [traced, probed] = [false, true].map(|blocks| {
+            let mut machine = long_running(&module);
+            machine.set_probes(Probes { blocks, ..Probes::default() });
+            let outcome = describe(&mut machine, &[]);
+            // A slice of fuel may end a few empty blocks later in a trace.
+            let ends = !outcome.contains("never ends") && !outcome.contains("out of fuel");
+            (outcome, ends.then(|| machine.fuel_used()))
+        });
+        prop_assert_eq!(traced, probed, "{}", text);
+    }
+}
