@@ -9,6 +9,7 @@ use ir::{
 use crate::changes::Changes;
 use crate::input::Sort;
 use crate::interface::{SOURCE, TARGET};
+use crate::names::is_interposable;
 
 /// The most elements of one aggregate constant that are looked at.
 const MOST_ELEMENTS: usize = 16;
@@ -122,8 +123,7 @@ impl Hints {
                 .any(|prefix| name.starts_with(prefix));
             let exact = |callee: FuncId| {
                 let callee = &module.functions[callee];
-                !callee.is_declaration()
-                    && !matches!(callee.symbol.linkage, ir::Linkage::Weak | ir::Linkage::LinkOnce)
+                !callee.is_declaration() && !is_interposable(callee.symbol.linkage)
             };
             self.bulk |= bulk;
             self.calls_pointers |= callee.is_none();

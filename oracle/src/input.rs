@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 /// The name of a global without its `@`, with `\XX` for each byte that is not printable.
-pub type Symbol = Arc<str>;
+pub(crate) type Symbol = Arc<str>;
 
 /// One experiment: the state of the world, and the calls that it makes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

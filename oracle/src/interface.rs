@@ -1,14 +1,14 @@
 //! What the world can see of the two modules: their entries and their visible globals.
 
 use std::cell::OnceCell;
-use std::fmt::Write;
 
 use interpreter::{Machine, Run};
 use ir::{AttrKind, FuncId, GlobalId, Linkage, Module, Op, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::input::{Sort, Symbol};
+use crate::input::{Call, Input, Sort, Symbol};
+use crate::names::{counterpart, is_interposable, is_visible, symbol_of};
 
 /// Indices into everything that comes in pairs.
 pub(crate) const SOURCE: usize = 0;
@@ -95,6 +95,19 @@ impl<'m> Interface<'m> {
 
     pub fn entry(&self, name: &str) -> Option<&Entry> {
         self.entry_index.get(name).map(|&index| &self.entries[index])
+    }
+
+    /// The index of a `main` that a C runtime could call, and the input that runs it as a program.
+    pub fn program(&self) -> Option<(usize, Input)> {
+        let &index = self.entry_index.get("main")?;
+        let entry = &self.entries[index];
+        let ir::Function { params, result, .. } = &self.modules[SOURCE].functions[entry.source];
+        let types = params.iter().map(|param| param.ty);
+        let usual = types
+            .eq([TypeId::I32, TypeId::PTR, TypeId::PTR].into_iter().take(params.len()))
+            && [TypeId::I32, TypeId::VOID].contains(result);
+        let call = Call { entry: entry.name.clone(), args: Vec::new(), program: true };
+        usual.then(|| (index, Input { calls: vec![call], ..Input::default() }))
     }
 
     pub fn shared_index(&self, name: &str) -> Option<usize> {
@@ -238,14 +251,6 @@ pub(crate) fn sorts_of(machine: &mut Machine<'_>, ty: TypeId) -> Run<Sorts> {
     Ok(machine.lanes(ty)?.into_iter().map(Sort::of_lane).collect())
 }
 
-pub(crate) fn is_visible(module: &Module, global: GlobalId) -> bool {
-    !module.symbol(global).linkage.is_local()
-}
-
-pub(crate) fn is_interposable(linkage: Linkage) -> bool {
-    matches!(linkage, Linkage::Weak | Linkage::LinkOnce | Linkage::Common)
-}
-
 /// Whether a module may drop the definition once it has no use for it.
 fn is_discardable(linkage: Linkage) -> bool {
     matches!(linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally)
@@ -261,42 +266,6 @@ fn definition(module: &Module, global: GlobalId) -> Option<FuncId> {
     };
     let GlobalId::Function(id) = global else { return None };
     (!module.functions[id].is_declaration()).then_some(id)
-}
-
-fn numbered(module: &Module) -> impl Iterator<Item = GlobalId> {
-    module
-        .globals()
-        .filter(|&global| module.symbol(global).name.is_none() && is_visible(module, global))
-}
-
-/// The global of `other` that has the same name. Visible ones with no name correspond by order.
-pub(crate) fn counterpart(module: &Module, global: GlobalId, other: &Module) -> Option<GlobalId> {
-    match module.symbol(global).name {
-        Some(name) => other.find_global(&module.ctx[name]),
-        None if !is_visible(module, global) => None,
-        None => numbered(other).nth(numbered(module).position(|id| id == global)?),
-    }
-}
-
-pub(crate) fn symbol_of(module: &Module, global: GlobalId) -> Symbol {
-    if module.symbol(global).name.is_none() {
-        return numbered(module)
-            .position(|id| id == global)
-            .map_or("?".into(), |index| index.to_string().into());
-    }
-    escape(module.name_of(global)).into()
-}
-
-/// Text from a module in a form that is safe to show: `\XX` for every byte that is not printable.
-pub(crate) fn escape(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for &byte in bytes {
-        match byte {
-            b' '..=b'~' if byte != b'\\' => text.push(byte.into()),
-            _ => write!(text, "\\{byte:02X}").expect("writing to a string"),
-        }
-    }
-    text
 }
 
 /// The functions that a pointer from outside is compared with, and so is worth pointing to.

@@ -20,12 +20,14 @@
 
 mod bench;
 mod changes;
+mod demands;
 mod dice;
 mod hints;
 mod input;
 mod interface;
 mod invent;
 mod linking;
+mod names;
 mod options;
 mod pair;
 mod probe;

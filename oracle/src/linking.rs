@@ -10,7 +10,7 @@ use ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::interface::is_interposable;
+use crate::names::is_interposable;
 use crate::report::Witness;
 
 impl Witness {

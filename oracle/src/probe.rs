@@ -4,16 +4,16 @@ use interpreter::{Lane, LaneKind, Place};
 use ir::{BlockId, EntityRef, FuncId, InstId, Module, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::demands::bits_of;
 use crate::dice::mix;
 use crate::input::Sort;
 use crate::profile::Profile;
-use crate::sort::bits_of;
 use crate::watch::Watcher;
 
 /// The most comparisons kept of one run, in changed blocks and again elsewhere.
 const MOST_COMPARISONS: usize = 16;
 
-/// The marks of an instruction. Three more bits say which outcomes its comparison has had.
+/// The marks of an instruction: whether its block changed, and the outcomes that it has compared.
 const CHANGED: u8 = 1;
 const LESS: u8 = 2;
 const EQUAL: u8 = 4;
@@ -37,8 +37,10 @@ pub(crate) struct Probe<'m> {
     pub novel: bool,
     /// Likewise, in a changed block.
     pub novel_change: bool,
-    /// Comparisons that have not yet had every outcome: those in changed blocks, and the others.
-    pub comparisons: [Vec<Comparison>; 2],
+    /// Comparisons that have not yet had every outcome, in changed blocks and in the others.
+    pub near: Vec<Comparison>,
+    pub far: Vec<Comparison>,
+    /// The switches seen so far, which picks the case to compare with.
     clock: u64,
     /// Recorded on request.
     pub path: Option<Path>,
@@ -74,7 +76,8 @@ impl<'m> Probe<'m> {
             marks: vec![0; insts],
             novel: false,
             novel_change: false,
-            comparisons: Default::default(),
+            near: Vec::new(),
+            far: Vec::new(),
             clock: 0,
             path: None,
             profile: None,
@@ -95,7 +98,8 @@ impl<'m> Probe<'m> {
     }
 
     pub fn start_run(&mut self) {
-        self.comparisons.iter_mut().for_each(Vec::clear);
+        self.near.clear();
+        self.far.clear();
     }
 
     pub fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
@@ -164,7 +168,7 @@ impl<'m> Probe<'m> {
             self.novel_change |= *marks & CHANGED != 0;
         }
         *marks |= outcome;
-        let comparisons = &mut self.comparisons[usize::from(*marks & CHANGED == 0)];
+        let comparisons = if *marks & CHANGED == 0 { &mut self.far } else { &mut self.near };
         if comparisons.len() < MOST_COMPARISONS && lane.width > 1 {
             comparisons.push(Comparison { sort: Sort::of_lane(lane), left, right });
         }

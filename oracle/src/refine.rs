@@ -4,7 +4,7 @@ use interpreter::{Content, Machine, ObjectId, ObjectInfo, Origin, Pointer, Set, 
 use ir::{FuncId, GlobalId, Module};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::interface::{counterpart, is_visible};
+use crate::names::{counterpart, is_visible};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fit {

@@ -13,7 +13,7 @@ use crate::probe::Edge;
 pub struct Report {
     pub verdict: Verdict,
     pub counts: Counts,
-    /// The entries on which no input could be compared, each with the reason.
+    /// The entries that were tried and got no verdict, each with the reason.
     pub inconclusive_entries: Vec<(String, Reason)>,
     /// Some of the changed blocks of the target that no input reached, as `@function:%block`.
     /// Empty under [`Options::campaign`](crate::Options::campaign).
@@ -48,7 +48,7 @@ impl Verdict {
 pub struct Counts {
     /// The functions that the world can call.
     pub entries: u32,
-    /// The entries that were left out because they cannot reach a change.
+    /// The entries that were not tried: they cannot reach a change, or the search ended first.
     pub skipped_entries: u32,
     /// The entries that were called with every value of their arguments.
     pub enumerated_entries: u32,

@@ -86,6 +86,11 @@ impl<'a> Stage<'a> {
         Ok(stage)
     }
 
+    /// The buffers, then the shared globals: the same order in both machines.
+    pub fn objects(&self) -> impl Iterator<Item = Option<Pointer>> {
+        self.buffers.iter().copied().map(Some).chain(self.shared.iter().copied())
+    }
+
     fn fill(
         &mut self,
         machine: &mut Machine<'_>,

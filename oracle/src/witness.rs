@@ -5,7 +5,8 @@ use ir::Module;
 
 use crate::bench::{Bench, Outcome};
 use crate::input::{Conduct, Contents, Datum, Input};
-use crate::interface::{Interface, SOURCE, TARGET, symbol_of};
+use crate::interface::{Interface, SOURCE, TARGET};
+use crate::names::symbol_of;
 use crate::probe::Path;
 use crate::render::scalar_text;
 use crate::report::{Behaviour, Site, Witness};

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use ir::{GlobalId, Module};
 use similar::{Algorithm, TextDiff};
 
-use crate::interface::{SOURCE, TARGET, counterpart, symbol_of};
+use crate::interface::{SOURCE, TARGET};
+use crate::names::{counterpart, symbol_of};
 use crate::report::Witness;
 
 /// A diff can take quadratic time, so longer functions are only named.

@@ -6,10 +6,10 @@ use interpreter::{
 use ir::{Attr, AttrKind, AttrList, AttrsId, Captures, Inst, Module, Name};
 
 use super::trace::{Ending, Reply};
+use crate::demands::{Demands, bits_of};
 use crate::dice::{hash_bytes, mix};
 use crate::input::Scalar;
-use crate::interface::symbol_of;
-use crate::sort::{Demands, bits_of};
+use crate::names::symbol_of;
 use crate::stage::Stage;
 
 /// Identifies a callee across the two modules.

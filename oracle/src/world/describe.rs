@@ -8,10 +8,11 @@ use ir::{ModRef, Module, Op, TypeId};
 
 use super::callee::name_of;
 use super::difference::Party;
-use super::library::is_library_name;
+use super::library::is_known_to_optimizers;
 use super::trace::{Ending, Event};
 use crate::input::Sort;
-use crate::interface::{SOURCE, TARGET, escape, symbol_of};
+use crate::interface::{SOURCE, TARGET};
+use crate::names::{escape, symbol_of};
 use crate::render::count;
 
 /// The sorts of event, as a cause names them.
@@ -163,7 +164,8 @@ fn known_callee(module: &Module, place: Place) -> Option<String> {
             .collect();
         return Some(words.join("."));
     }
-    (module.functions[callee].is_declaration() && is_library_name(name.as_bytes())).then_some(name)
+    (module.functions[callee].is_declaration() && is_known_to_optimizers(name.as_bytes()))
+        .then_some(name)
 }
 
 /// The sort of instruction at `place`, with nothing that is particular to the module.

@@ -38,7 +38,8 @@ const PREFIXES: [&str; 12] = [
     "objc_",
 ];
 
-pub(super) fn is_library_name(name: &[u8]) -> bool {
+/// Wider than [`interpreter::is_library_name`], which has only the functions that are modelled.
+pub(super) fn is_known_to_optimizers(name: &[u8]) -> bool {
     static SORTED: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
         let mut names: Vec<_> = NAMES.split_whitespace().collect();
         names.sort_unstable();

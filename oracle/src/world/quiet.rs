@@ -113,13 +113,8 @@ pub(super) fn play(
             let number = dice.word() as i16;
             answer = sort.with_bits(match sort.format() {
                 Some(format) => format.from_f64(number.into()),
-                None => {
-                    if sort.is_pointer() {
-                        0
-                    } else {
-                        number as u128
-                    }
-                }
+                None if sort.is_pointer() => 0,
+                None => number as u128,
             });
         }
         demands.confine(&mut answer);

@@ -11,15 +11,16 @@ use crate::input::Scalar;
 #[derive(Default)]
 pub(crate) struct Trace {
     pub(super) events: Vec<Event>,
-    /// The world's own objects: the buffers, then the shared globals.
+    /// From [`Stage::objects`](crate::stage::Stage::objects).
     pub(super) objects: Vec<Option<Pointer>>,
     /// For each unknown function that was called, by its key: whether its calls are quiet.
     pub(super) quiet: FxHashMap<u64, bool>,
     /// Something was reached that an optimizer may know more about than the world does. The runs
     /// can still agree, but a difference proves nothing.
-    pub doubt: Option<String>,
-    /// The number of observed calls so far, and before the last that may never return.
+    pub(super) doubt: Option<String>,
+    /// The number of observed calls so far.
     pub(super) calls: u32,
+    /// How many of them came before the last one that was free never to return.
     pub last_exit: Option<u32>,
     /// The bytes of memory that were copied.
     pub copied: u64,

@@ -1,35 +1,27 @@
 //! The world of the source: it observes, decides what to do, and writes both down.
 
+mod plan;
+mod view;
+
 use interpreter::{
     Callee, Cause, Content, ForeignCall, Lane, Limit, Machine, ObjectId, Origin, Output, Place,
     Pointer, Run, Stop, Taint, Value, Volatile, Word, World,
 };
-use ir::{AttrKind, BlockId, FuncId, InstId, Location, MemoryEffects, ModRef};
+use ir::{BlockId, FuncId, InstId};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::callee::{self, Contract, pointer_argument};
-use super::library::is_library_name;
-use super::trace::{
-    Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Reply, Seen, Trace, Via, View,
-};
+use super::library::is_known_to_optimizers;
+use super::trace::{Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Trace, Via, View};
 use super::{Staged, construct, enter, quiet};
-use crate::dice::{Dice, mix};
-use crate::input::{Datum, Input, Scalar, Sort};
-use crate::interface::{Interface, Role, SOURCE, signature, sorts_of};
+use crate::input::Input;
+use crate::interface::{Interface, Role, SOURCE, signature};
 use crate::probe::Probe;
-use crate::sort::Demands;
 use crate::stage::Stage;
 
-/// After this many calls the world stops returning, which ends a loop that waits for it.
-const PATIENCE: u32 = 100;
-const PATIENCE_WITH_PROGRAMS: u32 = 100_000;
-/// The bounds of a trace.
+/// A longer trace counts as too much output.
 const MOST_EVENTS: usize = 4_000_000;
-const MOST_COPIED: u64 = 256 << 20;
-/// An object larger than this is only looked at once something has written to it.
-const LARGE_OBJECT: u64 = 1 << 16;
-const MOST_STORES: usize = 8;
 
 /// Runs the source on `input`. An error means that it has no behaviour there, or none that is known.
 pub(crate) fn record<'a>(
@@ -40,9 +32,7 @@ pub(crate) fn record<'a>(
     trace: &'a mut Trace,
 ) -> Run<()> {
     let stage = Stage::set(machine, SOURCE, interface, input)?;
-    trace
-        .objects
-        .extend(stage.buffers.iter().copied().map(Some).chain(stage.shared.iter().copied()));
+    trace.objects.extend(stage.objects());
     let variables = stage
         .shared
         .iter()
@@ -107,93 +97,11 @@ impl<'a> Staged<'a> for Recorder<'a, '_> {
 }
 
 impl Recorder<'_, '_> {
-    fn dice(&self) -> Dice {
-        // Counting calls, not events, keeps decisions the same however output is split.
-        Dice::new(mix(
-            self.stage.input.world.seed.into(),
-            u64::from(self.trace.calls) + ((self.exposed.len() as u64) << 32),
-        ))
-    }
-
     fn push(&mut self, event: Event) {
         self.overflowed |= self.trace.events.len() >= MOST_EVENTS;
         if !self.overflowed {
             self.trace.events.push(event);
         }
-    }
-
-    fn expose(&mut self, machine: &Machine<'_>, pointer: Pointer) {
-        if self.known.insert(pointer.object) {
-            match machine.object(pointer.object).origin {
-                Origin::Function(id) if !machine.module().functions[id].is_declaration() => {
-                    self.functions.push(id)
-                }
-                Origin::Variable(_) | Origin::Buffer(_) | Origin::Stack | Origin::Heap => {
-                    self.exposed.push(pointer)
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn expose_words(&mut self, machine: &Machine<'_>, words: &[Word]) {
-        for word in words {
-            // Where a pointer is one of several that a choice picks from, the target may have
-            // picked another, and the world must not write to an object that it never got.
-            if let (Content::Pointer(pointer), false) = (&word.content, word.taint.is_open()) {
-                self.expose(machine, *pointer);
-            }
-        }
-    }
-
-    /// Copies an object if the running function may read it, and says whether it did.
-    fn look(&mut self, machine: &mut Machine<'_>, via: Via, view: &mut View) -> Run<bool> {
-        let object = machine.object(via.pointer.object);
-        if (object.size > LARGE_OBJECT && !object.written)
-            || !machine.may_access(via.pointer.at(0), 1, ModRef::READ)
-        {
-            return Ok(false);
-        }
-        self.trace.copied += object.size + 64;
-        if self.trace.copied > MOST_COPIED {
-            return Err(Stop::new(Cause::Limit(Limit::Memory)));
-        }
-        let image = machine.image(via.pointer.object)?;
-        image
-            .cells
-            .iter()
-            .for_each(|cell| self.expose_words(machine, std::slice::from_ref(&cell.word)));
-        view.objects.push(Seen { via, image, written_at: object.written_at });
-        Ok(true)
-    }
-
-    /// Everything that can be read through `arguments` and through what was exposed.
-    fn view(&mut self, machine: &mut Machine<'_>, arguments: &[Via]) -> Run<View> {
-        let mut view = View::default();
-        view.objects.reserve(arguments.len() + self.exposed.len());
-        for &via in arguments {
-            self.look(machine, via, &mut view)?;
-        }
-        let (direct, mut index) = (view.objects.len(), 0);
-        while let Some(&pointer) = self.exposed.get(index) {
-            let object = machine.object(pointer.object);
-            let seen =
-                view.objects[..direct].iter().any(|seen| seen.via.pointer.object == pointer.object)
-                    || self.look(machine, Via { pointer, argument: None }, &mut view)?;
-            if !object.live {
-                self.known.remove(&pointer.object);
-            }
-            if !object.live || (seen && !object.writable) {
-                self.exposed.swap_remove(index);
-            } else {
-                index += 1;
-            }
-        }
-        if machine.promises().memory.get(Location::Errno).contains(ModRef::READ) {
-            view.errno =
-                Some((machine.errno(), machine.object(machine.errno_location().object).written_at));
-        }
-        Ok(view)
     }
 
     /// Records the end of a call that the world made, and returns what the world does next.
@@ -238,128 +146,6 @@ impl Recorder<'_, '_> {
         if self.overflowed { Err(Stop::new(Cause::Limit(Limit::Output))) } else { Ok(actions) }
     }
 
-    fn plan_stores(
-        &mut self,
-        machine: &mut Machine<'_>,
-        arguments: &[Via],
-        dice: &mut Dice,
-        actions: &mut Vec<Action>,
-    ) {
-        if !self.stage.input.world.touches_memory {
-            return;
-        }
-        let first = dice.below(self.exposed.len());
-        let exposed = self.exposed[first..]
-            .iter()
-            .chain(&self.exposed[..first])
-            .map(|&pointer| Via { pointer, argument: None });
-        for via in arguments.iter().copied().chain(exposed).take(MOST_STORES) {
-            let object = machine.object(via.pointer.object);
-            let declared = if let Origin::Variable(id) = object.origin {
-                Sort::of_type(machine.module(), machine.module().variables[id].ty)
-            } else {
-                None
-            };
-            let natural = Sort::Int(8 << object.size.clamp(1, 4).ilog2());
-            let loaded = dice
-                .pick(&self.stage.input.world.answers)
-                .map(|answer| answer.sort)
-                .filter(|sort| sort.width() < 64 || sort.is_pointer());
-            let sort = declared
-                .or(loaded.filter(|sort| u64::from(sort.size()) <= object.size))
-                .unwrap_or(natural);
-            let size = u64::from(sort.size().min(8));
-            let offset = if dice.percent(70) {
-                via.pointer.offset
-            } else {
-                (dice.below((object.size / size).min(16) as usize) as u64 * size) as i64
-            };
-            if dice.percent(65) && machine.may_access(via.pointer.at(offset), size, ModRef::WRITE) {
-                actions.push(Action::Store { via, offset, value: self.stage.answer(sort, dice) });
-            }
-        }
-        if dice.percent(25) && machine.may_access(machine.errno_location(), 4, ModRef::WRITE) {
-            actions.push(Action::SetErrno(dice.among([0, 2, 22])));
-        }
-    }
-
-    fn plan_callback(
-        &mut self,
-        machine: &mut Machine<'_>,
-        function: FuncId,
-        dice: &mut Dice,
-    ) -> Option<Action> {
-        let module = machine.module();
-        if !self.stage.input.world.calls_back
-            || module.name_of(function) == "main"
-            || machine.is_foreign(function)
-        {
-            return None;
-        }
-        let mut args = Vec::new();
-        for (index, sorts) in signature(machine, function).ok()?.0.into_iter().enumerate() {
-            let demands = Demands::of(module, [module.functions[function].attrs.param(index)]);
-            args.extend(sorts.into_iter().map(|sort| self.answer(sort, &demands, dice)));
-        }
-        Some(Action::CallBack { function, args })
-    }
-
-    fn answer(&self, sort: Sort, demands: &Demands, dice: &mut Dice) -> Scalar {
-        let mut answer = self.stage.answer(sort, dice);
-        if demands.well_defined && matches!(answer.value, Datum::Undef | Datum::Poison) {
-            answer = sort.with_bits(0);
-        }
-        demands.confine(&mut answer);
-        answer
-    }
-
-    fn plan_reply(
-        &mut self,
-        machine: &mut Machine<'_>,
-        call: &ForeignCall<'_>,
-        contract: &Contract<'_>,
-        kept: &[usize],
-        dice: &mut Dice,
-    ) -> Run<Reply> {
-        let Input { world: conduct, calls, .. } = self.stage.input;
-        let promises = machine.promises();
-        let patience = if calls[0].program { PATIENCE_WITH_PROGRAMS } else { PATIENCE };
-        if !promises.will_return {
-            self.trace.last_exit = Some(self.trace.calls);
-        }
-        if conduct.unwinds && !promises.no_unwind && dice.percent(50) {
-            return Ok(Reply::Unwind);
-        }
-        if call.promises.no_return
-            || (!promises.will_return
-                && self.trace.calls >= conduct.halts_after.unwrap_or(patience))
-        {
-            return Ok(Reply::Never);
-        }
-        if let Some(index) = contract.returned(call.args.len()) {
-            return Ok(Reply::Argument(index));
-        }
-        let demands = contract.result();
-        if machine.module().ctx.is_pointer(call.result) {
-            if demands.no_alias {
-                return Ok(Reply::Fresh(demands.extent.max(256)));
-            }
-            if let Some(&index) = dice
-                .pick(kept)
-                .filter(|&&index| pointer_argument(call, machine.module(), index).is_some())
-                .filter(|_| conduct.touches_memory && dice.percent(30))
-            {
-                return Ok(Reply::Argument(index));
-            }
-        }
-        Ok(Reply::Scalars(
-            sorts_of(machine, call.result)?
-                .into_iter()
-                .map(|sort| self.answer(sort, &demands, dice))
-                .collect(),
-        ))
-    }
-
     fn act(&mut self, machine: &mut Machine<'_>, actions: &[Action]) -> Run<()> {
         for action in actions {
             match action {
@@ -401,7 +187,7 @@ impl Recorder<'_, '_> {
                 self.trace.doubt =
                     Some(format!("{}, which only some calls allow to have side effects", name()));
             }
-            (None, Callee::Function(id)) if is_library_name(module.name_of(id)) => {
+            (None, Callee::Function(id)) if is_known_to_optimizers(module.name_of(id)) => {
                 self.trace.doubt = Some(format!("the library function {}", name()));
             }
             _ => {}
@@ -441,23 +227,7 @@ impl World for Recorder<'_, '_> {
 
         let (mut dice, mut actions) = (self.dice(), Vec::new());
         self.plan_stores(machine, &arguments, &mut dice, &mut actions);
-        let promises = machine.promises();
-        let unbound = call.promises.memory == MemoryEffects::ANY
-            && !promises.no_callback
-            && !contract.has(AttrKind::NoRecurse);
-        if unbound && !self.calling_back && self.trace.calls < 8 && dice.percent(60) {
-            let entry = dice.pick(&self.stage.interface.entries).map(|entry| entry.source);
-            let given = dice
-                .pick(&passed)
-                .or(dice.pick(&self.functions))
-                .copied()
-                .filter(|_| dice.percent(80));
-            actions.extend(
-                given
-                    .or(entry)
-                    .and_then(|function| self.plan_callback(machine, function, &mut dice)),
-            );
-        }
+        actions.extend(self.plan_reentry(machine, call, &contract, &passed, &mut dice));
         let reply = self.plan_reply(machine, call, &contract, &kept, &mut dice)?;
         self.trace.calls += 1;
         let (place, args) = (call.place, call.args.to_vec());

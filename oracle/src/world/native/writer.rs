@@ -1,41 +1,27 @@
-//! The world as a module of its own, so that a C compiler alone can show a difference.
-//!
-//! The driver acts out the source's trace as far as plain IR can, and prints the sort of
-//! observation that differs. It is only handed out after it has been linked with each module and
-//! interpreted, so whatever it leaves out can cost a driver, but never make a wrong one.
+//! The text of a driver: a `main` that makes the input's calls, and a stub for each unknown function.
 
 use std::collections::BTreeMap;
 
-use interpreter::{
-    Callee, ForeignCall, Limits, Machine, Origin, Output, Run, Stop, Stream, Value, World,
-};
-use ir::{AttrKind, AttrsId, CallingConv, Function, GlobalId, Linkage, Module, TypeId};
+use interpreter::{Callee, Origin};
+use ir::{AttrKind, AttrsId, CallingConv, Function, Module, TypeId};
 
-use super::library::is_library_name;
-use super::trace::{Action, CallEvent, Event, Reply, Via};
-use crate::bench::{self, Bench, Outcome};
+use super::quote;
+use crate::bench::Bench;
 use crate::input::{Contents, Datum, Input, Scalar, Sort};
-use crate::interface::{Interface, Role, SOURCE, escape};
+use crate::interface::{Role, SOURCE};
+use crate::names::escape;
 use crate::report::Kind;
 use crate::stage::LARGEST_BUFFER;
+use crate::world::Difference;
+use crate::world::library::is_known_to_optimizers;
+use crate::world::trace::{Action, CallEvent, Event, Reply, Via};
 
-const FUEL: u64 = 1 << 26;
-
-/// A module that, linked with the source or the target and the C library, runs a witness.
-#[derive(Clone, Debug)]
-pub struct Driver {
-    pub module: Module,
-    /// What the interpreter says that it prints with the source, and with the target.
-    pub before: String,
-    pub after: String,
-}
-
-/// A driver for `input`, if it makes both modules print different things whatever their choices.
-pub fn native_driver(source: &Module, target: &Module, input: &Input) -> Option<Driver> {
-    let mut machines = bench::machines([source, target]);
-    let interface = Interface::new(&mut machines, &[]);
-    let mut bench = Bench::new(machines, &interface);
-    let Outcome::Differs(difference) = bench.run(input, FUEL) else { return None };
+/// The text of each global of the driver, by its name. `bench` must have just run `input`.
+pub(super) fn write_driver(
+    bench: &Bench<'_>,
+    input: &Input,
+    difference: &Difference,
+) -> Option<BTreeMap<Vec<u8>, String>> {
     let mut writer = Writer {
         bench: &bench,
         input,
@@ -46,87 +32,7 @@ pub fn native_driver(source: &Module, target: &Module, input: &Input) -> Option<
     };
     writer.observer(difference.parties[SOURCE].cell)?;
     writer.world()?;
-
-    let [before, after] = [source, target].map(|module| predict(module, &writer.globals));
-    let text: String = writer.globals.into_values().map(|line| line + "\n").collect();
-    let module = ir::read((header(source) + &text).as_bytes())
-        .ok()
-        .filter(|module| ir::verify(module).is_ok())?;
-    Some(Driver { module, before: before?, after: after? })
-        .filter(|driver| driver.before != driver.after)
-}
-
-fn header(module: &Module) -> String {
-    let triple =
-        module.triple.map(|triple| format!("target triple = {}\n", quote(&module.ctx[triple])));
-    let layout = Some(module.layout.text()).filter(|text| !text.is_empty());
-    triple.unwrap_or_default()
-        + &layout
-            .map(|text| format!("target datalayout = {}\n", quote(text.as_bytes())))
-            .unwrap_or_default()
-}
-
-fn quote(bytes: &[u8]) -> String {
-    format!("\"{}\"", escape(bytes).replace('"', "\\22"))
-}
-
-/// Links the driver's globals with `module`, by their text, and gives what the program prints.
-fn predict(module: &Module, driver: &BTreeMap<Vec<u8>, String>) -> Option<String> {
-    let (mut module, mut additions, mut replaced) = (module.clone(), String::new(), Vec::new());
-    for (name, text) in driver {
-        let defines = !text.starts_with("declare") && !text.contains("= external");
-        match module.find_global(name) {
-            Some(_) if !defines => continue,
-            Some(global) => {
-                if let GlobalId::Function(id) = global {
-                    let function = &mut module.functions[id];
-                    *function = Function::new(
-                        &module.ctx,
-                        ir::Symbol::new(function.symbol.name?, Linkage::External),
-                        function.signature,
-                    );
-                }
-                replaced.push(ir::print_global(&module, global));
-            }
-            None => {}
-        }
-        additions += &format!("{text}\n");
-    }
-    let is_replaced = |line: &str| {
-        let declares =
-            |name: &String| line.starts_with("declare") && line.contains(&format!(" {name}("));
-        replaced.iter().any(|name| declares(name) || line.starts_with(&format!("{name} = ")))
-    };
-    let text: String =
-        ir::print(&module).split_inclusive('\n').filter(|line| !is_replaced(line)).collect();
-    let linked = ir::read((text + &additions).as_bytes())
-        .ok()
-        .filter(|linked| ir::verify(linked).is_ok())?;
-
-    let mut machine =
-        Machine::new(&linked, Limits { fuel: FUEL, output: 1 << 16, ..Limits::default() });
-    let mut terminal = Terminal { printed: Vec::new(), certain: true };
-    machine.run_program(&mut terminal, linked.find_function("main")?, &[b"main"]).ok()?;
-    (terminal.certain && machine.steered().is_none())
-        .then(|| String::from_utf8_lossy(&terminal.printed).into_owned())
-}
-
-struct Terminal {
-    printed: Vec<u8>,
-    certain: bool,
-}
-
-impl World for Terminal {
-    fn call(&mut self, _: &mut Machine<'_>, _: &ForeignCall<'_>) -> Run<Value> {
-        Err(Stop::unsupported("a function that the driver does not define"))
-    }
-
-    fn output(&mut self, output: &Output<'_>) {
-        self.certain &= output.taint.is_none();
-        if output.stream == Stream::Stdout {
-            self.printed.extend_from_slice(output.bytes);
-        }
-    }
+    Some(writer.globals)
 }
 
 /// Writes the driver. Each method gives `None` for what it cannot express.
@@ -414,10 +320,10 @@ impl Writer<'_, '_> {
         for module in interface.modules {
             for (id, function) in module.functions.iter() {
                 let name = module.name_of(id);
-                let key = super::callee::key_of(module, Callee::Function(id));
+                let key = crate::world::callee::key_of(module, Callee::Function(id));
                 let unknown = function.is_declaration()
                     && !name.starts_with(b"llvm.")
-                    && !is_library_name(name)
+                    && !is_known_to_optimizers(name)
                     && !is_runtime_name(name);
                 if (unknown || trace.quiet.contains_key(&key))
                     && !self.globals.get(&**name).is_some_and(|text| text.starts_with("define"))

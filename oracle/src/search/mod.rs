@@ -1,20 +1,21 @@
-//! The search for an input that tells the modules apart, and the verdict when there is none.
+//! The search for an input that tells the modules apart.
+
+mod verdict;
 
 use std::hash::BuildHasher;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use ir::{Module, TypeId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::bench::{Bench, Outcome, is_out_of_fuel, reason_for};
 use crate::changes::Changes;
 use crate::hints::Hints;
-use crate::input::{Call, Datum, Input, Sort};
-use crate::interface::{Entry, SOURCE, TARGET, escape, symbol_of};
+use crate::input::{Datum, Input, Sort};
+use crate::interface::{SOURCE, TARGET};
 use crate::invent::{Inventor, Temper};
 use crate::options::Options;
 use crate::probe::Comparison;
-use crate::report::{Counts, Reason, Report, Verdict, Witness};
+use crate::report::{Counts, Reason, Report, Witness};
 use crate::witness;
 
 /// The first inputs of every check, and their budgets. They are few, as a campaign finds more
@@ -35,7 +36,6 @@ const SHARE_OF_FUEL: u64 = 32;
 const MOST_ENUMERATED: u64 = 258 * 258;
 
 const LARGEST_CORPUS: usize = 64;
-const MOST_LISTED_BLOCKS: usize = 16;
 
 /// A witness ends the search.
 type Step = ControlFlow<Box<Witness>>;
@@ -221,21 +221,13 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     fn run_program(&mut self, fuel: u64) -> Step {
-        let interface = self.bench.interface;
-        match interface
-            .entries
-            .iter()
-            .position(|entry| is_program(interface.modules[SOURCE], entry))
-        {
-            // A second call has more fuel, which only helps if the first had too little.
-            Some(index)
-                if self.progress[index].inputs == 0
-                    || self.progress[index].starved.take().is_some() =>
-            {
-                self.attempt(index, program(&interface.entries[index]), fuel)
-            }
-            _ => Continue(()),
+        let Some((index, input)) = self.bench.interface.program() else { return Continue(()) };
+        let progress = &mut self.progress[index];
+        // A second call has more fuel, which only helps if the first had too little.
+        if progress.inputs == 0 || progress.starved.take().is_some() {
+            return self.attempt(index, input, fuel);
         }
+        Continue(())
     }
 
     /// Shares `fuel` among the entries that have not ended on any input for want of it.
@@ -345,89 +337,15 @@ impl<'a, 'm> Search<'a, 'm> {
         if input.calls[0].program {
             return;
         }
-        let [source, target] = self.bench.probes.each_ref().map(|probe| &probe.comparisons);
-        let others = target[1].iter().take(
-            2 + (target[0].len() + source[0].len()).max(6 * usize::from(target[0].is_empty())),
-        );
-        let comparisons = target[0].iter().chain(&source[0]).chain(others).copied().collect();
+        let [source, target] = &self.bench.probes;
+        // Comparisons far from a change lead to it, so they matter most until one is reached.
+        let near = target.near.len() + source.near.len();
+        let far = target.far.iter().take(2 + near.max(if target.near.is_empty() { 6 } else { 0 }));
+        let comparisons = target.near.iter().chain(&source.near).chain(far).copied().collect();
         let corpus = &mut self.progress[index].corpus;
         if corpus.len() == LARGEST_CORPUS {
             corpus.swap_remove(self.inventor.dice.below(LARGEST_CORPUS));
         }
         corpus.push((input, comparisons));
-    }
-
-    fn report(mut self, found: Option<Box<Witness>>) -> Report {
-        let interface = self.bench.interface;
-        let target = interface.modules[TARGET];
-        let changed = &self.changes.blocks[TARGET];
-        let unreached = changed
-            .iter()
-            .filter(|&&(function, block)| !self.bench.probes[TARGET].has_reached(function, block));
-        self.counts.changed_blocks = changed.len() as u32;
-        self.counts.unreached_blocks = unreached.clone().count() as u32;
-        self.counts.skipped_entries =
-            self.progress.iter().filter(|progress| progress.inputs == 0).count() as u32;
-        let listed =
-            if self.options.inputs == 0 || found.is_some() { 0 } else { MOST_LISTED_BLOCKS };
-        let unreached_blocks = (unreached.take(listed))
-            .map(|&(function, block)| {
-                format!(
-                    "@{}:%{}",
-                    symbol_of(target, function.into()),
-                    block_name(target, function, block)
-                )
-            })
-            .collect();
-
-        let verdict = match found {
-            Some(witness) => Verdict::Counterexample(witness),
-            None if self.agrees() => Verdict::Agree,
-            None => {
-                let obstacles =
-                    self.focus.iter().filter_map(|&index| self.progress[index].obstacle.as_ref());
-                Verdict::Inconclusive(
-                    obstacles
-                        .rev()
-                        .max_by_key(|obstacle| obstacle.0)
-                        .map_or(Reason::NoEntry, |obstacle| obstacle.1.clone()),
-                )
-            }
-        };
-        let inconclusive_entries = (interface.entries.iter().zip(self.progress))
-            .filter(|(_, progress)| !progress.agrees() && verdict.witness().is_none())
-            .filter_map(|(entry, progress)| Some((entry.name.to_string(), progress.obstacle?.1)))
-            .collect();
-        Report { verdict, counts: self.counts, inconclusive_entries, unreached_blocks }
-    }
-}
-
-/// A block's name, or for one without, its place in the function.
-pub(crate) fn block_name(module: &Module, function: ir::FuncId, block: ir::BlockId) -> String {
-    let function = &module.functions[function];
-    let position = || function.layout.iter().position(|&other| other == block).unwrap_or(0);
-    function[block]
-        .name
-        .map_or_else(|| format!("<block {}>", position()), |name| escape(&module.ctx[name]))
-}
-
-/// Whether the entry is a `main` that a C runtime could call.
-pub(crate) fn is_program(module: &Module, entry: &Entry) -> bool {
-    let function = &module.functions[entry.source];
-    let usual = function
-        .params
-        .iter()
-        .zip([TypeId::I32, TypeId::PTR, TypeId::PTR])
-        .all(|(param, ty)| param.ty == ty);
-    &*entry.name == "main"
-        && usual
-        && function.params.len() <= 3
-        && [TypeId::I32, TypeId::VOID].contains(&function.result)
-}
-
-pub(crate) fn program(entry: &Entry) -> Input {
-    Input {
-        calls: vec![Call { entry: entry.name.clone(), args: Vec::new(), program: true }],
-        ..Input::default()
     }
 }

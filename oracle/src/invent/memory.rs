@@ -1,0 +1,145 @@
+//! Pointers, and the contents of buffers and visible globals.
+
+use ir::TypeId;
+
+use super::{Inventor, Temper};
+use crate::demands::Demands;
+use crate::hints::member_offset;
+use crate::input::{Buffer, Contents, Datum, Fill, Input, Scalar, Sort};
+use crate::interface::{Role, Shared};
+use crate::stage::{LARGEST_BUFFER, MOST_BUFFERS};
+
+/// Buffers past this many hold no pointers to new ones, which bounds linked structures.
+const LINKED_BUFFERS: usize = 8;
+/// The most globals that one input sets.
+const MOST_GLOBALS: usize = 12;
+/// The most elements of one aggregate that get a value of their own.
+const MOST_CELLS: u64 = 16;
+
+impl Inventor<'_> {
+    pub(super) fn set_globals(&mut self, input: &mut Input) {
+        let shared = &self.interface.shared;
+        let settled = self.temper == Temper::Tame || self.interface.has_constructors;
+        input.globals.clear();
+        let first = self.dice.below(shared.len());
+        for global in shared[first..].iter().chain(&shared[..first]).take(MOST_GLOBALS) {
+            if global.role == Role::Foreign
+                || (global.role == Role::Mutable && !settled && self.dice.percent(50))
+            {
+                let contents = self.global_contents(global, input);
+                input.globals.push((global.name.clone(), contents));
+            }
+        }
+    }
+
+    fn global_contents(&mut self, global: &Shared, input: &mut Input) -> Contents {
+        let module = self.interface.modules[global.side];
+        let mut contents = Contents::default();
+        let mut budget = 2 * MOST_CELLS;
+        let mut pending: Vec<(u64, TypeId)> = vec![(0, global.ty)];
+        while let Some((offset, ty)) = pending.pop() {
+            if let Some(count) = module.ctx.element_count(ty) {
+                let element = module.ctx.element_type(ty, 0);
+                if count > 8 && (element == Some(TypeId::I8) || count > MOST_CELLS) {
+                    contents.fill = self.fill();
+                }
+                let count =
+                    count.min(if element == Some(TypeId::I8) { 4 } else { MOST_CELLS }).min(budget);
+                budget -= count;
+                let member = |index| {
+                    Some((
+                        offset.checked_add(member_offset(module, ty, index)?)?,
+                        module.ctx.element_type(ty, index)?,
+                    ))
+                };
+                pending.extend((0..count).filter_map(member));
+            } else if let (Some(sort), Ok(offset)) =
+                (Sort::of_type(module, ty), u32::try_from(offset))
+            {
+                contents.cells.push((offset, self.scalar(sort, &Demands::default(), input)));
+            }
+        }
+        contents
+    }
+
+    fn fill(&mut self) -> Fill {
+        let seed = self.dice.word() as u32;
+        match self.dice.below(12) {
+            0 if self.temper == Temper::Wild => Fill::Undef,
+            1 if self.temper == Temper::Wild => Fill::Poison,
+            2 => Fill::Initial,
+            3..=5 if self.hints.bulk => Fill::Text(seed % 4),
+            _ => Fill::Noise(seed),
+        }
+    }
+
+    pub(super) fn pointer(&mut self, demands: &Demands, input: &mut Input) -> Datum {
+        let wild = self.temper == Temper::Wild;
+        let may_alias = self.temper > Temper::Tame && !self.hints.no_aliasing && !demands.no_alias;
+        let full = input.buffers.len() >= MOST_BUFFERS;
+        if full || (!demands.non_null && self.dice.percent([0, 4, 20][self.temper as usize])) {
+            return Datum::Bits(0);
+        }
+        if self.hints.calls_pointers && demands.extent == 0 && self.dice.percent(15) {
+            return Datum::Callback(self.dice.below(2) as u32);
+        }
+        if may_alias && !input.buffers.is_empty() && self.dice.percent(25) {
+            let offset = self.dice.among([0, 0, 0, 0, 8, 16, 4, 1]);
+            return Datum::Buffer(self.dice.below(input.buffers.len()) as u32, offset);
+        }
+        if let Some(global) = self.dice.pick(&self.interface.shared).filter(|_| may_alias)
+            && self.dice.percent(15)
+        {
+            return Datum::Global(global.name.clone(), 0);
+        }
+        let roomy = if self.hints.bulk { 384 } else { 96 };
+        let (mut start, mut extent) = (self.dice.among([0, 0, 32]), demands.extent.max(roomy));
+        if wild && self.dice.percent(50) {
+            start = self.dice.among([0, 1, 2, 4, 8, 16, 28]);
+        }
+        if wild && self.dice.percent(50) {
+            extent = demands.extent.max(self.dice.among([0, 1, 2, 4, 8, 16]));
+        }
+        let start = u64::next_multiple_of(start, demands.align.max(1)).min(LARGEST_BUFFER / 2);
+        Datum::Buffer(
+            self.buffer(start as u32, extent.min(LARGEST_BUFFER / 2) as u32, input),
+            start as i64,
+        )
+    }
+
+    /// Adds a buffer with `extent` bytes after `start`, filled with what the modules load.
+    fn buffer(&mut self, start: u32, extent: u32, input: &mut Input) -> u32 {
+        let index = input.buffers.len();
+        input.buffers.push(Buffer { size: start + extent, contents: Contents::default() });
+        let mut contents = Contents { fill: self.fill(), cells: Vec::new() };
+        let count = self.hints.loads.len();
+        let first = self.dice.below(count);
+        for turn in 0..count.min(6) {
+            let (offset, sort) = self.hints.loads[(first + turn) % count];
+            let stride = sort.size().next_power_of_two();
+            // Where the offset is computed, the object is likely an array.
+            let offsets = offset.map_or(0..6 * stride, |offset| offset..offset.saturating_add(1));
+            for offset in offsets
+                .step_by(stride as usize)
+                .filter(|offset| offset.saturating_add(sort.size()) <= extent)
+            {
+                let scalar = if sort.is_pointer() && input.buffers.len() >= LINKED_BUFFERS {
+                    let cycle = !self.hints.no_aliasing && self.dice.percent(30);
+                    Scalar {
+                        sort,
+                        value: if cycle {
+                            Datum::Buffer(self.dice.below(LINKED_BUFFERS) as u32, 0)
+                        } else {
+                            Datum::Bits(0)
+                        },
+                    }
+                } else {
+                    self.scalar(sort, &Demands::default(), input)
+                };
+                contents.cells.push((start + offset, scalar));
+            }
+        }
+        input.buffers[index].contents = contents;
+        index as u32
+    }
+}

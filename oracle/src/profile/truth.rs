@@ -1,0 +1,153 @@
+//! Whether the target has kept a true profile true.
+
+use interpreter::Place;
+use ir::{FuncId, Function, InstId, Module, ValueProfile};
+
+use super::{Profile, REPEATS, has_variable_size, is_branch, workload};
+use crate::bench::{Bench, Outcome};
+use crate::interface::TARGET;
+use crate::names::{counterpart, symbol_of};
+use crate::options::Options;
+use crate::report::{Behaviour, Kind, Reason, Verdict, Witness};
+use crate::witness::site;
+
+/// The weights with which LLVM marks a branch as unlikely. They claim no measurement.
+const GUESSED_WEIGHTS: [[u64; 2]; 2] = [[1, (1 << 20) - 1], [1, 2000]];
+
+/// Whether the target, which behaves as the source does, has kept the source's profile true.
+///
+/// Only the functions that both modules enter equally often are judged. Where calls were split
+/// among clones or inlined, no optimizer can know how the counts divide.
+pub(crate) fn check(bench: &mut Bench<'_>, options: &Options) -> Verdict {
+    let [source, target] = bench.interface.modules;
+    let (inputs, before) = workload(source, options);
+    let Some((first, _)) = inputs.first() else {
+        return Verdict::Inconclusive(Reason::SourceProfile("no run of its workload ends".into()));
+    };
+    // The counts are those of one run if `run` measured them, and of many if `measure_profile` did.
+    let is_repeated = |function: &Function| {
+        source.ctx.entry_count(function).is_none_or(|count| count % REPEATS == 0)
+    };
+    let times = if source.functions.values().all(is_repeated) { REPEATS } else { 1 };
+    let before = before.repeated(times);
+    if let Some(untruth) =
+        source.functions.ids().find_map(|function| before.contradiction(source, function))
+    {
+        let function = symbol_of(source, untruth.function.into());
+        return Verdict::Inconclusive(Reason::SourceProfile(format!(
+            "the {} in @{function}",
+            untruth.what
+        )));
+    }
+    let mut after = Profile::default();
+    for (input, fuel) in &inputs {
+        // The source's path is forced, so one run of each is all there is to count.
+        bench.probes[TARGET].profile = Some(after);
+        let outcome = bench.run_with(input, &input.target_choices, *fuel);
+        after = bench.probes[TARGET].profile.take().unwrap_or_default();
+        if !matches!(outcome, Outcome::Same) {
+            return Verdict::Inconclusive(Reason::OpenChoice(
+                "the runs that the profile counts".into(),
+            ));
+        }
+    }
+    let after = after.repeated(times);
+    let comparable = |&function: &FuncId| match counterpart(target, function.into(), source) {
+        Some(ir::GlobalId::Function(twin)) => {
+            before.entry_count(twin) == after.entry_count(function)
+        }
+        _ => false,
+    };
+    let Some(untruth) = target
+        .functions
+        .ids()
+        .filter(comparable)
+        .find_map(|function| after.contradiction(target, function))
+    else {
+        return Verdict::Agree;
+    };
+    let Untruth { what, function, inst, claimed, measured } = untruth;
+    Verdict::Counterexample(Box::new(Witness {
+        kind: Kind::Profile,
+        input: first.clone(),
+        observation: format!("the {what} in @{}", symbol_of(target, function.into())),
+        source: Behaviour { observed: "has a true profile".into(), ..Behaviour::default() },
+        target: Behaviour {
+            observed: format!("claims {claimed:?}, but the counts are {measured:?}"),
+            instruction: inst.map(|inst| site(target, Place { function, inst })),
+            path: Vec::new(),
+        },
+        signature: format!("profile: untrue {what}"),
+        run_arguments: None,
+    }))
+}
+
+struct Untruth {
+    what: &'static str,
+    function: FuncId,
+    inst: Option<InstId>,
+    claimed: Vec<u64>,
+    measured: Vec<u64>,
+}
+
+impl Profile {
+    /// The first claim of the function's metadata that these counts contradict.
+    fn contradiction(&self, module: &Module, function: FuncId) -> Option<Untruth> {
+        let (ctx, body): (_, &Function) = (&module.ctx, &module.functions[function]);
+        let entered = self.entry_count(function);
+        if let Some(claimed) =
+            ctx.entry_count(body).filter(|&claimed| !is_close(claimed, entered, entered))
+        {
+            return Some(Untruth {
+                what: "entry count",
+                function,
+                inst: None,
+                claimed: vec![claimed],
+                measured: vec![entered],
+            });
+        }
+        body.instructions().find_map(|(id, inst)| {
+            let (what, claimed, measured) = if is_branch(inst) {
+                let weights = ctx.branch_weights(inst).filter(|weights| !is_guess(weights))?;
+                let counts = self.edge_counts(function, id, inst);
+                let (sum, total) = (
+                    weights.iter().map(|&weight| u128::from(weight)).sum::<u128>(),
+                    counts.iter().sum::<u64>(),
+                );
+                let share = |weight: u64| {
+                    (u128::from(weight) * u128::from(total)).checked_div(sum).unwrap_or(0) as u64
+                };
+                let true_enough = weights
+                    .iter()
+                    .zip(&counts)
+                    .all(|(&weight, &count)| is_close(share(weight), count, total));
+                (!true_enough).then_some(("branch weights", weights, counts))?
+            } else {
+                let profile = ctx.value_profile(inst).filter(|profile| {
+                    profile.kind == ValueProfile::MEMOP_SIZE && has_variable_size(inst)
+                })?;
+                let sizes = self.sizes.get(&(function, id));
+                let total = sizes.map_or(0, |sizes| sizes.0);
+                let count = |size| sizes.and_then(|sizes| sizes.1.get(&size).copied()).unwrap_or(0);
+                let pairs = profile.entries.iter().map(|&(size, claimed)| (claimed, count(size)));
+                let (claimed, measured): (Vec<_>, Vec<_>) =
+                    [(profile.total, total)].into_iter().chain(pairs).unzip();
+                let true_enough = claimed
+                    .iter()
+                    .zip(&measured)
+                    .all(|(&claimed, &count)| is_close(claimed, count, total));
+                (!true_enough).then_some(("size profile", claimed, measured))?
+            };
+            Some(Untruth { what, function, inst: Some(id), claimed, measured })
+        })
+    }
+}
+
+fn is_guess(weights: &[u64]) -> bool {
+    GUESSED_WEIGHTS.iter().any(|&[low, high]| weights == [low, high] || weights == [high, low])
+}
+
+/// Within rounding: one, and a hundredth of the total.
+fn is_close(claimed: u64, measured: u64, total: u64) -> bool {
+    claimed.abs_diff(measured) <= 1 + total / 100
+}
