@@ -78,9 +78,7 @@ impl<'m> Interface<'m> {
             forgotten_variable: None,
             address_blind: OnceCell::new(),
             interposable: Vec::new(),
-            has_constructors: modules
-                .iter()
-                .any(|module| module.find_global("llvm.global_ctors").is_some()),
+            has_constructors: modules.into_iter().any(has_constructors),
             entry_index: FxHashMap::default(),
             shared_index: FxHashMap::default(),
         };
@@ -249,6 +247,10 @@ pub(crate) fn signature(machine: &mut Machine<'_>, function: FuncId) -> Run<(Vec
 
 pub(crate) fn sorts_of(machine: &mut Machine<'_>, ty: TypeId) -> Run<Sorts> {
     Ok(machine.lanes(ty)?.into_iter().map(Sort::of_lane).collect())
+}
+
+pub(crate) fn has_constructors(module: &Module) -> bool {
+    module.find_global("llvm.global_ctors").is_some()
 }
 
 /// Whether a module may drop the definition once it has no use for it.

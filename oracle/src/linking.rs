@@ -10,6 +10,7 @@ use ir::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::interface::has_constructors;
 use crate::names::is_interposable;
 use crate::report::Witness;
 
@@ -29,10 +30,13 @@ fn weak_aliases(module: &Module) -> impl Iterator<Item = AliasId> {
     module.aliases.ids().filter(|&id| is_interposable(module.aliases[id].symbol.linkage))
 }
 
-/// The internal variables that something out of the module's sight may write.
-fn exposed_variables(module: &Module) -> impl Iterator<Item = VarId> {
+/// The internal variables that something out of the module's sight may write before the first call.
+///
+/// Being in `llvm.used` only makes a variable as good as visible, and the world writes to none of
+/// those before the constructors of `source` have run: they may be folded into initializers.
+fn exposed_variables(module: &Module, source: &Module) -> impl Iterator<Item = VarId> {
     let used = match module.find_global("llvm.used") {
-        Some(GlobalId::Variable(list)) => module.variables[list].init,
+        Some(GlobalId::Variable(list)) if !has_constructors(source) => module.variables[list].init,
         _ => None,
     };
     let used = used.map_or(&[][..], |list| module.ctx[list].kind.operands());
@@ -57,9 +61,9 @@ pub(crate) fn applies([source, target]: [&Module; 2]) -> bool {
     };
     let varies = weak_symbols(source).count()
         + weak_aliases(source).count()
-        + exposed_variables(source).count()
+        + exposed_variables(source, source).count()
         > 0;
-    varies && exposed_variables(target).all(is_kept)
+    varies && exposed_variables(target, source).all(is_kept)
 }
 
 /// `module` as it is when linked in the other way. The ids of functions and instructions stay the same.
@@ -77,7 +81,7 @@ pub(crate) fn relinked(module: &Module, source: &Module) -> Module {
         let address = module.address_of(alias);
         images.insert(address, override_alias(&mut module, alias));
     }
-    for id in exposed_variables(original) {
+    for id in exposed_variables(original, source) {
         let Variable { ty, init, .. } = module.variables[id];
         if let Some(value) = init.and_then(|init| module.ctx.as_u64(init)) {
             module.variables[id].init = Some(module.ctx.int(ty, (value ^ 1).into()));
