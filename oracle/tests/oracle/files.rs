@@ -8,14 +8,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ir::Module;
-use optwitness_oracle::{Input, Options, Rendering, Report};
+use optwitness_oracle::{Input, Kind, Options, Rendering, Report};
 
-use crate::{module, summary};
+use crate::{FEW_INPUTS, module, summary};
 
-fn listing(folder: &str) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder);
+fn folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
+}
+
+fn listing(name: &str) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        fs::read_dir(folder(name)).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     assert!(!paths.is_empty());
     paths
@@ -60,21 +63,37 @@ fn assert_none(failures: Vec<String>) {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-#[test]
-fn cases_get_the_verdict_in_their_name() {
-    let mut failures = Vec::new();
-    for path in listing("cases") {
-        let source = load(&path);
-        let (target, entries) = optwitness_oracle::split_pair(&source).unwrap();
-        for entry in entries {
-            let mut options = Options::default();
-            options.entries.push(entry.clone());
-            failures.extend(judge(&entry, &source, &target, &options, |report| {
-                entry.split('.').nth(1) == Some(summary(report))
-            }));
+/// Checks the cases of one file. Those that expect no witness get `inputs`, and use them all.
+fn cases(path: &Path, inputs: u32) {
+    let source = load(path);
+    let (target, entries) = optwitness_oracle::split_pair(&source).unwrap();
+    let failures = entries.iter().filter_map(|entry| {
+        let expected = entry.split('.').nth(1).unwrap();
+        let mut options = Options::default();
+        options.entries.push(entry.clone());
+        if serde_json::from_value::<Kind>(expected.into()).is_err() {
+            options.inputs = inputs;
         }
-    }
-    assert_none(failures);
+        judge(entry, &source, &target, &options, |report| summary(report) == expected)
+    });
+    assert_none(failures.collect());
+}
+
+/// A test for each file, so that a failure comes early and names its topic.
+macro_rules! topics {
+    ($($topic:ident),*) => {
+        $(#[test]
+        fn $topic() {
+            cases(&folder("cases").join(concat!(stringify!($topic), ".ll")), FEW_INPUTS);
+        })*
+    };
+}
+
+topics!(calls, choices, events, inputs, pointers, quiet, undef, world);
+
+#[test]
+fn more_inputs_change_no_verdict() {
+    listing("cases").iter().for_each(|path| cases(path, Options::default().inputs));
 }
 
 #[test]

@@ -1,11 +1,17 @@
 //! Tests of the oracle through its public interface.
 
 mod files;
+mod linkage;
+mod profiles;
 mod properties;
 mod reports;
+mod search;
 
 use ir::Module;
 use optwitness_oracle::{Options, Report, Verdict};
+
+/// Enough for the world to show each of its habits to a small function.
+const FEW_INPUTS: u32 = 100;
 
 #[track_caller]
 fn module(text: &str) -> Module {
@@ -15,9 +21,33 @@ fn module(text: &str) -> Module {
     module
 }
 
+fn few_inputs() -> Options {
+    let mut options = Options::default();
+    options.inputs = FEW_INPUTS;
+    options
+}
+
 #[track_caller]
 fn check(source: &str, target: &str) -> Report {
-    optwitness_oracle::check(&module(source), &module(target), &Options::default())
+    check_with(source, target, &few_inputs())
+}
+
+#[track_caller]
+fn check_with(source: &str, target: &str, options: &Options) -> Report {
+    optwitness_oracle::check(&module(source), &module(target), options)
+}
+
+/// `text` with `new` for `old`, which it must have.
+#[track_caller]
+fn edit(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "no `{old}` in {text}");
+    text.replace(old, new)
+}
+
+/// The summary for a target that has `new` for `old`.
+#[track_caller]
+fn edited(source: &str, old: &str, new: &str) -> &'static str {
+    summary(&check(source, &edit(source, old, new)))
 }
 
 /// `agree`, the kind of the counterexample, or the reason for no answer.

@@ -2,7 +2,7 @@
 
 use optwitness_oracle::{Options, Rendering};
 
-use crate::{check, module, summary};
+use crate::{check, edited, module, summary};
 
 const SCALABLE: &str = "define void @odd(<vscale x 2 x i8> %v) {\n ret void\n}\n";
 
@@ -56,6 +56,26 @@ fn a_store_shows_even_if_the_declaration_is_gone() {
 }
 
 #[test]
+fn a_large_object_is_compared_once_it_is_written() {
+    let source = "@g = global [100000 x i8] zeroinitializer
+                  define void @f() {\n store i8 1, ptr @g\n ret void\n}";
+    assert_eq!(edited(source, "i8 1", "i8 2"), "memory");
+}
+
+#[test]
+fn output_keeps_its_stream() {
+    let source = "@stdout = external global ptr\n@stderr = external global ptr
+        declare i32 @fputc(i32, ptr)
+        define i32 @main() {
+          %out = load ptr, ptr @stdout\n %err = load ptr, ptr @stderr
+          call i32 @fputc(i32 97, ptr %out)\n call i32 @fputc(i32 98, ptr %err)\n ret i32 0
+        }";
+    assert_eq!(summary(&check(source, source)), "agree");
+    assert_eq!(edited(source, "97, ptr %out", "97, ptr %err"), "events");
+    assert_eq!(edited(source, "98, ptr %err", "98, ptr %out"), "events");
+}
+
+#[test]
 fn constructors_run_first() {
     let getter = "define i32 @f() {\n %r = load i32, ptr @g\n ret i32 %r\n}\n";
     let source = "@g = internal global i32 0\ndefine internal void @init() {\n store i32 5, ptr @g\n ret void\n}\n\
@@ -94,48 +114,6 @@ fn names_stay_text_in_commands_and_graphs() {
         r#"optwitness run 'my file.ll' --entry 'a'\''b; "c' --arg=0"#
     );
     assert!(rendering.dot(&report).contains(r#"label="source @a'b; \"c";"#));
-}
-
-const LOOP: &str = "
-@buffer = global [16 x i8] zeroinitializer
-define i32 @main() {
-start:
-  br label %loop
-loop:
-  %i = phi i64 [0, %start], [%next, %loop]
-  %size = and i64 %i, 8
-  call void @llvm.memset.p0.i64(ptr @buffer, i8 0, i64 %size, i1 false)
-  %next = add i64 %i, 1
-  %more = icmp ult i64 %next, 10
-  br i1 %more, label %loop, label %done
-done:
-  ret i32 0
-}";
-
-#[test]
-fn a_measured_profile_is_true_and_a_stale_one_is_caught() {
-    let mut options = Options::default();
-    options.profile = true;
-    let mut source = module(LOOP);
-    assert!(optwitness_oracle::measure_profile(&mut source, &options));
-    let text = ir::print(&source);
-    let verdict = |source: &str, target: &str| {
-        summary(&optwitness_oracle::check(&module(source), &module(target), &options))
-    };
-    assert_eq!(verdict(&text, &text), "agree");
-    for (truth, lie) in [
-        (r#"!"function_entry_count", i64 10000}"#, r#"!"function_entry_count", i64 90000}"#),
-        (r#"!"branch_weights", i32 90000, i32 10000}"#, r#"!"branch_weights", i32 1, i32 9}"#),
-        (
-            r#"!"VP", i32 1, i64 100000, i64 0, i64 80000, i64 8, i64 20000}"#,
-            r#"!"VP", i32 1, i64 100000, i64 8, i64 80000}"#,
-        ),
-    ] {
-        let untrue = text.replace(truth, lie);
-        assert_eq!(verdict(&text, &untrue), "profile", "{truth} in {text}");
-        assert_eq!(verdict(&untrue, &untrue), "source-profile");
-        assert_eq!(summary(&check(&text, &untrue)), "agree");
-    }
 }
 
 const GUARDED: &str = "

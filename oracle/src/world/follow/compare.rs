@@ -118,6 +118,7 @@ impl Follower<'_, '_, '_> {
             }
             if call.is_some() && !machine.may_access(pointer.at(0), 1, ModRef::READ) {
                 // The target promises that the callee does not read what the source lets it read.
+                // The load fails if that read is undefined; under `writeonly` it is not.
                 machine.load(pointer.at(0), 1)?;
             }
             if seen.image.cells.is_empty() && machine.holds(pointer.object, &seen.image.bytes) {
