@@ -125,7 +125,8 @@ fn seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
 /// Prints the seconds to read, verify and print, those of the pass, and the peak bytes for each instruction.
 fn child(path: &str, pass: &str) {
     let text = std::fs::read(path).expect("the parent wrote it");
-    let pipeline = Pipeline { passes: Pass::parse_list(pass).expect("a pass"), ..Pipeline::default() };
+    let pipeline =
+        Pipeline { passes: Pass::parse_list(pass).expect("a pass"), ..Pipeline::default() };
     let (mut module, read) = seconds(|| ir::read(&text).expect("the shapes are valid"));
     let instructions = module.instruction_count();
     let ((), verify) = seconds(|| ir::verify(&module).expect("the shapes are valid"));
@@ -148,9 +149,12 @@ fn measure(text: &str) -> (Vec<f64>, f64) {
     let (mut times, mut bytes) = (vec![f64::INFINITY; 3 + Pass::ALL.len()], 0f64);
     for (index, pass) in Pass::ALL.iter().enumerate().cycle().take(RUNS * Pass::ALL.len()) {
         let mut command = Command::new(std::env::current_exe().expect("a path"));
-        let output = command.arg("--child").arg(file.path()).arg(pass.name()).output().expect("it starts");
-        let figures: Vec<f64> =
-            String::from_utf8_lossy(&output.stdout).split_whitespace().flat_map(str::parse).collect();
+        let output =
+            command.arg("--child").arg(file.path()).arg(pass.name()).output().expect("it starts");
+        let figures: Vec<f64> = String::from_utf8_lossy(&output.stdout)
+            .split_whitespace()
+            .flat_map(str::parse)
+            .collect();
         assert_eq!(figures.len(), 5, "{}", String::from_utf8_lossy(&output.stderr));
         for (stage, &figure) in [0, 1, 2, 3 + index].into_iter().zip(&figures) {
             times[stage] = times[stage].min(figure);
@@ -173,7 +177,9 @@ fn main() {
         Pass::ALL.map(Pass::name).join(" | ")
     );
     println!("{}|", "|---".repeat(10));
-    for (name, shape) in SHAPES.iter().filter(|shape| wanted.is_none_or(|wanted| shape.0.contains(wanted))) {
+    for (name, shape) in
+        SHAPES.iter().filter(|shape| wanted.is_none_or(|wanted| shape.0.contains(wanted)))
+    {
         let [(small, _), (large, bytes)] =
             [LARGE / 10, LARGE].map(|size| measure(&(shape(size) + PRELUDE)));
         let mut row = format!("| {name} |");

@@ -91,7 +91,7 @@ impl<'m> Bench<'m> {
         }
         let is_certain = difference.taint.is_none();
         if is_certain && self.machines[SOURCE].choices().is_empty() {
-            return Outcome::Differs(difference);
+            return self.audited(Outcome::Differs(difference), input, fuel);
         }
         let allowance = self.work + 8 * fuel.min(1 << 26);
         let mut guesses = self.guesses(&difference);
@@ -114,9 +114,28 @@ impl<'m> Bench<'m> {
         }
         if is_certain || (next.is_none() && !open) {
             // Once more, so that the trace and the probes are those of the difference reported.
-            return self.run_with(input, &input.target_choices, fuel);
+            let outcome = self.run_with(input, &input.target_choices, fuel);
+            return self.audited(outcome, input, fuel);
         }
         Outcome::Unsettled(Reason::OpenChoice(difference.observation))
+    }
+
+    /// A difference does not count if the source may break what its metadata claims about aliasing.
+    /// Only a slow run can tell, so that is left until there is one.
+    fn audited(&mut self, outcome: Outcome, input: &Input, fuel: u64) -> Outcome {
+        if !matches!(outcome, Outcome::Differs(_)) || !self.source().needs_audit() {
+            return outcome;
+        }
+        self.prepare(SOURCE, &input.target_choices, fuel);
+        self.machines[SOURCE].start_audit();
+        let recorded = self.record_source(input);
+        match (self.source().broken_metadata(), recorded) {
+            (None, Ok(())) => outcome,
+            (None, Err(stop)) => Outcome::Unfinished(stop),
+            (Some(kind), _) => {
+                Outcome::Unfinished(Stop::unsupported(format!("accesses that may break {kind}")))
+            }
+        }
     }
 
     /// Scripts for the choices that have too many options to try: they take what the target showed.
@@ -155,6 +174,10 @@ impl<'m> Bench<'m> {
 
     pub fn run_source(&mut self, input: &Input, script: &[u64], fuel: u64) -> Run<()> {
         self.prepare(SOURCE, script, fuel);
+        self.record_source(input)
+    }
+
+    fn record_source(&mut self, input: &Input) -> Run<()> {
         self.trace.clear();
         let machine = &mut self.machines[SOURCE];
         let recorded =

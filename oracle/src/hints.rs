@@ -2,8 +2,8 @@
 
 use interpreter::math::{Format, Libm};
 use ir::{
-    Attr, AttrList, AttrsId, ConstId, Constant, EntityRef, FuncId, Function, Inst, Module, Name,
-    Op, TypeId, Value,
+    Attr, AttrList, AttrsId, ConstId, Constant, EntityRef, FuncId, Function, Inst, Module, Op,
+    TypeId, Value,
 };
 
 use crate::changes::Changes;
@@ -37,11 +37,6 @@ pub(crate) struct Hints {
     pub calls_unknown: bool,
     /// Some function works on many bytes at once.
     pub bulk: bool,
-    /// The source makes promises about aliasing that the interpreter does not check (`!tbaa` and
-    /// its kin), so inputs must not alias.
-    pub no_aliasing: bool,
-    /// The source promises that some memory never changes, which is not checked either.
-    pub invariant: bool,
 }
 
 impl Hints {
@@ -49,11 +44,6 @@ impl Hints {
     pub fn new(modules: [&Module; 2], changes: Option<&Changes>) -> Self {
         let source = modules[SOURCE];
         let mut hints = Self::default();
-        let kinds = |names: &[&str]| -> Vec<Name> {
-            names.iter().filter_map(|name| source.ctx.find_name(name)).collect()
-        };
-        let (aliasing, invariance) =
-            (kinds(&["tbaa", "alias.scope"]), kinds(&["invariant.load", "invariant.group"]));
         hints.anywhere.begin(source);
         for (id, function) in source.functions.iter() {
             hints.anywhere.add_attrs(source, &function.attrs);
@@ -62,10 +52,6 @@ impl Hints {
                 hints.add_use(source, function, inst);
                 if let (Some(_), Some(&Value::Arg(index))) = (inst.call(), inst.operands.first()) {
                     hints.called_params.push((id, index));
-                }
-                for (kind, _) in &inst.metadata.0 {
-                    hints.no_aliasing |= aliasing.contains(kind);
-                    hints.invariant |= invariance.contains(kind);
                 }
             }
         }

@@ -75,7 +75,7 @@ impl Inventor<'_> {
 
     pub(super) fn pointer(&mut self, demands: &Demands, input: &mut Input) -> Datum {
         let wild = self.temper == Temper::Wild;
-        let may_alias = self.temper > Temper::Tame && !self.hints.no_aliasing && !demands.no_alias;
+        let may_alias = self.temper > Temper::Tame && !demands.no_alias;
         let full = input.buffers.len() >= MOST_BUFFERS;
         if full || (!demands.non_null && self.dice.percent([0, 4, 20][self.temper as usize])) {
             return Datum::Bits(0);
@@ -124,7 +124,7 @@ impl Inventor<'_> {
                 .filter(|offset| offset.saturating_add(sort.size()) <= extent)
             {
                 let scalar = if sort.is_pointer() && input.buffers.len() >= LINKED_BUFFERS {
-                    let cycle = !self.hints.no_aliasing && self.dice.percent(30);
+                    let cycle = self.dice.percent(30);
                     Scalar {
                         sort,
                         value: if cycle {

@@ -126,7 +126,7 @@ impl<'a> Inventor<'a> {
         input.world = Conduct {
             answers,
             interposes,
-            touches_memory: sometimes(50) && !self.hints.invariant,
+            touches_memory: sometimes(50),
             calls_back: sometimes(30),
             unwinds: sometimes(12),
             halts_after: sometimes(8).then(|| self.dice.below(3) as u32),

@@ -36,7 +36,13 @@ fn flag(limit: Limit) -> Option<&'static str> {
         Limit::Memory => Some("--max-memory"),
         Limit::CallDepth => Some("--max-depth"),
         Limit::Output => Some("--max-output"),
-        Limit::IntegerWidth | Limit::ValueSize | Limit::Callbacks | Limit::FieldWidth | Limit::Addresses | Limit::Objects | Limit::Registers => None,
+        Limit::IntegerWidth
+        | Limit::ValueSize
+        | Limit::Callbacks
+        | Limit::FieldWidth
+        | Limit::Addresses
+        | Limit::Objects
+        | Limit::Registers => None,
     }
 }
 

@@ -25,6 +25,10 @@ pub(super) type Placed = (Claim, Range<u64>);
 
 pub(super) const WHOLE: Range<u64> = 0..u64::MAX;
 
+/// Every [`conflict`] needs one of these.
+pub(super) const KINDS: [&str; 5] =
+    ["tbaa", "tbaa.struct", "alias.scope", "invariant.load", "invariant.group"];
+
 /// How far up or into a type is searched. Types may be cyclic, as the verifier does not check them.
 const DEEPEST_TYPE: usize = 64;
 

@@ -68,6 +68,11 @@ impl Audit {
 }
 
 impl Machine<'_> {
+    /// Whether the module may have metadata that an audit would look at.
+    pub fn needs_audit(&self) -> bool {
+        claims::KINDS.iter().any(|kind| self.module.ctx.find_name(kind).is_some())
+    }
+
     /// Audits the run that follows, until the reset. It is then many times slower.
     pub fn start_audit(&mut self) {
         self.audit = Some(Box::default());
