@@ -67,11 +67,6 @@ impl Diagnostic {
         self.0.help.as_deref()
     }
 
-    /// Where the reader stopped, both counted from 1. The verifier's errors get theirs in [`Diagnostic::render`].
-    pub fn line_column(&self) -> Option<(usize, usize)> {
-        self.0.line_column
-    }
-
     /// The error with its file, line, column and the offending text. `text` is the input that the
     /// module was read from, decoded or not; for a module that was not read, pass an empty one.
     pub fn render(&self, name: &str, text: impl AsRef<[u8]>, colour: bool) -> String {

@@ -114,12 +114,6 @@ impl Dominators {
     pub fn preorder(&self) -> &[BlockId] {
         &self.preorder
     }
-
-    /// The block and all that it dominates: a stretch of [`Dominators::preorder`].
-    pub fn subtree(&self, block: BlockId) -> &[BlockId] {
-        let Node { enter, size, .. } = self.nodes[block.index()];
-        if enter == NONE { &[] } else { &self.preorder[enter as usize..][..size as usize] }
-    }
 }
 
 /// The reachable blocks in depth-first order, and each block's index among them.

@@ -1,15 +1,14 @@
-//! The signatures, names and attributes of the intrinsics that front ends commonly call.
+//! The signatures and attributes of the intrinsics that front ends commonly call.
 //!
 //! An intrinsic that is not listed is treated as any other declaration.
 
-use std::io::Write;
 use std::sync::LazyLock;
 
-use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
+use crate::mangling::{mangled_name, split_name};
 use crate::{
-    Attr, AttrKind, AttrList, Captures, Context, FloatKind, FuncId, Function, Linkage, Location,
+    Attr, AttrKind, AttrList, AttrsId, Captures, Context, FuncId, Function, Linkage, Location,
     MemoryEffects, ModRef, Module, Signature, Symbol, Type, TypeId,
 };
 use Pattern::*;
@@ -46,7 +45,7 @@ enum Effects {
     Other,
 }
 
-pub(crate) struct Family {
+struct Family {
     /// Without `llvm.`. Those that came after release 11 have their first release after a colon.
     names: &'static str,
     result: Pattern,
@@ -163,20 +162,6 @@ static BY_NAME: LazyLock<FxHashMap<&[u8], Intrinsic>> = LazyLock::new(|| {
 /// The overloaded types of one declaration, in the order of its name.
 pub(crate) type Overloads = [Option<TypeId>; 3];
 
-/// Splits what follows `llvm.` where its types begin.
-pub(crate) fn split_name(name: &[u8]) -> Option<(&[u8], &[u8])> {
-    let name = name.strip_prefix(b"llvm.")?;
-    let is_type = |word: &[u8]| {
-        let stems: [&[u8]; 8] = [b"i", b"f", b"p", b"v", b"a", b"bf", b"nxv", b"ppcf"];
-        let digit_after = |stem: &&[u8]| {
-            word.strip_prefix(*stem).and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit)
-        };
-        stems.iter().any(digit_after) || word.starts_with(b"s_") || word.starts_with(b"sl_")
-    };
-    let types = memchr::memchr_iter(b'.', name).find(|&dot| is_type(&name[dot + 1..]));
-    Some(name.split_at(types.unwrap_or(name.len())))
-}
-
 impl Intrinsic {
     /// The intrinsic that a function of this name is, whatever types the name has.
     pub(crate) fn find(name: &[u8]) -> Option<Self> {
@@ -246,7 +231,7 @@ impl Intrinsic {
             let flags = [NoCallback, NoFree, NoUnwind, WillReturn].map(Attr::Flag);
             let implied = flags.into_iter().chain([Attr::Memory(memory)]);
             attrs.function = match attrs.function {
-                crate::AttrsId::EMPTY => ctx.intern_attrs(implied),
+                AttrsId::EMPTY => ctx.intern_attrs(implied),
                 given => implied.fold(given, |set, attr| ctx.with_attr(set, attr)),
             };
         }
@@ -304,45 +289,5 @@ impl Pattern {
                 _ => false,
             }),
         }
-    }
-}
-
-/// `llvm.base.types`. `pointee` is what follows each pointer: nothing, unless pointers are typed.
-pub(crate) fn mangled_name(
-    ctx: &Context,
-    base: &str,
-    overloads: &[Option<TypeId>],
-    pointee: &str,
-) -> Vec<u8> {
-    let mut name = format!("llvm.{base}").into_bytes();
-    for &ty in overloads.iter().flatten() {
-        name.push(b'.');
-        mangle(ctx, ty, pointee, &mut name);
-    }
-    name
-}
-
-pub(crate) fn mangle(ctx: &Context, ty: TypeId, pointee: &str, out: &mut Vec<u8>) {
-    // Writing to a vector cannot fail.
-    let _ = match ctx[ty] {
-        Type::Int(width) => write!(out, "i{width}"),
-        Type::Float(FloatKind::BFloat) => write!(out, "bf16"),
-        Type::Float(FloatKind::PpcFp128) => write!(out, "ppcf128"),
-        Type::Float(kind) => write!(out, "f{}", kind.bits()),
-        Type::Ptr(space) => write!(out, "p{space}{pointee}"),
-        Type::Array { len, .. } => write!(out, "a{len}"),
-        Type::Vector { len, scalable, .. } => {
-            write!(out, "{}v{len}", if scalable { "nx" } else { "" })
-        }
-        Type::Named { name, .. } => {
-            out.extend_from_slice(&[b"s_", ctx[name].as_bytes(), b"s"].concat());
-            return;
-        }
-        Type::Struct(_) => write!(out, "sl_"),
-        _ => write!(out, "Metadata"),
-    };
-    ctx.members(ty).iter().for_each(|&member| mangle(ctx, member, pointee, out));
-    if matches!(ctx[ty], Type::Struct(_)) {
-        out.push(b's');
     }
 }

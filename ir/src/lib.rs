@@ -26,14 +26,15 @@ mod inst;
 mod intrinsics;
 mod layout;
 mod loops;
+mod mangling;
 mod metadata;
 mod module;
 mod print;
 mod profile;
+mod reachable;
 mod read;
 mod spellings;
 mod table;
-mod triple;
 mod types;
 mod verify;
 
@@ -60,12 +61,10 @@ pub use layout::DataLayout;
 pub use loops::{Loop, Loops};
 pub use metadata::{Attachments, DebugOperand, DebugRecord, Md, MdBody, MdField, MdNode, MdValue};
 pub use module::Module;
-pub use print::{
-    print, print_block, print_const, print_function, print_global, print_inst, print_type,
-    print_value,
-};
+pub use print::{print, print_const, print_function, print_global, print_inst, print_type};
+use print::{print_block, print_value};
 pub use profile::ValueProfile;
-pub use read::{MAX_DEPTH, MAX_INPUT_BYTES, decode, read};
+pub use read::{MAX_DEPTH, decode, read};
 pub use table::Table;
 pub use types::{FloatKind, Signature, StructBody, Type};
 pub use verify::{verify, verify_for};

@@ -3,6 +3,7 @@
 use bstr::BStr;
 use rustc_hash::FxHashMap;
 
+use crate::mangling::starts_with_type;
 use crate::{
     Alias, AliasId, Comdat, ConstId, Constant, Context, DataLayout, FuncId, Function, GlobalId,
     Inst, Md, MdId, Name, Symbol, Table, VarId, Variable,
@@ -26,6 +27,19 @@ pub struct Module {
 }
 
 impl Module {
+    /// A module for the same target, with the same file name and assembly, and nothing else.
+    pub fn empty_like(&self) -> Module {
+        let mut module = Module::default();
+        let mut copy = |name: Name| module.ctx.intern_name(&self.ctx[name]);
+        (module.source_filename, module.triple, module.asm) = (
+            self.source_filename.map(&mut copy),
+            self.triple.map(&mut copy),
+            self.asm.iter().copied().map(copy).collect(),
+        );
+        module.layout = self.layout.clone();
+        module
+    }
+
     /// Adds a function, whose name must be free.
     pub fn add_function(&mut self, function: Function) -> FuncId {
         let id = self.functions.push(function);
@@ -99,7 +113,7 @@ impl Module {
         self.ctx.intern_name(text)
     }
 
-    pub fn global_named(&self, name: Name) -> Option<GlobalId> {
+    pub(crate) fn global_named(&self, name: Name) -> Option<GlobalId> {
         self.symbols.get(&name).copied()
     }
 
@@ -170,10 +184,7 @@ impl Module {
     pub fn is_intrinsic(&self, function: FuncId, base: &str) -> bool {
         match self.name_of(function).strip_prefix(base.as_bytes()) {
             Some([]) => true,
-            Some([b'.', suffix @ ..]) => {
-                // Every mangled type that can come first has a digit in it, and no word of a name does.
-                suffix.iter().take_while(|&&byte| byte != b'.').any(u8::is_ascii_digit)
-            }
+            Some([b'.', suffix @ ..]) => starts_with_type(suffix),
             _ => false,
         }
     }

@@ -110,7 +110,7 @@ impl Context {
         }
     }
 
-    pub fn ptr_type(&mut self, address_space: u32) -> TypeId {
+    pub(crate) fn ptr_type(&mut self, address_space: u32) -> TypeId {
         if address_space == 0 { TypeId::PTR } else { self.intern_type(Type::Ptr(address_space)) }
     }
 
@@ -131,7 +131,7 @@ impl Context {
     }
 
     /// `scalar`, or a vector of it if `shape` is a vector: the result type of a comparison or cast.
-    pub fn shaped_like(&mut self, shape: TypeId, scalar: TypeId) -> TypeId {
+    pub(crate) fn shaped_like(&mut self, shape: TypeId, scalar: TypeId) -> TypeId {
         match self[shape] {
             Type::Vector { len, scalable, .. } => {
                 self.intern_type(Type::Vector { len, element: scalar, scalable })
@@ -188,7 +188,7 @@ impl Context {
     }
 
     /// The type that the indices of an `extractvalue` lead to.
-    pub fn member_at(&self, ty: TypeId, path: &[u32]) -> Option<TypeId> {
+    pub(crate) fn member_at(&self, ty: TypeId, path: &[u32]) -> Option<TypeId> {
         path.iter().try_fold(ty, |ty, &index| {
             let exists = self.lanes(ty).is_none() && u64::from(index) < self.element_count(ty)?;
             self.element_type(ty, index.into()).filter(|_| exists)

@@ -53,10 +53,10 @@ fn older_locations(mut effects: MemoryEffects, release: u8) -> MemoryEffects {
     let newer = [(Errno, Other, 21), (Target0, Inaccessible, 22), (Target1, Inaccessible, 22)];
     let lacking = || newer.iter().filter(|entry| release < entry.2);
     let default = effects.get(Other);
-    for &(location, holder, _) in
-        lacking().filter(|entry| effects.get(entry.0) != default).collect::<Vec<_>>()
-    {
-        effects = effects.with(holder, effects.get(holder) | effects.get(location));
+    for &(location, holder, _) in lacking() {
+        if effects.get(location) != default {
+            effects = effects.with(holder, effects.get(holder) | effects.get(location));
+        }
     }
     // What has the default access is not printed.
     lacking().fold(effects, |effects, entry| effects.with(entry.0, effects.get(Other)))

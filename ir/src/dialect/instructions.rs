@@ -40,7 +40,10 @@ fn has_expression(op: &Op, release: u8) -> bool {
 }
 
 pub(super) fn has_dropped_expressions(ctx: &Context, release: u8) -> bool {
-    (0..ctx.const_count()).any(|index| matches!(&ctx[ConstId::new(index)].kind, Constant::Expr(expr) if !has_expression(&expr.op, release)))
+    (0..ctx.const_count()).any(|index| match &ctx[ConstId::new(index)].kind {
+        Constant::Expr(expr) => !has_expression(&expr.op, release),
+        _ => false,
+    })
 }
 
 fn downgrade_operation(
@@ -211,7 +214,7 @@ impl Downgrade<'_> {
                 };
             }
         }
-        super::typed::insert_before(function, computed);
+        super::insert_before(function, computed);
         if self.release < 13 {
             return_musttail_results(function);
         }

@@ -5,9 +5,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Dialect;
-use crate::intrinsics::{Intrinsic, mangled_name, split_name};
+use crate::intrinsics::Intrinsic;
+use crate::mangling::{mangle, mangled_name, split_name};
 use crate::read::{Kind, Lexer};
-use crate::{AttrKind, AttrList, AttrsId, Context, FuncId, Inst, Module, Param, TypeId};
+use crate::{AttrKind, AttrList, AttrsId, Context, FuncId, GlobalId, Inst, Module, Param, TypeId};
 
 /// The release from which on an intrinsic's last overloaded type is part of its name.
 fn last_overload_since(name: &str) -> u8 {
@@ -100,7 +101,7 @@ fn old_name(
             "masked.gather" | "masked.scatter" => ctx.scalar_type(data?),
             _ => TypeId::I8,
         };
-        crate::intrinsics::mangle(ctx, ty, "i8", &mut pointee);
+        mangle(ctx, ty, "i8", &mut pointee);
     }
     Some(mangled_name(ctx, &base, &overloads, &String::from_utf8_lossy(&pointee)))
 }
@@ -147,7 +148,7 @@ pub(super) fn downgrade(module: &mut Module, dialect: Dialect) {
         for inst in module.functions[id].insts.values_mut().filter(|inst| inst.call().is_some()) {
             let callee =
                 inst.operands[0].as_const().and_then(|callee| module.ctx.as_global(callee));
-            if let Some(crate::GlobalId::Function(callee)) = callee
+            if let Some(GlobalId::Function(callee)) = callee
                 && let Some(&(extra, signature)) = widened.get(&callee)
             {
                 add_argument(&mut module.ctx, inst, extra, signature);

@@ -6,7 +6,7 @@ use crate::{
     Context, DebugOperand, DebugRecord, Md, MdBody, MdField, MdId, MdValue, Module, Name, TypeId,
 };
 
-/// The first release from 11 on with this field in this kind of node.
+/// The first release with this field in this kind of node, or 0 if release 11 has it.
 pub(super) fn field_since(kind: &str, field: &str) -> u8 {
     match (kind, field) {
         (

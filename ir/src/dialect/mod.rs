@@ -14,7 +14,9 @@ mod pointees;
 mod typed;
 mod typed_body;
 
-use crate::{Diagnostic, Module};
+use rustc_hash::FxHashMap;
+
+use crate::{Diagnostic, Function, InstId, Module};
 
 /// The text format of one LLVM release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,7 +35,7 @@ impl Dialect {
         self.0
     }
 
-    pub fn has_typed_pointers(self) -> bool {
+    fn has_typed_pointers(self) -> bool {
         self.0 <= 14
     }
 }
@@ -65,4 +67,17 @@ pub fn print_for(module: &Module, dialect: Dialect) -> Result<String, Diagnostic
         module = typed::lower(&module, release);
     }
     Ok(crate::print::print_as(&module, dialect))
+}
+
+/// Puts instructions that are in no block yet before those that they are listed under.
+fn insert_before(function: &mut Function, mut new: FxHashMap<InstId, Vec<InstId>>) {
+    if !new.is_empty() {
+        for block in function.blocks.values_mut() {
+            block.insts = block
+                .insts
+                .iter()
+                .flat_map(|&inst| new.remove(&inst).into_iter().flatten().chain([inst]))
+                .collect();
+        }
+    }
 }

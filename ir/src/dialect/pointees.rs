@@ -7,8 +7,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Attr, AttrsId, Constant, Context, FuncId, Function, GlobalId, Inst, Module, Op, Type, TypeId,
-    Value,
+    Attr, AttrsId, ConstId, Constant, Context, FuncId, Function, GlobalId, Inst, Module, Op, Type,
+    TypeId, Value,
 };
 
 /// Enough for a function that takes a callback that takes a pointer. Terms may form cycles.
@@ -54,7 +54,7 @@ pub(super) fn required_pointee(ctx: &Context, set: AttrsId) -> Option<TypeId> {
 pub(super) fn indexed_type(
     ctx: &Context,
     source: TypeId,
-    indices: impl Iterator<Item = Option<crate::ConstId>>,
+    indices: impl Iterator<Item = Option<ConstId>>,
 ) -> TypeId {
     indices.skip(1).fold(source, |ty, index| {
         let lane = index.map(|index| ctx[index].kind.operands().first().copied().unwrap_or(index));
@@ -189,7 +189,7 @@ impl<'a> Pointees<'a> {
     }
 
     /// `None` for what is no pointer, or takes any pointer type as it is.
-    fn of_constant(&mut self, constant: crate::ConstId) -> Option<Var> {
+    fn of_constant(&mut self, constant: ConstId) -> Option<Var> {
         let ctx = &self.module.ctx;
         let pointee = match &ctx[constant].kind {
             Constant::Global(global) => *self.contents.get(global)?,

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::pointees::{Pointees, Term, Var, indexed_type, required_pointee};
+use crate::intrinsics::Intrinsic;
 use crate::{
     Attr, AttrKind, AttrList, CastOp, ConstData, ConstId, Constant, Context, EntityRef, Flags,
-    Function, GlobalId, InstId, Md, MdId, Module, Op, StructBody, Type, TypeId,
+    GlobalId, Md, MdId, Module, Op, StructBody, Type, TypeId,
 };
 
 /// Inferred types beyond these limits give way to `i8`.
@@ -63,19 +64,6 @@ pub(super) fn lower(source: &Module, release: u8) -> Module {
         *lowering.ctx.metadata_mut(id) = node;
     }
     module
-}
-
-/// Puts instructions that are in no block yet before those that they are listed under.
-pub(super) fn insert_before(function: &mut Function, mut new: FxHashMap<InstId, Vec<InstId>>) {
-    if !new.is_empty() {
-        for block in function.blocks.values_mut() {
-            block.insts = block
-                .insts
-                .iter()
-                .flat_map(|&inst| new.remove(&inst).into_iter().flatten().chain([inst]))
-                .collect();
-        }
-    }
 }
 
 pub(super) struct Lowering<'a> {
@@ -215,7 +203,7 @@ impl Lowering<'_> {
                 let opaque = |index: usize| source.functions[id].params[index].ty;
                 let nothing = self.ctx.struct_type(&[], false);
                 match (
-                    crate::intrinsics::Intrinsic::find(name).map_or("", |intrinsic| intrinsic.name),
+                    Intrinsic::find(name).map_or("", |intrinsic| intrinsic.name),
                     &*signature.params,
                 ) {
                     ("masked.load", [_, ..]) => params[0] = self.pointing_to(opaque(0), result),

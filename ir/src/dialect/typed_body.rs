@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::insert_before;
 use super::pointees::{indexed_type, required_pointee};
-use super::typed::{Lowering, insert_before};
-use crate::{BlockId, CastOp, FuncId, Function, Inst, InstId, Op, Signature, TypeId, Value};
+use super::typed::Lowering;
+use crate::{BlockId, CastOp, FuncId, Function, Inst, InstId, Op, Signature, Type, TypeId, Value};
 
 /// One function on its way. `new` has the same ids as `old`, and the casts after them.
 struct Body<'a> {
@@ -76,7 +77,7 @@ impl Lowering<'_> {
                 new.ty = signature.result;
                 if let Some(call) = new.call_mut() {
                     (call.signature, call.attrs) =
-                        (self.ctx.intern_type(crate::Type::Function(signature)), attrs);
+                        (self.ctx.intern_type(Type::Function(signature)), attrs);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::Printer;
 use super::locals::Slot;
-use crate::{AliasId, FuncId, Function, Linkage, Symbol, VarId};
+use crate::{AliasId, Constant, FuncId, Function, Linkage, Op, Symbol, Value, VarId};
 
 impl Printer<'_> {
     pub(super) fn whole_module(&mut self) {
@@ -142,9 +142,7 @@ impl Printer<'_> {
         self.put(if alias.ifunc { " ifunc " } else { " alias " }).ty(alias.ty).put(", ");
         match &self.ctx[alias.target].kind {
             // LLVM reads these only without their type.
-            crate::Constant::Expr(expr)
-                if matches!(expr.op, crate::Op::Cast(_) | crate::Op::Gep { .. }) =>
-            {
+            Constant::Expr(expr) if matches!(expr.op, Op::Cast(_) | Op::Gep { .. }) => {
                 self.constant(alias.target);
             }
             _ => self.typed_constant(alias.target),
@@ -193,7 +191,7 @@ impl Printer<'_> {
         self.put("(").list(function.params.iter().enumerate(), |printer, (index, param)| {
             printer.ty(param.ty).attributes(function.attrs.param(index));
             if !function.is_declaration() {
-                printer.put(" ").value(crate::Value::Arg(index as u32));
+                printer.put(" ").value(Value::Arg(index as u32));
             }
         });
         let variadic =

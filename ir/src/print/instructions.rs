@@ -3,10 +3,11 @@
 use super::Printer;
 use crate::spellings::FLAGS;
 use crate::{
-    Access, Atomic, BlockId, Call, Constant, Flags, Inst, InstId, Op, Tail, Type, TypeId, Value,
+    Access, Atomic, BlockId, Call, ConstId, Constant, Flags, Inst, InstId, Op, Tail, Type, TypeId,
+    Value,
 };
 
-/// The first of a list, and the rest. Operands of a module that is not valid may be missing.
+/// Splits a list that may be too short: operands of a module that is not valid may be missing.
 fn split<T>(list: &[T], at: usize) -> (&[T], &[T]) {
     list.split_at(at.min(list.len()))
 }
@@ -186,7 +187,7 @@ impl Printer<'_> {
 
     fn alloca(&mut self, inst: &Inst, allocated: TypeId, align: u64) {
         self.ty(allocated);
-        let is_one = |count: crate::ConstId| {
+        let is_one = |count: ConstId| {
             self.ctx[count].ty == TypeId::I32 && self.ctx[count].kind == Constant::Int(1)
         };
         if !matches!(*inst.operands, [Value::Const(count)] if is_one(count)) {

@@ -3,7 +3,10 @@
 use super::Printer;
 use super::locals::Slot;
 use crate::read::is_name_byte;
-use crate::{ConstId, Constant, DebugOperand, DebugRecord, Md, MdBody, MdId, MdValue, Name, Value};
+use crate::{
+    Attachments, ConstId, Constant, DebugOperand, DebugRecord, Md, MdBody, MdId, MdValue, Name,
+    TypeId, Value,
+};
 
 impl Printer<'_> {
     /// `!name`
@@ -17,7 +20,7 @@ impl Printer<'_> {
         self
     }
 
-    pub(super) fn attachments(&mut self, attachments: &crate::Attachments, separator: &str) {
+    pub(super) fn attachments(&mut self, attachments: &Attachments, separator: &str) {
         for &(kind, node) in &attachments.0 {
             // In an excerpt a number would mean nothing, but a short tuple in place does.
             if !self.is_excerpt() {
@@ -154,10 +157,7 @@ impl Printer<'_> {
             Value::Const(constant) => self.mentions_removed_global(constant),
         };
         if is_gone {
-            let ty = self
-                .type_of(value)
-                .filter(|&ty| ty != crate::TypeId::VOID)
-                .unwrap_or(crate::TypeId::I1);
+            let ty = self.type_of(value).filter(|&ty| ty != TypeId::VOID).unwrap_or(TypeId::I1);
             let nothing = if self.dialect.release() >= 12 { " poison" } else { " undef" };
             self.ty(ty).put(nothing);
         } else {

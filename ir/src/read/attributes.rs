@@ -6,7 +6,8 @@ use super::lexer::Kind;
 use super::parser::{Parser, Result};
 use crate::spellings::{self, ACCESSES, CAPTURES, FLOAT_CLASSES, lookup};
 use crate::{
-    Attr, AttrKind, AttrsId, CallingConv, Captures, Location, MemoryEffects, ModRef, Name, TypeId,
+    Attr, AttrKind, AttrsId, CallingConv, Captures, ConstId, Location, MemoryEffects, ModRef, Name,
+    TypeId,
 };
 
 /// The attributes of a function or call. `align` among them is the function's own alignment.
@@ -202,7 +203,7 @@ impl Parser<'_> {
         })
     }
 
-    fn range_bound(&mut self, ty: TypeId) -> Result<crate::ConstId> {
+    fn range_bound(&mut self, ty: TypeId) -> Result<ConstId> {
         if self.token.kind == Kind::Integer || self.word.starts_with("u0x") {
             self.constant(ty)
         } else {

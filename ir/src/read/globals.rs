@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::lexer::{Kind, Token};
 use super::parser::{Parser, Result};
 use crate::{
-    Alias, AttrList, Comdat, ConstId, Function, GlobalId, Linkage, Pos, Symbol, TypeId,
+    Alias, AttrList, Comdat, ConstId, Function, GlobalId, Linkage, Pos, Symbol, Type, TypeId,
     UnnamedAddr, Variable, Visibility,
 };
 
@@ -148,7 +148,7 @@ impl<'a> Parser<'a> {
         let ty = self.ty()?;
         self.expect(b',')?;
         let target = if self.at_type() { self.typed_constant()? } else { self.untyped_aliasee()? };
-        if let crate::Type::Ptr(space) = self.module.ctx[self.module.ctx[target].ty] {
+        if let Type::Ptr(space) = self.module.ctx[self.module.ctx[target].ty] {
             symbol.address_space = space;
         }
         while self.eat(b',') {

@@ -4,7 +4,7 @@ use super::lexer::{Kind, Token};
 use super::parser::{Parser, Result};
 use crate::spellings::{FLAGS, lookup};
 use crate::{
-    Access, Atomic, BinaryOp, CastOp, Clause, DataLayout, Flags, FloatPredicate, Inst,
+    Access, Atomic, BinaryOp, CastOp, Clause, Context, DataLayout, Flags, FloatPredicate, Inst,
     IntPredicate, Op, Ordering, RmwOp, Tail, Type, TypeId, Value,
 };
 
@@ -411,4 +411,4 @@ impl Parser<'_> {
     }
 }
 
-type AlignmentQuery = fn(&DataLayout, &crate::Context, TypeId) -> Option<u64>;
+type AlignmentQuery = fn(&DataLayout, &Context, TypeId) -> Option<u64>;

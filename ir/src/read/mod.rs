@@ -11,18 +11,21 @@ mod attributes;
 mod calls;
 mod constants;
 mod decode;
+mod foreign;
 mod function;
 mod globals;
 mod instructions;
 mod lexer;
 mod metadata;
+mod named_types;
+mod numbers;
 mod outline;
 mod parser;
 mod types;
 mod upgrade;
 
 pub(crate) use decode::clean;
-pub use decode::{MAX_INPUT_BYTES, decode};
+pub use decode::decode;
 pub(crate) use lexer::{Kind, Lexer, is_name_byte};
 
 use crate::{Diagnostic, Module};

@@ -2,7 +2,7 @@
 
 use super::lexer::{Kind, Lexer, Token};
 use super::parser::{Key, Parser, Result};
-use crate::{Alias, ConstId, DataLayout, Function, GlobalId, Symbol, TypeId, Variable};
+use crate::{Alias, ConstId, DataLayout, Function, GlobalId, Name, Symbol, TypeId, Variable};
 
 #[derive(Clone, Copy)]
 enum Sort {
@@ -122,7 +122,7 @@ impl Parser<'_> {
                 module.add_function(Function::new(&module.ctx, symbol, signature)).into()
             }
         };
-        if key != Key::Name(crate::Name::EMPTY) {
+        if key != Key::Name(Name::EMPTY) {
             self.globals.insert(key, global);
         }
         self.definitions.insert(token.start, global);

@@ -5,7 +5,8 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::intrinsics::{Intrinsic, mangled_name, split_name};
+use crate::intrinsics::Intrinsic;
+use crate::mangling::{mangled_name, split_name};
 use crate::{
     Attr, AttrKind, AttrList, CastOp, ConstId, Context, FuncId, Function, GlobalId, Inst, InstId,
     Linkage, Module, Name, Op, Signature, Symbol, Type, TypeId, Value,

@@ -5,7 +5,10 @@ use smallvec::SmallVec;
 use super::flow::Place;
 use super::typing::{Operand, holds_floats};
 use super::{Check, Verifier, require};
-use crate::{Access, Constant, Flags, Function, GlobalId, Inst, Op, Ordering, RmwOp, Type, TypeId};
+use crate::{
+    Access, Clause, ConstId, Constant, Flags, Function, GlobalId, Inst, Op, Ordering, RmwOp, Type,
+    TypeId,
+};
 
 impl Verifier<'_> {
     pub(super) fn instruction(&mut self, function: &Function, inst: &Inst, place: Place) -> Check {
@@ -119,7 +122,7 @@ impl Verifier<'_> {
                 let mut values = SmallVec::<[_; 16]>::new();
                 for case in cases {
                     self.require_type("a case", case.ty, condition.ty)?;
-                    let is_number = |&value: &crate::ConstId| {
+                    let is_number = |&value: &ConstId| {
                         matches!(self.ctx[value].kind, Constant::Int(_) | Constant::WideInt(_))
                     };
                     values.push(
@@ -262,8 +265,8 @@ impl Verifier<'_> {
                 );
                 for (clause, operand) in clauses.iter().zip(operands) {
                     let fits = match clause {
-                        crate::Clause::Catch => self.ctx.is_pointer(operand.ty),
-                        crate::Clause::Filter => matches!(self.ctx[operand.ty], Type::Array { .. }),
+                        Clause::Catch => self.ctx.is_pointer(operand.ty),
+                        Clause::Filter => matches!(self.ctx[operand.ty], Type::Array { .. }),
                     };
                     require!(
                         fits && operand.constant.is_some(),

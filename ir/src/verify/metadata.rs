@@ -1,7 +1,7 @@
 //! The attachments that passes and the interpreter act on: profiles, and promises about values.
 
 use super::{Check, Verifier, require};
-use crate::{Constant, Function, Inst, Md, MdId, Name, Op, TypeId};
+use crate::{CastOp, Constant, Function, Inst, Md, MdId, Name, Op, TypeId};
 
 impl Verifier<'_> {
     fn is_integer(&self, operand: &Md) -> bool {
@@ -19,8 +19,7 @@ impl Verifier<'_> {
                 require!(loads_pointer, "only the load of a pointer can have `!nonnull`");
             }
             Name::ALIGN | Name::DEREFERENCEABLE | Name::DEREFERENCEABLE_OR_NULL => {
-                let makes_pointer =
-                    kind != Name::ALIGN && inst.op == Op::Cast(crate::CastOp::IntToPtr);
+                let makes_pointer = kind != Name::ALIGN && inst.op == Op::Cast(CastOp::IntToPtr);
                 require!(
                     loads_pointer || makes_pointer,
                     "only the load of a pointer can have `!{name}`"

@@ -16,6 +16,7 @@ mod typing;
 use cranelift_entity::SecondaryMap;
 
 use crate::diagnostic::shortened;
+use crate::intrinsics::Intrinsic;
 use crate::{
     AttrsId, ConstId, Context, Diagnostic, Dialect, FuncId, GlobalId, InstId, Module, Type, TypeId,
 };
@@ -69,7 +70,7 @@ struct Verifier<'a> {
     pending_constants: Vec<ConstId>,
     seen_function_attrs: SecondaryMap<AttrsId, bool>,
     sized: SecondaryMap<TypeId, Option<bool>>,
-    seen_intrinsics: SecondaryMap<FuncId, Option<Option<crate::intrinsics::Intrinsic>>>,
+    seen_intrinsics: SecondaryMap<FuncId, Option<Option<Intrinsic>>>,
 }
 
 impl Verifier<'_> {
@@ -123,14 +124,14 @@ impl Verifier<'_> {
             Type::Named { .. } if ctx.struct_body(ty).is_none() => return false,
             Type::Array { .. } | Type::Struct(_) | Type::Named { .. } => {}
         }
-        self.sized[ty].unwrap_or_else(|| {
-            // So a type that contains itself has no size.
-            self.sized[ty] = Some(false);
-            *{
-                let sized = ctx.members(ty).iter().all(|&member| self.is_sized(member));
-                self.sized[ty].insert(sized)
-            }
-        })
+        if let Some(known) = self.sized[ty] {
+            return known;
+        }
+        // So a type that contains itself has no size.
+        self.sized[ty] = Some(false);
+        let sized = ctx.members(ty).iter().all(|&member| self.is_sized(member));
+        self.sized[ty] = Some(sized);
+        sized
     }
 
     fn require_sized(&mut self, ty: TypeId) -> Check {

@@ -108,7 +108,8 @@ fn errors_have_their_place_and_cause() {
     for (text, place, cause) in cases {
         let error = ir::read(text.as_bytes()).unwrap_err();
         assert_contains(&error.to_string(), &[cause]);
-        assert_eq!(error.line_column(), Some(place), "{error}");
+        let place = format!("line {}, column {}: ", place.0, place.1);
+        assert!(error.to_string().starts_with(&place), "{error}");
     }
 }
 

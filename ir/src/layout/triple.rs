@@ -1,6 +1,6 @@
 //! The data layout that `opt` gives a module that names its target but has no layout.
 
-use crate::DataLayout;
+use super::DataLayout;
 
 impl DataLayout {
     /// LLVM 22's layout for the common targets.
