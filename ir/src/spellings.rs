@@ -26,9 +26,11 @@ pub(crate) const FLAGS: &[(&str, Flags)] = &[
     ("swifterror", Flags::SWIFTERROR),
 ];
 
+pub(crate) const ALL_FLOAT_CLASSES: u64 = 0x3FF;
+
 /// The classes of `nofpclass`, each group before its members.
 pub(crate) const FLOAT_CLASSES: &[(&str, u64)] = &[
-    ("all", 0x3FF),
+    ("all", ALL_FLOAT_CLASSES),
     ("nan", 0x3),
     ("snan", 0x1),
     ("qnan", 0x2),

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::lexer::Kind;
 use super::parser::{Parser, Result};
-use crate::spellings::{self, ACCESSES, CAPTURES, FLOAT_CLASSES, lookup};
+use crate::spellings::{self, ACCESSES, ALL_FLOAT_CLASSES, CAPTURES, FLOAT_CLASSES, lookup};
 use crate::{
     Attr, AttrKind, AttrsId, CallingConv, Captures, ConstId, Location, MemoryEffects, ModRef, Name,
     TypeId,
@@ -217,7 +217,7 @@ impl Parser<'_> {
         while !self.at(b')') {
             mask |= self.keyword(|word| lookup(FLOAT_CLASSES, word), "a class of floats")?;
         }
-        if (1..=0x3FF).contains(&mask) {
+        if (1..=ALL_FLOAT_CLASSES).contains(&mask) {
             Ok(mask)
         } else {
             Err(self.error(first, "this is no set of float classes"))

@@ -93,24 +93,23 @@ struct Replacement {
 
 pub(super) fn intrinsics(module: &mut Module, implicit_calls: Vec<ImplicitCall>) {
     declare_implicit(module, implicit_calls);
-    let declared: Vec<FuncId> = module
+    let (debug, others): (Vec<_>, Vec<_>) = module
         .functions
         .ids()
         .filter(|&id| {
             module.functions[id].is_declaration() && module.name_of(id).starts_with(b"llvm.")
         })
-        .collect();
-    let mut replacements = FxHashMap::default();
-    for id in declared {
-        if is_debug_intrinsic(module.name_of(id)) {
-            module.remove(id.into());
-        } else if let Some(replacement) = upgrade_declaration(module, id) {
-            replacements.insert(id, replacement);
-        }
+        .partition(|&id| is_debug_intrinsic(module.name_of(id)));
+    let replacements: FxHashMap<_, _> =
+        others.into_iter().filter_map(|id| Some((id, upgrade_declaration(module, id)?))).collect();
+    if !replacements.is_empty() {
+        replace(module, &replacements);
     }
-    if replacements.is_empty() {
-        return;
-    }
+    // These go last, since an `invoke` may still name one, which is for the verifier to reject.
+    debug.into_iter().for_each(|id| module.remove(id.into()));
+}
+
+fn replace(module: &mut Module, replacements: &FxHashMap<FuncId, Replacement>) {
     for id in module.functions.ids().collect::<Vec<_>>() {
         let calls: Vec<(InstId, Replacement)> = module.functions[id]
             .instructions()
@@ -220,12 +219,11 @@ fn upgrade_declaration(module: &mut Module, old: FuncId) -> Option<Replacement> 
 fn upgrade_calls(ctx: &mut Context, function: &mut Function, calls: &[(InstId, Replacement)]) {
     let mut dropped = SecondaryMap::<InstId, bool>::new();
     for &(id, Replacement { callee, signature, change }) in calls {
-        let arity = ctx.signature(signature).map_or(0, |signature| signature.params.len());
         let old_args = function[id].args().to_vec();
-        // The verifier has yet to see this call, which it will reject.
-        if matches!(change, Change::DropSize | Change::Alignment { .. })
-            && old_args.len() != arity + 1
-        {
+        let old_signature = function[id].call().and_then(|call| ctx.signature(call.signature));
+        if old_signature.is_some_and(|old| old.params.len() != old_args.len()) {
+            // The verifier will reject this call, and needs a callee to say why.
+            function[id].operands[0] = callee.into();
             continue;
         }
         let mut args = old_args.clone();

@@ -8,11 +8,19 @@ use crate::{Attr, AttrList, AttrsId, CastOp, Location, ModRef, TypeId};
 
 /// The kinds in a set, as a bit each.
 #[derive(Clone, Copy, Default)]
-struct Kinds(u128);
+pub(super) struct Kinds(u128);
 
 impl Kinds {
-    fn has(self, kind: AttrKind) -> bool {
+    pub(super) fn has(self, kind: AttrKind) -> bool {
         self.0 >> kind as u32 & 1 == 1
+    }
+
+    /// For the parameters of what is no intrinsic.
+    pub(super) fn require_ordinary(self) -> Check {
+        for kind in [ImmArg, ElementType] {
+            require!(!self.has(kind), "only an intrinsic can have `{}`", kind.keyword());
+        }
+        Ok(())
     }
 
     fn exclude(self, groups: &[&[AttrKind]]) -> Check {
@@ -45,12 +53,13 @@ const EXCLUSIVE_ON_FUNCTIONS: &[&[AttrKind]] =
 
 impl Verifier<'_> {
     /// `params` are the types of a function's parameters, or of all arguments of a call.
+    /// Gives the kinds that any of them has.
     pub(super) fn attribute_list(
         &mut self,
         attrs: &AttrList,
         result: TypeId,
         params: &[TypeId],
-    ) -> Check {
+    ) -> Result<Kinds, String> {
         if attrs.function != AttrsId::EMPTY && !self.seen_function_attrs[attrs.function] {
             self.function_attributes(attrs.function)?;
             self.seen_function_attrs[attrs.function] = true;
@@ -83,6 +92,10 @@ impl Verifier<'_> {
                 !kinds.has(StructRet) || index < 2,
                 "only the first or second parameter can be `sret`"
             );
+            require!(
+                !kinds.has(InAlloca) || index + 1 == params.len(),
+                "only the last parameter can be `inalloca`"
+            );
             if kinds.has(Returned) {
                 let fits = ty == result
                     || can_cast(self.ctx, CastOp::BitCast, ty, result)
@@ -106,7 +119,7 @@ impl Verifier<'_> {
                 );
             }
         }
-        Ok(())
+        Ok(earlier)
     }
 
     fn placed(&self, set: AttrsId, place: Places, description: &str) -> Result<Kinds, String> {
@@ -177,7 +190,13 @@ impl Verifier<'_> {
             require!(fits, "`{}` does not apply to {}", kind.keyword(), self.show(ty));
             match *attr {
                 Attr::Type(ByVal | ByRef | InAlloca | Preallocated, pointee) => {
-                    self.require_sized(pointee)?
+                    self.require_sized(pointee)?;
+                    let size = self.module.layout.alloc_size(ctx, pointee).unwrap_or(0);
+                    require!(
+                        size < 1 << 32 || self.release < 19,
+                        "`{}` cannot pass 4 GiB or more",
+                        kind.keyword()
+                    );
                 }
                 Attr::Int(Align, align) => {
                     require!(align.is_power_of_two(), "an alignment must be a power of two");

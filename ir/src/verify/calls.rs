@@ -1,13 +1,12 @@
-//! Calls: their signatures, intrinsics and `musttail`.
+//! Calls: their signatures, their arguments and `musttail`.
 
 use smallvec::SmallVec;
 
 use super::flow::Place;
 use super::typing::Operand;
 use super::{Check, Verifier, require};
-use crate::intrinsics::Intrinsic;
 use crate::{
-    AttrKind, AttrsId, Call, CallingConv, CastOp, Constant, FuncId, Function, GlobalId, Inst, Op,
+    AttrKind, AttrsId, Call, CallingConv, CastOp, Constant, Flags, Function, GlobalId, Inst, Op,
     Signature, Tail, TypeId, Value,
 };
 
@@ -47,7 +46,10 @@ impl Verifier<'_> {
             self.require_type("an argument", arg.ty, param)?;
         }
         let types: SmallVec<[TypeId; 8]> = args.iter().map(|arg| arg.ty).collect();
-        self.attribute_list(&call.attrs, inst.ty, &types)?;
+        let kinds = self.attribute_list(&call.attrs, inst.ty, &types)?;
+        if kinds.has(AttrKind::StructRet) || kinds.has(AttrKind::SwiftError) {
+            self.special_arguments(function, inst, call, wanted)?;
+        }
 
         let direct = match callee.constant.and_then(|callee| ctx.as_global(callee)) {
             Some(GlobalId::Function(id)) => Some(id),
@@ -63,10 +65,17 @@ impl Verifier<'_> {
         match intrinsic {
             Some(id) => self.intrinsic_call(function, inst, id, call, args)?,
             None => {
-                require!(
-                    !signature.params.contains(&TypeId::METADATA),
-                    "only an intrinsic can take metadata"
-                );
+                self.ordinary_signature(signature)?;
+                if !callee
+                    .constant
+                    .is_some_and(|callee| matches!(ctx[callee].kind, Constant::Asm(_)))
+                {
+                    require!(
+                        !matches!(inst.op, Op::CallBr(_)),
+                        "`callbr` can call only `asm` or an intrinsic"
+                    );
+                    kinds.require_ordinary()?;
+                }
             }
         }
         match call.tail {
@@ -80,41 +89,40 @@ impl Verifier<'_> {
         }
     }
 
-    fn intrinsic_call(
-        &mut self,
+    /// `fixed` is the number of parameters in the call's type.
+    fn special_arguments(
+        &self,
         function: &Function,
         inst: &Inst,
-        id: FuncId,
         call: &Call,
-        args: &[Operand],
+        fixed: usize,
     ) -> Check {
-        let (ctx, callee, name) = (self.ctx, &self.module.functions[id], self.module.name_of(id));
-        require!(
-            callee.signature == call.signature,
-            "an intrinsic must be called with the type that it is declared with"
-        );
-        if self.seen_intrinsics[id].is_none() {
-            let known = Intrinsic::find(name);
-            let fits = known
-                .zip(ctx.signature(call.signature))
-                .is_none_or(|(known, signature)| known.overloads(ctx, signature).is_some());
-            require!(fits, "`@{name}` cannot have the type {}", self.show(call.signature));
-            self.seen_intrinsics[id] = Some(known);
-        }
-        let Some(known) = self.seen_intrinsics[id].flatten() else { return Ok(()) };
-        let kind = |arg: &Operand| arg.constant.map(|constant| &ctx[constant].kind);
-        for (index, arg) in args.iter().enumerate().filter(|&(index, _)| known.is_immediate(index))
-        {
-            let is_number = matches!(kind(arg), Some(Constant::Int(_) | Constant::Float(_)));
-            require!(is_number, "argument {} of `@{name}` must be a plain number", index + 1);
-        }
-        if known.name.starts_with("lifetime.") && self.release >= 22 {
-            let is_alloca = inst.args()[0]
-                .as_inst()
-                .is_some_and(|object| matches!(function[object].op, Op::Alloca { .. }));
+        let has = |set, kind| self.ctx.has_attr(set, kind);
+        for (index, (&set, &arg)) in call.attrs.params().iter().zip(inst.args()).enumerate() {
             require!(
-                is_alloca || kind(&args[0]) == Some(&Constant::Poison),
-                "a lifetime marker takes only an `alloca` or poison"
+                index < fixed || !has(set, AttrKind::StructRet),
+                "a variable argument cannot be `sret`"
+            );
+            let is_error_slot = match arg {
+                Value::Inst(slot) => function[slot].flags.contains(Flags::SWIFTERROR),
+                Value::Arg(slot) => has(function.attrs.param(slot as usize), AttrKind::SwiftError),
+                Value::Const(_) => false,
+            };
+            require!(
+                is_error_slot || !has(set, AttrKind::SwiftError),
+                "a `swifterror` argument must be an `alloca` or a parameter that is `swifterror`"
+            );
+        }
+        Ok(())
+    }
+
+    /// The type of a function or call that is no intrinsic.
+    pub(super) fn ordinary_signature(&self, signature: &Signature) -> Check {
+        for &ty in signature.params.iter().chain([&signature.result]) {
+            require!(
+                !matches!(ty, TypeId::METADATA | TypeId::TOKEN | TypeId::LABEL),
+                "only an intrinsic can take or return {}",
+                self.show(ty)
             );
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Constants. The reader makes only well-formed ones, but passes and generators build their own.
+//! Constants. The reader checks little more than literals, and passes and generators build their own.
 
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
@@ -66,6 +66,20 @@ impl Verifier<'_> {
             (&Constant::BlockAddress(function, block), Type::Ptr(_)) => {
                 let entry = module.functions.get(function).and_then(|function| function.entry());
                 require!(entry != Some(block), "the address of an entry block cannot be taken");
+                true
+            }
+            (Constant::Wrapped { keyword, operands }, Type::Ptr(_))
+                if ctx[*keyword] == "ptrauth" =>
+            {
+                let fits = |(index, &operand): (usize, &ConstId)| match index {
+                    1 => ctx[operand].ty == TypeId::I32,
+                    2 => ctx[operand].ty == TypeId::I64,
+                    _ => ctx.is_pointer(ctx[operand].ty),
+                };
+                require!(
+                    (2..=5).contains(&operands.len()) && operands.iter().enumerate().all(fits),
+                    "`ptrauth` takes a pointer and an `i32`, and may take an `i64` and two pointers"
+                );
                 true
             }
             (Constant::Wrapped { .. } | Constant::Asm(_), Type::Ptr(_)) => true,

@@ -1,21 +1,12 @@
-//! Variables, aliases and the headers of functions.
+//! What all globals share, variables, and the headers of functions.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
-use super::{Check, Verifier, require};
+use super::{Check, Size, Verifier, require};
 use crate::{
-    Alias, AliasId, AttrKind, CallingConv, ConstId, Constant, FuncId, Function, GlobalId, Linkage,
-    Name, Type, TypeId, Variable,
+    AttrKind, CallingConv, FuncId, Function, GlobalId, Linkage, Name, Type, TypeId, Variable,
 };
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Visit {
-    #[default]
-    NotYet,
-    Open,
-    Done,
-}
 
 impl Verifier<'_> {
     pub(super) fn globals(&mut self) {
@@ -25,9 +16,7 @@ impl Verifier<'_> {
         for global in module.globals() {
             let check = self.symbol(global, &comdats).and_then(|()| match global {
                 GlobalId::Variable(id) => self.variable(&module.variables[id]),
-                GlobalId::Alias(id) => {
-                    self.alias(&module.aliases[id]).and_then(|()| self.aliasees(id, &mut visits))
-                }
+                GlobalId::Alias(id) => self.alias(id, &mut visits),
                 GlobalId::Function(id) => self.function_header(id, &module.functions[id]),
             });
             self.report_global(global, check);
@@ -51,6 +40,15 @@ impl Verifier<'_> {
         } else {
             require!(symbol.linkage != Linkage::ExternWeak, "a definition cannot be `extern_weak`");
         }
+        let is_elsewhere = self.is_defined_elsewhere(global);
+        require!(
+            symbol.comdat.is_none() || !is_elsewhere && symbol.linkage != Linkage::Common,
+            "what is `{linkage}` cannot be in a comdat"
+        );
+        require!(
+            is_elsewhere || symbol.dll_storage.is_none_or(|word| self.ctx[word] != "dllimport"),
+            "only what is defined elsewhere can be `dllimport`"
+        );
         if !matches!(global, GlobalId::Variable(_)) {
             require!(
                 !matches!(symbol.linkage, Linkage::Common | Linkage::Appending),
@@ -72,6 +70,12 @@ impl Verifier<'_> {
         Ok(())
     }
 
+    /// Whether the linker takes the global for a declaration.
+    pub(super) fn is_defined_elsewhere(&self, global: GlobalId) -> bool {
+        self.module.is_declaration(global)
+            || self.module.symbol(global).linkage == Linkage::AvailableExternally
+    }
+
     fn variable(&mut self, variable: &Variable) -> Check {
         let ty = &self.ctx[variable.ty];
         let can_hold = !matches!(
@@ -79,7 +83,7 @@ impl Verifier<'_> {
             Type::Void | Type::Function(_) | Type::Label | Type::Metadata | Type::Token
         );
         require!(
-            can_hold && !matches!(ty, Type::Vector { scalable: true, .. }),
+            can_hold && self.size(variable.ty) != Size::Scalable,
             "a global cannot be {}",
             self.show(variable.ty)
         );
@@ -103,51 +107,33 @@ impl Verifier<'_> {
             }
             _ => {}
         }
+        self.reserved_list(variable)?;
         self.constant(init)
     }
 
-    fn alias(&mut self, alias: &Alias) -> Check {
-        self.require_pointer("what an alias stands for", self.ctx[alias.target].ty)?;
-        let is_address =
-            matches!(self.ctx[alias.target].kind, Constant::Global(_) | Constant::Expr(_));
-        require!(is_address, "an alias must stand for a global or an expression");
-        self.constant(alias.target)
-    }
-
-    /// The globals that a constant mentions.
-    fn mentioned(&self, constant: ConstId) -> Vec<GlobalId> {
-        let (mut pending, mut globals) = (vec![constant], Vec::new());
-        while let Some(constant) = pending.pop() {
-            pending.extend(self.ctx[constant].kind.operands());
-            globals.extend(
-                self.ctx.as_global(constant).filter(|&global| self.module.contains(global)),
-            );
-        }
-        globals
-    }
-
-    /// Follows aliases to what they stand for, which must be a definition and not themselves.
-    fn aliasees(&self, root: AliasId, visits: &mut SecondaryMap<AliasId, Visit>) -> Check {
-        let module = self.module;
-        let mut stack = vec![(root, false)];
-        while let Some((id, is_leaving)) = stack.pop() {
-            if is_leaving || module.aliases[id].ifunc {
-                visits[id] = Visit::Done;
-            } else if visits[id] == Visit::NotYet {
-                visits[id] = Visit::Open;
-                stack.push((id, true));
-                for global in self.mentioned(module.aliases[id].target) {
-                    require!(
-                        !module.is_declaration(global),
-                        "an alias must stand for a definition"
-                    );
-                    if let GlobalId::Alias(next) = global {
-                        require!(visits[next] != Visit::Open, "aliases cannot form a cycle");
-                        stack.push((next, false));
+    /// The arrays in which a module lists its constructors, or what must be kept.
+    fn reserved_list(&self, variable: &Variable) -> Check {
+        let ctx = self.ctx;
+        let name = &ctx[variable.symbol.name.unwrap_or(Name::EMPTY)];
+        let element =
+            if let Type::Array { element, .. } = ctx[variable.ty] { element } else { TypeId::VOID };
+        let (fits, wanted) = match &**name {
+            b"llvm.used" | b"llvm.compiler.used" => (ctx.is_pointer(element), "pointers"),
+            b"llvm.global_ctors" | b"llvm.global_dtors" => {
+                let fits = match *ctx.members(element) {
+                    [TypeId::I32, function, data] => {
+                        ctx.is_pointer(function) && ctx.is_pointer(data)
                     }
-                }
+                    _ => false,
+                };
+                (fits, "`{ i32, ptr, ptr }`")
             }
-        }
+            _ => return Ok(()),
+        };
+        require!(
+            fits && variable.symbol.linkage == Linkage::Appending,
+            "`@{name}` must be an `appending` array of {wanted}"
+        );
         Ok(())
     }
 
@@ -162,18 +148,6 @@ impl Verifier<'_> {
             .ok_or("the function's parameters and result are not those of its type")?;
         let is_intrinsic = self.module.name_of(id).starts_with(b"llvm.");
         require!(!is_intrinsic || function.is_declaration(), "an intrinsic cannot be defined");
-        if !is_intrinsic {
-            let odd = types()
-                .chain([function.result])
-                .find(|ty| [TypeId::METADATA, TypeId::TOKEN, TypeId::LABEL].contains(ty));
-            require!(
-                odd.is_none(),
-                "only an intrinsic can take or return {}",
-                self.show(odd.unwrap_or(TypeId::VOID))
-            );
-            let has = |kind| function.attrs.params().iter().any(|&set| ctx.has_attr(set, kind));
-            require!(!has(AttrKind::ImmArg), "only an intrinsic can have `immarg`");
-        }
         require!(types().all(|ty| ty != TypeId::VOID), "a parameter cannot be `void`");
         let is_fixed = matches!(function.conv, CallingConv::Fast | CallingConv::Cold);
         require!(
@@ -184,11 +158,13 @@ impl Verifier<'_> {
             !ctx.has_attr(function.attrs.function, AttrKind::Builtin),
             "only a call can be `builtin`"
         );
-        self.attribute_list(&function.attrs, function.result, &signature.params)?;
-        let has_sret =
-            function.attrs.params().iter().any(|&set| ctx.has_attr(set, AttrKind::StructRet));
+        let kinds = self.attribute_list(&function.attrs, function.result, &signature.params)?;
+        if !is_intrinsic {
+            self.ordinary_signature(signature)?;
+            kinds.require_ordinary()?;
+        }
         require!(
-            !has_sret || function.result == TypeId::VOID,
+            !kinds.has(AttrKind::StructRet) || function.result == TypeId::VOID,
             "a function with an `sret` parameter must return `void`"
         );
 

@@ -6,8 +6,7 @@ use super::flow::Place;
 use super::typing::{Operand, holds_floats};
 use super::{Check, Verifier, require};
 use crate::{
-    Access, Clause, ConstId, Constant, Flags, Function, GlobalId, Inst, Op, Ordering, RmwOp, Type,
-    TypeId,
+    Access, ConstId, Constant, Function, GlobalId, Inst, Op, Ordering, RmwOp, Type, TypeId,
 };
 
 impl Verifier<'_> {
@@ -27,6 +26,13 @@ impl Verifier<'_> {
                         );
                         self.module.name_of(id).starts_with(b"llvm.")
                             && inst.call().is_none_or(|call| call.bundles.is_empty())
+                    }
+                    Constant::Metadata(_) => {
+                        require!(
+                            inst.call().is_some() || inst.is_pad(),
+                            "only a call or a pad can take metadata"
+                        );
+                        false
                     }
                     ref kind => matches!(kind, Constant::Asm(_)),
                 };
@@ -98,7 +104,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn wrong_operands(&self, inst: &Inst) -> Check {
+    pub(super) fn wrong_operands(&self, inst: &Inst) -> Check {
         Err(format!("`{}` cannot have {} operands", inst.op.keyword(), inst.operands.len()))
     }
 
@@ -245,41 +251,6 @@ impl Verifier<'_> {
                 );
                 self.require_type("the result", inst.ty, value.ty)?;
                 self.access(access, value.ty, pointer, &[Ordering::Unordered])
-            }
-            _ => self.wrong_operands(inst),
-        }
-    }
-
-    fn exception_handling(&self, function: &Function, inst: &Inst, operands: &[Operand]) -> Check {
-        require!(
-            function.personality.is_some(),
-            "`{}` needs a function with a personality",
-            inst.op.keyword()
-        );
-        match (&inst.op, operands) {
-            (Op::Resume, [_]) => self.require_type("the result", inst.ty, TypeId::VOID),
-            (Op::LandingPad(clauses), _) if clauses.len() == operands.len() => {
-                require!(
-                    inst.flags.contains(Flags::CLEANUP) || !clauses.is_empty(),
-                    "a `landingpad` needs a clause or `cleanup`"
-                );
-                for (clause, operand) in clauses.iter().zip(operands) {
-                    let fits = match clause {
-                        Clause::Catch => self.ctx.is_pointer(operand.ty),
-                        Clause::Filter => matches!(self.ctx[operand.ty], Type::Array { .. }),
-                    };
-                    require!(
-                        fits && operand.constant.is_some(),
-                        "`{}` cannot take this {}",
-                        clause.keyword(),
-                        self.show(operand.ty)
-                    );
-                }
-                Ok(())
-            }
-            (Op::CatchPad | Op::CleanupPad, [pad, ..])
-            | (Op::CatchSwitch { .. } | Op::CatchRet | Op::CleanupRet, [pad]) => {
-                self.require_type("the pad", pad.ty, TypeId::TOKEN)
             }
             _ => self.wrong_operands(inst),
         }

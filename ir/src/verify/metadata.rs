@@ -17,6 +17,7 @@ impl Verifier<'_> {
             Name::RANGE => self.range(inst, operands)?,
             Name::NONNULL => {
                 require!(loads_pointer, "only the load of a pointer can have `!nonnull`");
+                require!(operands.is_empty() || self.release < 16, "`!nonnull` must be empty");
             }
             Name::ALIGN | Name::DEREFERENCEABLE | Name::DEREFERENCEABLE_OR_NULL => {
                 let makes_pointer = kind != Name::ALIGN && inst.op == Op::Cast(CastOp::IntToPtr);
@@ -56,7 +57,28 @@ impl Verifier<'_> {
             self.show(lane)
         );
         require!(pairs.iter().all(|[low, high]| low != high), "a pair of `!range` cannot be empty");
+        require!(
+            pairs.len() == 1 || self.are_ordered_and_apart(pairs, lane).unwrap_or(true),
+            "the pairs of `!range` must be in signed order, and neither overlap nor touch"
+        );
         Ok(())
+    }
+
+    /// `None` for integers of more than 128 bits.
+    fn are_ordered_and_apart(&self, pairs: &[[Md; 2]], ty: TypeId) -> Option<bool> {
+        let number =
+            |bound| if let Md::Const(bound) = bound { self.ctx.as_signed(bound) } else { None };
+        let ranges = pairs.iter().map(|&[low, high]| number(low).zip(number(high)));
+        let ranges: Vec<(i128, i128)> = ranges.collect::<Option<_>>()?;
+        let mask = u128::MAX >> (128 - self.ctx.int_width(ty)?);
+        let distance = |from: i128, to: i128| to.wrapping_sub(from) as u128 & mask;
+        // The ranges lie on a circle, so the last one is followed by the first.
+        let mut neighbours = ranges.iter().zip(ranges.iter().cycle().skip(1));
+        Some(
+            ranges.is_sorted_by_key(|range| range.0)
+                && neighbours
+                    .all(|(&(low, high), next)| distance(low, high) < distance(low, next.0)),
+        )
     }
 
     fn profile(&self, inst: &Inst, operands: &[Md]) -> Check {

@@ -4,13 +4,17 @@
 //! It must never reject what LLVM accepts, since invalid output counts against an optimizer. So
 //! rules that LLVM only warns about, such as those for debug information, are left out.
 
+mod aliases;
 mod attributes;
 mod calls;
 mod constants;
+mod exceptions;
 mod flow;
 mod globals;
 mod instructions;
+mod intrinsics;
 mod metadata;
+mod sizes;
 mod typing;
 
 use cranelift_entity::SecondaryMap;
@@ -18,8 +22,9 @@ use cranelift_entity::SecondaryMap;
 use crate::diagnostic::shortened;
 use crate::intrinsics::Intrinsic;
 use crate::{
-    AttrsId, ConstId, Context, Diagnostic, Dialect, FuncId, GlobalId, InstId, Module, Type, TypeId,
+    AttrsId, ConstId, Context, Diagnostic, Dialect, FuncId, GlobalId, InstId, Module, TypeId,
 };
+use sizes::Size;
 
 /// After this many, more errors tell nothing new, and each takes time to describe.
 const MAX_ERRORS: usize = 50;
@@ -39,7 +44,7 @@ pub fn verify_for(module: &Module, dialect: Dialect) -> Result<(), Vec<Diagnosti
         seen_constants: vec![false; module.ctx.const_count()],
         pending_constants: Vec::new(),
         seen_function_attrs: SecondaryMap::new(),
-        sized: SecondaryMap::new(),
+        sizes: SecondaryMap::new(),
         seen_intrinsics: SecondaryMap::new(),
     };
     verifier.globals();
@@ -69,7 +74,7 @@ struct Verifier<'a> {
     seen_constants: Vec<bool>,
     pending_constants: Vec<ConstId>,
     seen_function_attrs: SecondaryMap<AttrsId, bool>,
-    sized: SecondaryMap<TypeId, Option<bool>>,
+    sizes: SecondaryMap<TypeId, Option<Size>>,
     seen_intrinsics: SecondaryMap<FuncId, Option<Option<Intrinsic>>>,
 }
 
@@ -109,34 +114,6 @@ impl Verifier<'_> {
 
     fn show(&self, ty: TypeId) -> String {
         format!("`{}`", shortened(crate::print_type(self.ctx, ty)))
-    }
-
-    /// Whether values of the type can be in memory.
-    fn is_sized(&mut self, ty: TypeId) -> bool {
-        let ctx = self.ctx;
-        match ctx[ty] {
-            Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Vector { .. } | Type::Other(_) => {
-                return true;
-            }
-            Type::Void | Type::Function(_) | Type::Label | Type::Metadata | Type::Token => {
-                return false;
-            }
-            Type::Named { .. } if ctx.struct_body(ty).is_none() => return false,
-            Type::Array { .. } | Type::Struct(_) | Type::Named { .. } => {}
-        }
-        if let Some(known) = self.sized[ty] {
-            return known;
-        }
-        // So a type that contains itself has no size.
-        self.sized[ty] = Some(false);
-        let sized = ctx.members(ty).iter().all(|&member| self.is_sized(member));
-        self.sized[ty] = Some(sized);
-        sized
-    }
-
-    fn require_sized(&mut self, ty: TypeId) -> Check {
-        require!(self.is_sized(ty), "{} has no size", self.show(ty));
-        Ok(())
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The types of the operations that instructions and constant expressions share.
 
-use super::{Check, Verifier, require};
+use super::{Check, Size, Verifier, require};
 use crate::{CastOp, ConstId, Constant, Context, Flags, Op, Type, TypeId};
 
 /// An operand's type, and its value if it is a constant.
@@ -60,7 +60,10 @@ pub(super) fn can_cast(ctx: &Context, op: CastOp, from: TypeId, to: TypeId) -> b
             left == right
                 && ctx.lanes(from).unwrap_or((1, false)) == ctx.lanes(to).unwrap_or((1, false))
         }
-        (BitCast, Type::Other(_), _) | (BitCast, _, Type::Other(_)) => true,
+        // The sizes of these types are not known here.
+        (BitCast, Type::Other(_), Type::Other(_)) => true,
+        (BitCast, Type::Other(_), _) => ctx.lanes(to).is_some(),
+        (BitCast, _, Type::Other(_)) => ctx.lanes(from).is_some(),
         (BitCast, ..) => {
             primitive_bits(ctx, from).is_some_and(|bits| Some(bits) == primitive_bits(ctx, to))
         }
@@ -212,8 +215,12 @@ impl Verifier<'_> {
             "the base must be a pointer, but is {}",
             self.show(base)
         );
-        if !indices.is_empty() {
+        if self.size(source) != Size::Fixed {
             self.require_sized(source)?;
+            require!(
+                ctx.struct_body(source).is_none(),
+                "`getelementptr` cannot step over a struct of scalable vectors"
+            );
         }
         let (mut lanes, mut current) = (ctx.lanes(base), source);
         for (position, index) in indices.iter().enumerate() {
@@ -269,6 +276,7 @@ impl Verifier<'_> {
         };
         let fits = match &ctx[constant].kind {
             Constant::Zero | Constant::Undef | Constant::Poison => true,
+            _ if scalable => return Err("a scalable mask must be zero or poison".to_owned()),
             kind @ (Constant::Aggregate(_) | Constant::Splat(_)) => {
                 kind.operands().iter().all(is_lane)
             }

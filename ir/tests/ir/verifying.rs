@@ -82,6 +82,120 @@ const INVALID: &[(&str, &str)] = &[
     ("declare void @g(i8 zeroext signext)", "`zeroext` and `signext` exclude each other"),
     ("declare void @g(i8 nounwind)", "a parameter cannot be `nounwind`"),
     ("declare void @g() optnone", "`optnone` needs `noinline`"),
+    ("@g = global ptr ptrauth (ptr @g)", "`ptrauth` takes"),
+    ("%a = getelementptr label, ptr %p\nret i32 0", "`label` has no size"),
+    (
+        "%a = getelementptr {<vscale x 1 x i8>}, ptr %p, i32 0\nret i32 0",
+        "`getelementptr` cannot step over",
+    ),
+    ("%a = alloca {<vscale x 1 x i8>, i8}\nret i32 0", "`{ <vscale x 1 x i8>, i8 }` has no size"),
+    ("%a = bitcast x86_amx poison to {i8}\nret i32 0", "`bitcast` cannot turn"),
+    ("resume metadata !{}", "only a call or a pad can take metadata"),
+    ("@g = global [1 x <vscale x 1 x i8>] zeroinitializer", "a global cannot be"),
+    ("@g = global i8 0\n@a = ifunc i8, ptr @g", "a resolver must be"),
+    ("declare ptr @r()\n@a = ifunc void (), ptr @r", "a resolver must be"),
+    ("define i8 @r() {\nret i8 0\n}\n@a = ifunc void (), ptr @r", "a resolver must be"),
+    (
+        "@g = available_externally global i8 0\n@a = alias i8, ptr @g",
+        "an alias must stand for a definition",
+    ),
+    (
+        "@g = global i8 0\n@b = weak alias i8, ptr @g\n@a = alias i8, ptr @b",
+        "an alias cannot stand for one that",
+    ),
+    ("@g = dllimport global i8 0", "only what is defined elsewhere can be `dllimport`"),
+    ("$g = comdat any\n@g = common global i8 0, comdat", "what is `common` cannot be in a comdat"),
+    (
+        "$g = comdat any\n@g = available_externally global i8 0, comdat",
+        "what is `available_externally` cannot be in a comdat",
+    ),
+    ("@llvm.used = global [1 x ptr] [ptr @llvm.used]", "`@llvm.used` must be an `appending` array"),
+    ("@llvm.used = appending global [1 x i8] [i8 1]", "`@llvm.used` must be an `appending` array"),
+    (
+        "@llvm.global_ctors = appending global [1 x {i32, ptr}] zeroinitializer",
+        "`@llvm.global_ctors` must be an `appending` array",
+    ),
+    ("%a = call token %p()\nret i32 0", "only an intrinsic can take or return `token`"),
+    ("call void %p(token none)\nret i32 0", "only an intrinsic can take or return `token`"),
+    ("call void %p(i32 immarg %x)\nret i32 0", "only an intrinsic can have `immarg`"),
+    ("call void %p(ptr elementtype(i8) %p)\nret i32 0", "only an intrinsic can have `elementtype`"),
+    ("declare void @g(ptr elementtype(i8))", "only an intrinsic can have `elementtype`"),
+    ("call void %p(ptr swifterror %p)\nret i32 0", "a `swifterror` argument must be"),
+    ("declare void @g(ptr inalloca(i8), i8)", "only the last parameter can be `inalloca`"),
+    ("call void (...) %p(ptr sret(i8) %p)\nret i32 0", "a variable argument cannot be `sret`"),
+    ("call void %p(ptr byval([4294967296 x i8]) %p)\nret i32 0", "`byval` cannot pass 4 GiB"),
+    (
+        "%a = load i32, ptr %p, !range !{i32 4, i32 8, i32 0, i32 6}\nret i32 0",
+        "the pairs of `!range` must be",
+    ),
+    (
+        "%a = load i32, ptr %p, !range !{i32 0, i32 2, i32 2, i32 6}\nret i32 0",
+        "the pairs of `!range` must be",
+    ),
+    (
+        "%a = load i8, ptr %p, !range !{i8 -100, i8 -90, i8 0, i8 2, i8 9, i8 -100}\nret i32 0",
+        "the pairs of `!range` must be",
+    ),
+    ("%a = load ptr, ptr %p, !nonnull !{i8 0}\nret i32 0", "`!nonnull` must be empty"),
+    ("%a = call i8 @llvm.bswap.i8(i8 0)\nret i32 0", "`@llvm.bswap.i8` cannot have the type"),
+    (
+        "%a = call i1 @llvm.scmp.i1.i8(i8 0, i8 0)\nret i32 0",
+        "`@llvm.scmp.i1.i8` cannot have the type",
+    ),
+    (
+        "%a = call <2 x i8> @llvm.ucmp.v2i8.i8(i8 0, i8 0)\nret i32 0",
+        "`@llvm.ucmp.v2i8.i8` cannot have the type",
+    ),
+    (
+        "%a = call <2 x i8> @llvm.lround.v2i8.f32(float 0.0)\nret i32 0",
+        "`@llvm.lround.v2i8.f32` cannot have the type",
+    ),
+    (
+        "%a = call i8 @llvm.ptrmask.i8.i8(i8 0, i8 0)\nret i32 0",
+        "`@llvm.ptrmask.i8.i8` cannot have the type",
+    ),
+    (
+        "%a = call ptr @llvm.ptrmask.p0.i8(ptr %p, i8 0)\nret i32 0",
+        "`@llvm.ptrmask.p0.i8` cannot have the type",
+    ),
+    (
+        "%a = call float @llvm.vector.reduce.add.v2f32(<2 x float> poison)\nret i32 0",
+        "`@llvm.vector.reduce.add.v2f32` cannot have the type",
+    ),
+    (
+        "%a = call i8 @llvm.vector.reduce.fmax.v2i8(<2 x i8> poison)\nret i32 0",
+        "`@llvm.vector.reduce.fmax.v2i8` cannot have the type",
+    ),
+    ("%a = call i8 @llvm.smul.fix.i8(i8 0, i8 0, i32 8)\nret i32 0", "the scale must be at most 7"),
+    (
+        "%a = call i1 @llvm.is.fpclass.f32(float 0.0, i32 1024)\nret i32 0",
+        "this is no set of float classes",
+    ),
+    (
+        "%a = call ptr @llvm.threadlocal.address.p0(ptr %p)\nret i32 0",
+        "`@llvm.threadlocal.address.p0` takes only",
+    ),
+    ("call void @llvm.va_start.p0(ptr %p)\nret i32 0", "only a variadic function can call"),
+    (
+        "invoke void @llvm.trap() to label %e unwind label %u\nu:\nlandingpad i8 cleanup\nbr label %e\ne:\nret i32 0",
+        "`@llvm.trap` cannot be the callee of `invoke`",
+    ),
+    ("callbr void %p() to label %e []\ne:\nret i32 0", "`callbr` can call only"),
+    ("ret i32 0\nd:\ncatchret from none to label %d", "`catchret` needs a `catchpad`"),
+    ("ret i32 0\nd:\ncleanupret from none unwind to caller", "`cleanupret` needs a `cleanuppad`"),
+    ("ret i32 0\nd:\n%a = catchpad within none []\nret i32 0", "`catchpad` needs a `catchswitch`"),
+    (
+        "%a = shufflevector <vscale x 2 x i8> poison, <vscale x 2 x i8> poison, <vscale x 2 x i32> splat (i32 1)\nret i32 0",
+        "a scalable mask must be",
+    ),
+    (
+        "%a = call i32 (i32) @llvm.ctlz.i32(i32 0, i1 0, i1 0)\nret i32 0",
+        "this call has 3 arguments",
+    ),
+    (
+        "declare void @llvm.dbg.value()\ndeclare i8 @llvm.ctlz.i8(i8)\ndefine void @g() personality ptr @g {\ninvoke void @llvm.dbg.value() to label %e unwind label %e\ne:\nret void\n}",
+        "this uses a global that was removed",
+    ),
 ];
 
 /// What looks wrong, and LLVM accepts.
@@ -94,10 +208,16 @@ const VALID: &[&str] = &[
     "%a = bitcast ptr %p to <1 x ptr>\n%b = getelementptr <2 x i8>, ptr %p, i8 0, i128 9\nret i32 0",
     "%a = call nnan { float, float } %p(i32 range(i32 0, 0) 1)\nret i32 0",
     "call void @llvm.lifetime.start.p0(ptr poison)\nret i32 0",
+    "%a = load i8, ptr %p, !range !{i8 -100, i8 -90, i8 0, i8 2, i8 9, i8 -101}\nret i32 0",
+    "%a = alloca {<vscale x 1 x i8>, <vscale x 1 x i8>}\n%b = getelementptr [2 x <vscale x 1 x i8>], ptr %p, i8 1\nret i32 0",
+    "%a = alloca swifterror ptr\ncall void %p(ptr swifterror %a)\nret i32 0",
+    "call void asm \"\", \"*m\"(ptr elementtype(i8) %p)\nret i32 0",
+    "%a = call i8 @llvm.umul.fix.i8(i8 0, i8 0, i32 8)\n%b = call i2 @llvm.scmp.i2.i8(i8 0, i8 0)\nret i32 0",
+    "invoke void @llvm.donothing() to label %e unwind label %u\nu:\nlandingpad i8 cleanup\nbr label %e\ne:\nret i32 0",
 ];
 
 fn whole(case: &str) -> String {
-    if case.starts_with(['@', 'd']) {
+    if case.starts_with(['@', '$', 'd']) {
         return case.to_owned();
     }
     format!("define i32 @f(i32 %x, i1 %c, ptr %p) personality ptr @f {{\n{case}\n}}")
