@@ -72,11 +72,11 @@ impl Parser<'_> {
     pub(super) fn outline(&mut self) -> Result<()> {
         let outline = Outline::scan(self.text);
 
-        let mut has_layout = false;
         for &start in &outline.targets {
-            has_layout |= self.ahead(start, Self::target)?;
+            self.ahead(start, Self::target)?;
         }
-        if !has_layout
+        // An empty layout is the same as none.
+        if self.module.layout.text().is_empty()
             && let Some(triple) = self.module.triple
             && let Some(layout) = DataLayout::of_triple(&self.module.ctx[triple].to_string())
         {

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::intrinsics::Intrinsic;
 use crate::mangling::{mangled_name, split_name};
+use crate::verify::has_valid_attributes;
 use crate::{
     Attr, AttrKind, AttrList, CastOp, ConstId, Context, FuncId, Function, GlobalId, Inst, InstId,
     Linkage, Module, Name, Op, Signature, Symbol, Type, TypeId, Value,
@@ -88,38 +89,54 @@ impl Change {
 struct Replacement {
     callee: ConstId,
     signature: TypeId,
+    old_arity: usize,
     change: Change,
 }
 
 pub(super) fn intrinsics(module: &mut Module, implicit_calls: Vec<ImplicitCall>) {
     declare_implicit(module, implicit_calls);
-    let (debug, others): (Vec<_>, Vec<_>) = module
-        .functions
-        .ids()
-        .filter(|&id| {
-            module.functions[id].is_declaration() && module.name_of(id).starts_with(b"llvm.")
-        })
-        .partition(|&id| is_debug_intrinsic(module.name_of(id)));
-    let replacements: FxHashMap<_, _> =
-        others.into_iter().filter_map(|id| Some((id, upgrade_declaration(module, id)?))).collect();
+    let mut replacements = FxHashMap::default();
+    for id in declared_intrinsics(module) {
+        if is_debug_intrinsic(module.name_of(id)) {
+            module.remove(id.into());
+        } else if let Some(replacement) = upgrade_declaration(module, id) {
+            replacements.insert(id.into(), replacement);
+        }
+    }
     if !replacements.is_empty() {
         replace(module, &replacements);
     }
-    // These go last, since an `invoke` may still name one, which is for the verifier to reject.
-    debug.into_iter().for_each(|id| module.remove(id.into()));
+    // LLVM puts its own attributes in place of those written, so wrong ones are no error.
+    for id in declared_intrinsics(module) {
+        if !has_valid_attributes(module, &module.functions[id]) {
+            module.functions[id].attrs = AttrList::default();
+            upgrade_declaration(module, id);
+        }
+    }
 }
 
-fn replace(module: &mut Module, replacements: &FxHashMap<FuncId, Replacement>) {
+fn declared_intrinsics(module: &Module) -> Vec<FuncId> {
+    let is_intrinsic = |&id: &FuncId| {
+        module.functions[id].is_declaration() && module.name_of(id).starts_with(b"llvm.")
+    };
+    module.functions.ids().filter(is_intrinsic).collect()
+}
+
+fn replace(module: &mut Module, replacements: &FxHashMap<GlobalId, Replacement>) {
     for id in module.functions.ids().collect::<Vec<_>>() {
         let calls: Vec<(InstId, Replacement)> = module.functions[id]
             .instructions()
-            .filter_map(|(inst, call)| Some((inst, *replacements.get(&module.callee(call)?)?)))
+            .filter(|(_, inst)| inst.call().is_some())
+            .filter_map(|(inst, call)| {
+                let callee = module.ctx.as_global(call.operands[0].as_const()?)?;
+                Some((inst, *replacements.get(&callee)?))
+            })
             .collect();
         if !calls.is_empty() {
             upgrade_calls(&mut module.ctx, &mut module.functions[id], &calls);
         }
     }
-    replacements.keys().for_each(|&old| module.remove(old.into()));
+    replacements.keys().for_each(|&old| module.remove(old));
 
     // LLVM declares a new lifetime marker only for a call that it keeps.
     let is_marker = |replacement: &&Replacement| matches!(replacement.change, Change::DropSize);
@@ -190,7 +207,8 @@ fn declare_implicit(module: &mut Module, mut calls: Vec<ImplicitCall>) {
 fn upgrade_declaration(module: &mut Module, old: FuncId) -> Option<Replacement> {
     let intrinsic = todays_name(module.name_of(old))?;
     let mut signature = module.ctx.signature(module.functions[old].signature)?.clone();
-    let change = Change::of(intrinsic, signature.params.len());
+    let old_arity = signature.params.len();
+    let change = Change::of(intrinsic, old_arity);
     let mut params = signature.params.to_vec();
     change.apply(&mut params, TypeId::I1);
     signature = Signature { params: params.into(), ..signature };
@@ -213,16 +231,20 @@ fn upgrade_declaration(module: &mut Module, old: FuncId) -> Option<Replacement> 
         declare(module, &name, ty)
     };
     intrinsic.set_attributes(&mut module.ctx, &signature, &mut module.functions[new].attrs);
-    (!is_current).then(|| Replacement { callee: module.address_of(new), signature: ty, change })
+    (!is_current).then(|| Replacement {
+        callee: module.address_of(new),
+        signature: ty,
+        old_arity,
+        change,
+    })
 }
 
 fn upgrade_calls(ctx: &mut Context, function: &mut Function, calls: &[(InstId, Replacement)]) {
     let mut dropped = SecondaryMap::<InstId, bool>::new();
-    for &(id, Replacement { callee, signature, change }) in calls {
+    for &(id, Replacement { callee, signature, old_arity, change }) in calls {
         let old_args = function[id].args().to_vec();
-        let old_signature = function[id].call().and_then(|call| ctx.signature(call.signature));
-        if old_signature.is_some_and(|old| old.params.len() != old_args.len()) {
-            // The verifier will reject this call, and needs a callee to say why.
+        if old_args.len() != old_arity {
+            // The verifier will judge this call as it is written.
             function[id].operands[0] = callee.into();
             continue;
         }

@@ -4,7 +4,7 @@ use super::typing::{can_cast, holds_pointers, is_floating};
 use super::{Check, Verifier, require};
 use crate::AttrKind::{self, *};
 use crate::spellings::{self, Places};
-use crate::{Attr, AttrList, AttrsId, CastOp, Location, ModRef, TypeId};
+use crate::{Attr, AttrList, AttrsId, CastOp, Function, Location, ModRef, TypeId};
 
 /// The kinds in a set, as a bit each.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +52,20 @@ const EXCLUSIVE_ON_FUNCTIONS: &[&[AttrKind]] =
     &[&[NoInline, AlwaysInline], &[OptNone, OptSize], &[OptNone, MinSize]];
 
 impl Verifier<'_> {
+    /// Gives the kinds that any parameter has.
+    pub(super) fn header_attributes(&mut self, function: &Function) -> Result<Kinds, String> {
+        let ctx = self.ctx;
+        require!(!ctx.has_attr(function.attrs.function, Builtin), "only a call can be `builtin`");
+        let signature =
+            ctx.signature(function.signature).ok_or("a function needs a function type")?;
+        let kinds = self.attribute_list(&function.attrs, function.result, &signature.params)?;
+        require!(
+            !kinds.has(StructRet) || function.result == TypeId::VOID,
+            "a function with an `sret` parameter must return `void`"
+        );
+        Ok(kinds)
+    }
+
     /// `params` are the types of a function's parameters, or of all arguments of a call.
     /// Gives the kinds that any of them has.
     pub(super) fn attribute_list(

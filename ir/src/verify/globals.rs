@@ -4,9 +4,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 use super::{Check, Size, Verifier, require};
-use crate::{
-    AttrKind, CallingConv, FuncId, Function, GlobalId, Linkage, Name, Type, TypeId, Variable,
-};
+use crate::{CallingConv, FuncId, Function, GlobalId, Linkage, Name, Type, TypeId, Variable};
 
 impl Verifier<'_> {
     pub(super) fn globals(&mut self) {
@@ -154,20 +152,11 @@ impl Verifier<'_> {
             !(is_fixed && signature.variadic),
             "this calling convention does not allow variable arguments"
         );
-        require!(
-            !ctx.has_attr(function.attrs.function, AttrKind::Builtin),
-            "only a call can be `builtin`"
-        );
-        let kinds = self.attribute_list(&function.attrs, function.result, &signature.params)?;
+        let kinds = self.header_attributes(function)?;
         if !is_intrinsic {
             self.ordinary_signature(signature)?;
             kinds.require_ordinary()?;
         }
-        require!(
-            !kinds.has(AttrKind::StructRet) || function.result == TypeId::VOID,
-            "a function with an `sret` parameter must return `void`"
-        );
-
         require!(
             function.personality.is_none() || !function.is_declaration(),
             "a declaration cannot have a personality"

@@ -1,5 +1,6 @@
 //! The attachments that passes and the interpreter act on: profiles, and promises about values.
 
+use super::typing::is_floating;
 use super::{Check, Verifier, require};
 use crate::{CastOp, Constant, Function, Inst, Md, MdId, Name, Op, TypeId};
 
@@ -34,6 +35,9 @@ impl Verifier<'_> {
                     kind != Name::ALIGN || number.is_some_and(u64::is_power_of_two),
                     "an alignment must be a power of two"
                 );
+            }
+            _ if name == "fpmath" => {
+                require!(is_floating(ctx, inst.ty), "`!fpmath` needs a floating-point result");
             }
             _ => {}
         }

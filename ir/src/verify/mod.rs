@@ -22,7 +22,8 @@ use cranelift_entity::SecondaryMap;
 use crate::diagnostic::shortened;
 use crate::intrinsics::Intrinsic;
 use crate::{
-    AttrsId, ConstId, Context, Diagnostic, Dialect, FuncId, GlobalId, InstId, Module, TypeId,
+    AttrsId, ConstId, Context, Diagnostic, Dialect, FuncId, Function, GlobalId, InstId, Module,
+    TypeId,
 };
 use sizes::Size;
 
@@ -36,19 +37,15 @@ pub fn verify(module: &Module) -> Result<(), Vec<Diagnostic>> {
 
 /// Checks a module, without the rules that came after the given release.
 pub fn verify_for(module: &Module, dialect: Dialect) -> Result<(), Vec<Diagnostic>> {
-    let mut verifier = Verifier {
-        module,
-        ctx: &module.ctx,
-        release: dialect.release(),
-        errors: Vec::new(),
-        seen_constants: vec![false; module.ctx.const_count()],
-        pending_constants: Vec::new(),
-        seen_function_attrs: SecondaryMap::new(),
-        sizes: SecondaryMap::new(),
-        seen_intrinsics: SecondaryMap::new(),
-    };
+    let mut verifier = Verifier::new(module, dialect);
+    verifier.seen_constants = vec![false; module.ctx.const_count()];
     verifier.globals();
     if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors) }
+}
+
+/// Whether the attributes in a function's header keep the rules.
+pub(crate) fn has_valid_attributes(module: &Module, function: &Function) -> bool {
+    Verifier::new(module, Dialect::LATEST).header_attributes(function).is_ok()
 }
 
 /// A rule's verdict: nothing, or what is wrong.
@@ -78,7 +75,22 @@ struct Verifier<'a> {
     seen_intrinsics: SecondaryMap<FuncId, Option<Option<Intrinsic>>>,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    /// One that has no room for constants yet.
+    fn new(module: &'a Module, dialect: Dialect) -> Self {
+        Self {
+            module,
+            ctx: &module.ctx,
+            release: dialect.release(),
+            errors: Vec::new(),
+            seen_constants: Vec::new(),
+            pending_constants: Vec::new(),
+            seen_function_attrs: SecondaryMap::new(),
+            sizes: SecondaryMap::new(),
+            seen_intrinsics: SecondaryMap::new(),
+        }
+    }
+
     fn report_global(&mut self, global: GlobalId, check: Check) {
         if let Err(message) = check
             && self.errors.len() < MAX_ERRORS

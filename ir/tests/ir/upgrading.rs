@@ -70,3 +70,22 @@ fn old_constant_expressions_are_kept() {
     let init = "select (i1 icmp eq (ptr @g, ptr null), i32 zext (i8 ptrtoint (ptr @g to i8) to i32), i32 1)";
     assert_contains(&ir::print(&module(&format!("@g = global i32 {init}"))), &[init]);
 }
+
+#[test]
+fn an_empty_layout_gives_way_to_that_of_the_target() {
+    let module = module("target datalayout = \"\"\ntarget triple = \"powerpc64-unknown-linux\"");
+    assert!(module.layout.is_big_endian());
+}
+
+#[test]
+fn wrong_attributes_on_an_intrinsic_are_dropped() {
+    let printed = ir::print(&module("declare i8 @llvm.ctlz.i8(i8 byval(i32), i1 nonnull) builtin"));
+    assert_contains(&printed, &["declare i8 @llvm.ctlz.i8(i8, i1 immarg) #0", "memory(none)"]);
+}
+
+#[test]
+fn an_old_call_is_upgraded_whatever_the_type_of_the_argument_that_goes() {
+    let text = "declare void @llvm.lifetime.end.p0i8(i64, ptr)
+        define void @f() {\n%a = alloca i8\ncall void @llvm.lifetime.end.p0i8(i128 1, ptr %a)\nret void\n}";
+    assert_contains(&ir::print(&module(text)), &["call void @llvm.lifetime.end.p0(ptr %a)"]);
+}

@@ -196,6 +196,7 @@ const INVALID: &[(&str, &str)] = &[
         "declare void @llvm.dbg.value()\ndeclare i8 @llvm.ctlz.i8(i8)\ndefine void @g() personality ptr @g {\ninvoke void @llvm.dbg.value() to label %e unwind label %e\ne:\nret void\n}",
         "this uses a global that was removed",
     ),
+    ("%a = add i32 0, 0, !fpmath !{float 1.0}\nret i32 0", "`!fpmath` needs"),
 ];
 
 /// What looks wrong, and LLVM accepts.
