@@ -1,6 +1,6 @@
 //! Calls to the intrinsics that are known. A declaration that nothing calls may have any type.
 
-use super::typing::{Operand, holds_floats, holds_ints};
+use super::typing::{Operand, holds_floats, holds_ints, holds_pointers};
 use super::{Check, Verifier, require};
 use crate::intrinsics::Intrinsic;
 use crate::spellings::ALL_FLOAT_CLASSES;
@@ -90,6 +90,10 @@ impl Verifier<'_> {
             "bswap" => lane_width(ctx, *result).is_multiple_of(16),
             "scmp" | "ucmp" => lane_width(ctx, *result) > 1 && has_lanes_of(0),
             "lround" | "llround" | "lrint" | "llrint" => has_lanes_of(0),
+            "masked.gather" => holds_pointers(ctx, params[0]) && has_lanes_of(0),
+            "masked.scatter" => {
+                holds_pointers(ctx, params[1]) && ctx.lanes(params[0]) == ctx.lanes(params[1])
+            }
             "ptrmask" => {
                 let Type::Ptr(space) = ctx[ctx.scalar_type(*result)] else { return false };
                 let is_as_wide = lane_width(ctx, params[1]) == self.module.layout.index_bits(space);

@@ -197,6 +197,15 @@ const INVALID: &[(&str, &str)] = &[
         "this uses a global that was removed",
     ),
     ("%a = add i32 0, 0, !fpmath !{float 1.0}\nret i32 0", "`!fpmath` needs"),
+    (
+        "%a = call <1 x i8> @llvm.masked.gather.v1i8.v1i8(<1 x i8> poison, <1 x i1> poison, <1 x i8> poison)\nret i32 0",
+        "`@llvm.masked.gather.v1i8.v1i8` cannot have the type",
+    ),
+    (
+        "call void @llvm.masked.scatter.v1i8.v2p0(<1 x i8> poison, <2 x ptr> poison, <1 x i1> poison)\nret i32 0",
+        "`@llvm.masked.scatter.v1i8.v2p0` cannot have the type",
+    ),
+    ("%a = va_arg metadata !{}, i32\nret i32 0", "only a call or a pad can take metadata"),
 ];
 
 /// What looks wrong, and LLVM accepts.
