@@ -8,7 +8,7 @@ built="${CARGO_TARGET_DIR:-fuzz/target}/$(rustc --print host-tuple)/release"
 for target in $(cargo fuzz list); do
   cp "$built/$target" "$OUT/"
   case $target in
-    module | reader) seeds=corpus/seeds/text ;;
+    module | reader | verifier) seeds=corpus/seeds/text ;;
     *) seeds=corpus/seeds/bytes ;;
   esac
   zip -qj "$OUT/${target}_seed_corpus.zip" "$seeds"/*

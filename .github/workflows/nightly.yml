@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [pipeline, module, round-trip, reader]
+        target: [pipeline, module, round-trip, reader, verifier]
     env:
       TARGET: ${{ matrix.target }}
     steps:

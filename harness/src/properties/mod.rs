@@ -1,10 +1,12 @@
 //! What the fuzz targets and the property tests assert. Each takes any bytes.
 
+mod damage;
+
 use std::fmt;
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
-use ir::Module;
+use ir::{Dialect, Module};
 use optimizer::{Fault, Pass, Pipeline};
 
 use crate::{Case, Optimizer, Trial};
@@ -44,9 +46,7 @@ pub fn pipeline(bytes: &[u8], fault: Option<&'static Fault>) -> Result<(), Viola
 /// The same for any module in text form, under all the passes. Other bytes hold trivially.
 pub fn module(text: &[u8], fault: Option<&'static Fault>) -> Result<(), Violation> {
     let Some(source) = read_valid(text) else { return Ok(()) };
-    let mut pipeline = Pipeline { passes: Pass::ALL.to_vec(), fault, ..Pipeline::default() };
-    pipeline.options.set("force-specialization").expect("the flag exists");
-    keeps_behaviour(&Case { source, pipeline, measured: false })
+    keeps_behaviour(&under_all_passes(source, fault))
 }
 
 /// A generated module, once printed, reads back as a valid module that prints the same.
@@ -69,22 +69,69 @@ pub fn reader(bytes: &[u8]) -> Result<(), Violation> {
     }
 }
 
-/// libFuzzer's custom mutator: replaces the module in `buffer[..size]` by a mutant, and returns its size.
+/// What the verifier accepts can be trusted: it is written as valid IR for an older release too, the
+/// passes make valid IR of it, and the oracle runs it without a panic. The verdict is for [`module`] to judge.
+pub fn verifier(text: &[u8]) -> Result<(), Violation> {
+    let Ok(source) = ir::read(text) else { return Ok(()) };
+    if let Err(errors) = ir::verify(&source) {
+        return shown(&errors, text);
+    }
+    reprints(&source)?;
+    let release = Dialect::new(11 + (text.len() % 11) as u8).expect("a release that is written");
+    if let Ok(old) = ir::print_for(&source, release) {
+        read_back(&old)?;
+    }
+
+    let case = under_all_passes(source, None);
+    let mut options = oracle::Options::campaign();
+    // With no further inputs, only the entries that a pass has changed would run.
+    (options.inputs, options.fuel) = (1, 2_000);
+    let trial = trial(&case, &options);
+    let report = trial.describe(&case.source, None);
+    match trial {
+        Trial::Judged { .. } => Ok(()),
+        Trial::Broken(_) => Err(Violation::new(&report, format_args!("{case:?}"))),
+    }
+}
+
+/// libFuzzer's custom mutator for [`module`]: replaces the module in `buffer[..size]` by a mutant, and returns its size.
 /// What is no valid module is replaced by a generated one. A result that is too long changes nothing.
 pub fn mutate_in_place(buffer: &mut [u8], size: usize, max_size: usize, seed: u64) -> usize {
     let bytes = generator::bytes_from_seed(seed);
     let given = read_valid(&buffer[..size]).filter(|module| module.instruction_count() > 0);
-    let mut module =
-        given.unwrap_or_else(|| Case::from_bytes(&bytes[..bytes.len().min(max_size / 8)]).source);
+    let mut module = given.unwrap_or_else(|| generated(&bytes, max_size));
     generator::mutate(&mut module, &mut Unstructured::new(&bytes));
-    let text = ir::print(&module);
-    match buffer.get_mut(..text.len()).filter(|_| text.len() <= max_size) {
-        Some(room) => {
-            room.copy_from_slice(text.as_bytes());
-            text.len()
-        }
-        None => size.min(max_size),
-    }
+    store(&ir::print(&module), buffer, max_size).unwrap_or(size.min(max_size))
+}
+
+/// The same for [`verifier`]: the mutant can be read, but need not be valid.
+pub fn damage_in_place(buffer: &mut [u8], size: usize, max_size: usize, seed: u64) -> usize {
+    const ATTEMPTS: usize = 8;
+    let bytes = generator::bytes_from_seed(seed);
+    let given = String::from_utf8_lossy(&buffer[..size]);
+    let text = if given.contains('@') {
+        given.into_owned()
+    } else {
+        ir::print(&generated(&bytes, max_size))
+    };
+    let mut u = Unstructured::new(&bytes);
+    (0..ATTEMPTS)
+        .filter_map(|_| damage::damage(&text, &mut u).ok())
+        .find(|mutant| *mutant != text && ir::read(mutant.as_bytes()).is_ok())
+        .and_then(|mutant| store(&mutant, buffer, max_size))
+        .unwrap_or(size.min(max_size))
+}
+
+/// A module whose text is likely to fit in `max_size` bytes.
+fn generated(bytes: &[u8], max_size: usize) -> Module {
+    Case::from_bytes(&bytes[..bytes.len().min(max_size / 8)]).source
+}
+
+/// Puts the text at the start of the buffer and gives its size, if it fits.
+fn store(text: &str, buffer: &mut [u8], max_size: usize) -> Option<usize> {
+    let room = buffer.get_mut(..text.len()).filter(|room| room.len() <= max_size)?;
+    room.copy_from_slice(text.as_bytes());
+    Some(text.len())
 }
 
 /// The fault that `OPTWITNESS_INJECT` names, with which a fuzz target can be shown to turn red.
@@ -103,10 +150,19 @@ fn read_valid(text: &[u8]) -> Option<Module> {
     ir::read(text).ok().filter(|module| ir::verify(module).is_ok())
 }
 
-fn keeps_behaviour(case: &Case) -> Result<(), Violation> {
+fn under_all_passes(source: Module, fault: Option<&'static Fault>) -> Case {
+    let mut pipeline = Pipeline { passes: Pass::ALL.to_vec(), fault, ..Pipeline::default() };
+    pipeline.options.set("force-specialization").expect("the flag exists");
+    Case { source, pipeline, measured: false }
+}
+
+fn trial(case: &Case, options: &oracle::Options) -> Trial {
     let optimizer = Optimizer::Reference(case.pipeline.clone());
-    let trial = Trial::run(&optimizer, &case.source, None, &oracle::Options::campaign())
-        .expect("the reference passes always start");
+    Trial::run(&optimizer, &case.source, None, options).expect("the reference passes always start")
+}
+
+fn keeps_behaviour(case: &Case) -> Result<(), Violation> {
+    let trial = trial(case, &oracle::Options::campaign());
     trial.symptom().map_or(Ok(()), |_| {
         Err(Violation::new(&trial.describe(&case.source, None), format_args!("{case:?}")))
     })
@@ -118,12 +174,15 @@ fn valid(module: &Module, maker: &str) -> Result<(), Violation> {
     })
 }
 
+fn read_back(printed: &str) -> Result<Module, Violation> {
+    let module = ir::read(printed.as_bytes())
+        .map_err(|error| Violation::new(&error.render("printed.ll", printed, false), printed))?;
+    valid(&module, "reading what was printed").map(|()| module)
+}
+
 fn reprints(module: &Module) -> Result<(), Violation> {
     let text = ir::print(module);
-    let again = ir::read(text.as_bytes()).map_err(|error| {
-        Violation::new(&error.render("printed.ll", text.as_bytes(), false), &text)
-    })?;
-    valid(&again, "reading what was printed")?;
+    let again = read_back(&text)?;
     match ir::print(&again).lines().zip(text.lines().chain([""])).find(|(new, old)| new != old) {
         Some((new, old)) => Err(Violation::new(
             &format!("printed again, this line:\n{old}\nbecomes:\n{new}"),
@@ -144,5 +203,29 @@ fn shown(errors: &[ir::Diagnostic], text: &[u8]) -> Result<(), Violation> {
             String::from_utf8_lossy(text),
         )),
         None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damaged_modules_read_and_those_that_verify_can_be_trusted() {
+        const MAX_SIZE: usize = 1 << 14;
+        let (mut accepted, mut rejected) = (0, 0);
+        for chain in 0..60 {
+            let (mut buffer, mut size) = (vec![0; MAX_SIZE], 0);
+            for step in 0..5 {
+                size = damage_in_place(&mut buffer, size, MAX_SIZE, chain * 5 + step);
+                verifier(&buffer[..size]).unwrap();
+                match ir::read(&buffer[..size]).map(|module| ir::verify(&module)) {
+                    Ok(Ok(())) => accepted += 1,
+                    Ok(Err(_)) => rejected += 1,
+                    Err(_) => {}
+                }
+            }
+        }
+        assert!(accepted >= 75 && rejected >= 75, "{accepted} valid, {rejected} invalid, of 300");
     }
 }
