@@ -144,7 +144,11 @@ impl<'a> Pointees<'a> {
         let module = self.module;
         let content = match global {
             GlobalId::Variable(id) => self.of_type(module.variables[id].ty, true),
-            GlobalId::Alias(id) => self.of_type(module.aliases[id].ty, true),
+            GlobalId::Alias(id) => match module.aliases[id].ty {
+                // No typed pointer can point to these.
+                TypeId::LABEL | TypeId::METADATA | TypeId::TOKEN => self.of_type(TypeId::I8, true),
+                ty => self.of_type(ty, true),
+            },
             GlobalId::Function(id) => self.declare_function(id, &module.functions[id]),
         };
         self.contents.insert(global, content);

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::typing::Operand;
 use super::{Check, Verifier, require};
-use crate::{ConstData, ConstId, Constant, Op, Type, TypeId};
+use crate::{ConstData, ConstId, Constant, GlobalId, Op, Type, TypeId};
 
 impl Verifier<'_> {
     /// Checks a constant and all that it is built from. Each fault is reported only at its first use.
@@ -55,6 +55,9 @@ impl Verifier<'_> {
             }
             (&Constant::Global(global), &Type::Ptr(space)) => {
                 require!(module.contains(global), "this uses a global that was removed");
+                let is_intrinsic = matches!(global, GlobalId::Function(_))
+                    && module.name_of(global).starts_with(b"llvm.");
+                require!(!is_intrinsic, "an intrinsic can only be called");
                 let own = module.symbol(global).address_space;
                 require!(
                     space == own,

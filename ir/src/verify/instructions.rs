@@ -17,29 +17,7 @@ impl Verifier<'_> {
                 Operand { ty: function.type_of(self.ctx, value), constant: value.as_const() };
             require!(operand.ty != TypeId::VOID, "this uses an instruction that has no result");
             if let Some(constant) = operand.constant {
-                self.constant(constant)?;
-                let only_callable = match self.ctx[constant].kind {
-                    Constant::Global(GlobalId::Function(id)) => {
-                        require!(
-                            self.module.contains(id.into()),
-                            "this uses a function that was removed"
-                        );
-                        self.module.name_of(id).starts_with(b"llvm.")
-                            && inst.call().is_none_or(|call| call.bundles.is_empty())
-                    }
-                    Constant::Metadata(_) => {
-                        require!(
-                            inst.call().is_some() || inst.is_pad(),
-                            "only a call or a pad can take metadata"
-                        );
-                        false
-                    }
-                    ref kind => matches!(kind, Constant::Asm(_)),
-                };
-                require!(
-                    !only_callable || index == 0 && inst.call().is_some(),
-                    "an intrinsic or `asm` can only be called"
-                );
+                self.constant_operand(inst, index, constant)?;
             }
             operands.push(operand);
         }
@@ -85,6 +63,34 @@ impl Verifier<'_> {
             op => self.pure_operation(op, inst.ty, &operands)?,
         }
         inst.metadata.0.iter().try_for_each(|&(kind, node)| self.attachment(inst, kind, node))
+    }
+
+    /// Some constants are no values, and may stand only in a call.
+    #[inline]
+    fn constant_operand(&mut self, inst: &Inst, index: usize, constant: ConstId) -> Check {
+        let is_callee = || index == 0 && inst.call().is_some();
+        match self.ctx[constant].kind {
+            Constant::Global(GlobalId::Function(id)) => {
+                // A constant is reported only at its first use, but a call relies on its callee.
+                require!(self.module.contains(id.into()), "this uses a global that was removed");
+                if self.module.name_of(id).starts_with(b"llvm.") {
+                    let may_be_bundled = inst.call().is_some_and(|call| !call.bundles.is_empty());
+                    require!(is_callee() || may_be_bundled, "an intrinsic can only be called");
+                    return Ok(());
+                }
+            }
+            Constant::Asm(_) => {
+                require!(is_callee(), "`asm` can only be called");
+            }
+            Constant::Metadata(_) => {
+                require!(
+                    inst.call().is_some() || inst.is_pad(),
+                    "only a call or a pad can take metadata"
+                );
+            }
+            _ => {}
+        }
+        self.constant(constant)
     }
 
     fn block_count(&self, inst: &Inst) -> Check {

@@ -40,6 +40,12 @@ fn typed_pointers_keep_calls_direct_and_globals_plain() {
     );
 }
 
+#[test]
+fn an_alias_of_what_no_pointer_can_point_to_is_of_bytes() {
+    let text = written("@g = global i8 0\n@a = alias label, ptr @g", 14);
+    assert_contains(&text, &["@a = alias i8, i8* @g"]);
+}
+
 const CONFLICTS: &str = "
 define ptr @f(ptr %self, ptr %make) personality ptr @f {
   store ptr %self, ptr %self

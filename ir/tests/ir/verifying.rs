@@ -206,6 +206,14 @@ const INVALID: &[(&str, &str)] = &[
         "`@llvm.masked.scatter.v1i8.v2p0` cannot have the type",
     ),
     ("%a = va_arg metadata !{}, i32\nret i32 0", "only a call or a pad can take metadata"),
+    (
+        "declare void @llvm.trap()\ndefine ptr @g() {\nret ptr @llvm.trap\n}",
+        "an intrinsic can only be called",
+    ),
+    (
+        "@g = global ptr getelementptr (i8, ptr @llvm.trap, i8 1)\ndeclare void @llvm.trap()",
+        "an intrinsic can only be called",
+    ),
 ];
 
 /// What looks wrong, and LLVM accepts.
