@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 
 use super::lexer::Kind;
 use super::parser::{Parser, Result};
-use crate::spellings::{self, ACCESSES, CAPTURES, FLOAT_CLASSES, lookup};
+use crate::spellings::{self, ACCESSES, ALL_FLOAT_CLASSES, CAPTURES, FLOAT_CLASSES, lookup};
 use crate::{
-    Attr, AttrKind, AttrsId, CallingConv, Captures, Location, MemoryEffects, ModRef, Name, TypeId,
+    Attr, AttrKind, AttrsId, CallingConv, Captures, ConstId, Location, MemoryEffects, ModRef, Name,
+    TypeId,
 };
 
 /// The attributes of a function or call. `align` among them is the function's own alignment.
@@ -202,7 +203,7 @@ impl Parser<'_> {
         })
     }
 
-    fn range_bound(&mut self, ty: TypeId) -> Result<crate::ConstId> {
+    fn range_bound(&mut self, ty: TypeId) -> Result<ConstId> {
         if self.token.kind == Kind::Integer || self.word.starts_with("u0x") {
             self.constant(ty)
         } else {
@@ -216,7 +217,7 @@ impl Parser<'_> {
         while !self.at(b')') {
             mask |= self.keyword(|word| lookup(FLOAT_CLASSES, word), "a class of floats")?;
         }
-        if (1..=0x3FF).contains(&mask) {
+        if (1..=ALL_FLOAT_CLASSES).contains(&mask) {
             Ok(mask)
         } else {
             Err(self.error(first, "this is no set of float classes"))

@@ -2,7 +2,7 @@
 
 use super::lexer::{Kind, Lexer, Token};
 use super::parser::{Key, Parser, Result};
-use crate::{Alias, ConstId, DataLayout, Function, GlobalId, Symbol, TypeId, Variable};
+use crate::{Alias, ConstId, DataLayout, Function, GlobalId, Name, Symbol, TypeId, Variable};
 
 #[derive(Clone, Copy)]
 enum Sort {
@@ -72,11 +72,11 @@ impl Parser<'_> {
     pub(super) fn outline(&mut self) -> Result<()> {
         let outline = Outline::scan(self.text);
 
-        let mut has_layout = false;
         for &start in &outline.targets {
-            has_layout |= self.ahead(start, Self::target)?;
+            self.ahead(start, Self::target)?;
         }
-        if !has_layout
+        // An empty layout is the same as none.
+        if self.module.layout.text().is_empty()
             && let Some(triple) = self.module.triple
             && let Some(layout) = DataLayout::of_triple(&self.module.ctx[triple].to_string())
         {
@@ -122,7 +122,7 @@ impl Parser<'_> {
                 module.add_function(Function::new(&module.ctx, symbol, signature)).into()
             }
         };
-        if key != Key::Name(crate::Name::EMPTY) {
+        if key != Key::Name(Name::EMPTY) {
             self.globals.insert(key, global);
         }
         self.definitions.insert(token.start, global);

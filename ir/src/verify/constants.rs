@@ -1,11 +1,11 @@
-//! Constants. The reader makes only well-formed ones, but passes and generators build their own.
+//! Constants. The reader checks little more than literals, and passes and generators build their own.
 
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::typing::Operand;
 use super::{Check, Verifier, require};
-use crate::{ConstData, ConstId, Constant, Op, Type, TypeId};
+use crate::{ConstData, ConstId, Constant, GlobalId, Op, Type, TypeId};
 
 impl Verifier<'_> {
     /// Checks a constant and all that it is built from. Each fault is reported only at its first use.
@@ -55,6 +55,9 @@ impl Verifier<'_> {
             }
             (&Constant::Global(global), &Type::Ptr(space)) => {
                 require!(module.contains(global), "this uses a global that was removed");
+                let is_intrinsic = matches!(global, GlobalId::Function(_))
+                    && module.name_of(global).starts_with(b"llvm.");
+                require!(!is_intrinsic, "an intrinsic can only be called");
                 let own = module.symbol(global).address_space;
                 require!(
                     space == own,
@@ -66,6 +69,20 @@ impl Verifier<'_> {
             (&Constant::BlockAddress(function, block), Type::Ptr(_)) => {
                 let entry = module.functions.get(function).and_then(|function| function.entry());
                 require!(entry != Some(block), "the address of an entry block cannot be taken");
+                true
+            }
+            (Constant::Wrapped { keyword, operands }, Type::Ptr(_))
+                if ctx[*keyword] == "ptrauth" =>
+            {
+                let fits = |(index, &operand): (usize, &ConstId)| match index {
+                    1 => ctx[operand].ty == TypeId::I32,
+                    2 => ctx[operand].ty == TypeId::I64,
+                    _ => ctx.is_pointer(ctx[operand].ty),
+                };
+                require!(
+                    (2..=5).contains(&operands.len()) && operands.iter().enumerate().all(fits),
+                    "`ptrauth` takes a pointer and an `i32`, and may take an `i64` and two pointers"
+                );
                 true
             }
             (Constant::Wrapped { .. } | Constant::Asm(_), Type::Ptr(_)) => true,

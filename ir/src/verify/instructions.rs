@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::flow::Place;
 use super::typing::{Operand, holds_floats};
 use super::{Check, Verifier, require};
-use crate::{Access, Constant, Flags, Function, GlobalId, Inst, Op, Ordering, RmwOp, Type, TypeId};
+use crate::{
+    Access, ConstId, Constant, Function, GlobalId, Inst, Op, Ordering, RmwOp, Type, TypeId,
+};
 
 impl Verifier<'_> {
     pub(super) fn instruction(&mut self, function: &Function, inst: &Inst, place: Place) -> Check {
@@ -15,22 +17,7 @@ impl Verifier<'_> {
                 Operand { ty: function.type_of(self.ctx, value), constant: value.as_const() };
             require!(operand.ty != TypeId::VOID, "this uses an instruction that has no result");
             if let Some(constant) = operand.constant {
-                self.constant(constant)?;
-                let only_callable = match self.ctx[constant].kind {
-                    Constant::Global(GlobalId::Function(id)) => {
-                        require!(
-                            self.module.contains(id.into()),
-                            "this uses a function that was removed"
-                        );
-                        self.module.name_of(id).starts_with(b"llvm.")
-                            && inst.call().is_none_or(|call| call.bundles.is_empty())
-                    }
-                    ref kind => matches!(kind, Constant::Asm(_)),
-                };
-                require!(
-                    !only_callable || index == 0 && inst.call().is_some(),
-                    "an intrinsic or `asm` can only be called"
-                );
+                self.constant_operand(inst, index, constant)?;
             }
             operands.push(operand);
         }
@@ -78,6 +65,34 @@ impl Verifier<'_> {
         inst.metadata.0.iter().try_for_each(|&(kind, node)| self.attachment(inst, kind, node))
     }
 
+    /// Some constants are no values, and may stand only in a call.
+    #[inline]
+    fn constant_operand(&mut self, inst: &Inst, index: usize, constant: ConstId) -> Check {
+        let is_callee = || index == 0 && inst.call().is_some();
+        match self.ctx[constant].kind {
+            Constant::Global(GlobalId::Function(id)) => {
+                // A constant is reported only at its first use, but a call relies on its callee.
+                require!(self.module.contains(id.into()), "this uses a global that was removed");
+                if self.module.name_of(id).starts_with(b"llvm.") {
+                    let may_be_bundled = inst.call().is_some_and(|call| !call.bundles.is_empty());
+                    require!(is_callee() || may_be_bundled, "an intrinsic can only be called");
+                    return Ok(());
+                }
+            }
+            Constant::Asm(_) => {
+                require!(is_callee(), "`asm` can only be called");
+            }
+            Constant::Metadata(_) => {
+                require!(
+                    inst.call().is_some() || inst.is_pad(),
+                    "only a call or a pad can take metadata"
+                );
+            }
+            _ => {}
+        }
+        self.constant(constant)
+    }
+
     fn block_count(&self, inst: &Inst) -> Check {
         let (blocks, operands) = (inst.blocks.len(), inst.operands.len());
         let fits = match inst.op {
@@ -95,7 +110,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn wrong_operands(&self, inst: &Inst) -> Check {
+    pub(super) fn wrong_operands(&self, inst: &Inst) -> Check {
         Err(format!("`{}` cannot have {} operands", inst.op.keyword(), inst.operands.len()))
     }
 
@@ -119,7 +134,7 @@ impl Verifier<'_> {
                 let mut values = SmallVec::<[_; 16]>::new();
                 for case in cases {
                     self.require_type("a case", case.ty, condition.ty)?;
-                    let is_number = |&value: &crate::ConstId| {
+                    let is_number = |&value: &ConstId| {
                         matches!(self.ctx[value].kind, Constant::Int(_) | Constant::WideInt(_))
                     };
                     values.push(
@@ -242,41 +257,6 @@ impl Verifier<'_> {
                 );
                 self.require_type("the result", inst.ty, value.ty)?;
                 self.access(access, value.ty, pointer, &[Ordering::Unordered])
-            }
-            _ => self.wrong_operands(inst),
-        }
-    }
-
-    fn exception_handling(&self, function: &Function, inst: &Inst, operands: &[Operand]) -> Check {
-        require!(
-            function.personality.is_some(),
-            "`{}` needs a function with a personality",
-            inst.op.keyword()
-        );
-        match (&inst.op, operands) {
-            (Op::Resume, [_]) => self.require_type("the result", inst.ty, TypeId::VOID),
-            (Op::LandingPad(clauses), _) if clauses.len() == operands.len() => {
-                require!(
-                    inst.flags.contains(Flags::CLEANUP) || !clauses.is_empty(),
-                    "a `landingpad` needs a clause or `cleanup`"
-                );
-                for (clause, operand) in clauses.iter().zip(operands) {
-                    let fits = match clause {
-                        crate::Clause::Catch => self.ctx.is_pointer(operand.ty),
-                        crate::Clause::Filter => matches!(self.ctx[operand.ty], Type::Array { .. }),
-                    };
-                    require!(
-                        fits && operand.constant.is_some(),
-                        "`{}` cannot take this {}",
-                        clause.keyword(),
-                        self.show(operand.ty)
-                    );
-                }
-                Ok(())
-            }
-            (Op::CatchPad | Op::CleanupPad, [pad, ..])
-            | (Op::CatchSwitch { .. } | Op::CatchRet | Op::CleanupRet, [pad]) => {
-                self.require_type("the pad", pad.ty, TypeId::TOKEN)
             }
             _ => self.wrong_operands(inst),
         }

@@ -4,21 +4,28 @@
 //! It must never reject what LLVM accepts, since invalid output counts against an optimizer. So
 //! rules that LLVM only warns about, such as those for debug information, are left out.
 
+mod aliases;
 mod attributes;
 mod calls;
 mod constants;
+mod exceptions;
 mod flow;
 mod globals;
 mod instructions;
+mod intrinsics;
 mod metadata;
+mod sizes;
 mod typing;
 
 use cranelift_entity::SecondaryMap;
 
 use crate::diagnostic::shortened;
+use crate::intrinsics::Intrinsic;
 use crate::{
-    AttrsId, ConstId, Context, Diagnostic, Dialect, FuncId, GlobalId, InstId, Module, Type, TypeId,
+    AttrsId, ConstId, Context, Diagnostic, Dialect, FuncId, Function, GlobalId, InstId, Module,
+    TypeId,
 };
+use sizes::Size;
 
 /// After this many, more errors tell nothing new, and each takes time to describe.
 const MAX_ERRORS: usize = 50;
@@ -30,19 +37,15 @@ pub fn verify(module: &Module) -> Result<(), Vec<Diagnostic>> {
 
 /// Checks a module, without the rules that came after the given release.
 pub fn verify_for(module: &Module, dialect: Dialect) -> Result<(), Vec<Diagnostic>> {
-    let mut verifier = Verifier {
-        module,
-        ctx: &module.ctx,
-        release: dialect.release(),
-        errors: Vec::new(),
-        seen_constants: vec![false; module.ctx.const_count()],
-        pending_constants: Vec::new(),
-        seen_function_attrs: SecondaryMap::new(),
-        sized: SecondaryMap::new(),
-        seen_intrinsics: SecondaryMap::new(),
-    };
+    let mut verifier = Verifier::new(module, dialect);
+    verifier.seen_constants = vec![false; module.ctx.const_count()];
     verifier.globals();
     if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors) }
+}
+
+/// Whether the attributes in a function's header keep the rules.
+pub(crate) fn has_valid_attributes(module: &Module, function: &Function) -> bool {
+    Verifier::new(module, Dialect::LATEST).header_attributes(function).is_ok()
 }
 
 /// A rule's verdict: nothing, or what is wrong.
@@ -68,11 +71,26 @@ struct Verifier<'a> {
     seen_constants: Vec<bool>,
     pending_constants: Vec<ConstId>,
     seen_function_attrs: SecondaryMap<AttrsId, bool>,
-    sized: SecondaryMap<TypeId, Option<bool>>,
-    seen_intrinsics: SecondaryMap<FuncId, Option<Option<crate::intrinsics::Intrinsic>>>,
+    sizes: SecondaryMap<TypeId, Option<Size>>,
+    seen_intrinsics: SecondaryMap<FuncId, Option<Option<Intrinsic>>>,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    /// One that has no room for constants yet.
+    fn new(module: &'a Module, dialect: Dialect) -> Self {
+        Self {
+            module,
+            ctx: &module.ctx,
+            release: dialect.release(),
+            errors: Vec::new(),
+            seen_constants: Vec::new(),
+            pending_constants: Vec::new(),
+            seen_function_attrs: SecondaryMap::new(),
+            sizes: SecondaryMap::new(),
+            seen_intrinsics: SecondaryMap::new(),
+        }
+    }
+
     fn report_global(&mut self, global: GlobalId, check: Check) {
         if let Err(message) = check
             && self.errors.len() < MAX_ERRORS
@@ -108,34 +126,6 @@ impl Verifier<'_> {
 
     fn show(&self, ty: TypeId) -> String {
         format!("`{}`", shortened(crate::print_type(self.ctx, ty)))
-    }
-
-    /// Whether values of the type can be in memory.
-    fn is_sized(&mut self, ty: TypeId) -> bool {
-        let ctx = self.ctx;
-        match ctx[ty] {
-            Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Vector { .. } | Type::Other(_) => {
-                return true;
-            }
-            Type::Void | Type::Function(_) | Type::Label | Type::Metadata | Type::Token => {
-                return false;
-            }
-            Type::Named { .. } if ctx.struct_body(ty).is_none() => return false,
-            Type::Array { .. } | Type::Struct(_) | Type::Named { .. } => {}
-        }
-        self.sized[ty].unwrap_or_else(|| {
-            // So a type that contains itself has no size.
-            self.sized[ty] = Some(false);
-            *{
-                let sized = ctx.members(ty).iter().all(|&member| self.is_sized(member));
-                self.sized[ty].insert(sized)
-            }
-        })
-    }
-
-    fn require_sized(&mut self, ty: TypeId) -> Check {
-        require!(self.is_sized(ty), "{} has no size", self.show(ty));
-        Ok(())
     }
 
     #[inline]
