@@ -6,6 +6,7 @@
 
 use crate::Config;
 use crate::dice::Tape;
+use crate::pass::Pass;
 
 /// Declares the features, each with the percentage of cases that have it.
 macro_rules! features {
@@ -102,40 +103,6 @@ features! {
 
 /// The bytes at the start of the input that choose the features, one each.
 pub(crate) const FEATURE_BYTES: usize = 64;
-
-/// A pass that a case can be aimed at.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pass {
-    IpConstProp,
-    IpSccp,
-    Specialization,
-    MemOpt,
-    ShrinkWrap,
-}
-
-impl Pass {
-    pub const ALL: [Self; 5] =
-        [Self::IpConstProp, Self::IpSccp, Self::Specialization, Self::MemOpt, Self::ShrinkWrap];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::IpConstProp => "ipconstprop",
-            Self::IpSccp => "ipsccp",
-            Self::Specialization => "function-specialization",
-            Self::MemOpt => "pgo-memop-opt",
-            Self::ShrinkWrap => "libcalls-shrinkwrap",
-        }
-    }
-
-    /// What a module must have for the pass to do anything.
-    fn needs(self) -> &'static [Feature] {
-        match self {
-            Self::IpConstProp | Self::IpSccp | Self::Specialization => &[],
-            Self::MemOpt => &[Feature::Memops, Feature::Profiles, Feature::Pointers],
-            Self::ShrinkWrap => &[Feature::Libm, Feature::Floats],
-        }
-    }
-}
 
 /// What a program cannot have if it is to do the same on every implementation.
 const NOT_STANDALONE: &[Feature] = &[

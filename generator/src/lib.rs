@@ -10,6 +10,7 @@ mod dice;
 mod features;
 mod mutate;
 mod numbers;
+mod pass;
 mod pipeline;
 mod profile;
 mod target;
@@ -20,8 +21,9 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::{RECORD, Tape};
-use crate::features::{Feature, Features, Pass};
+use crate::features::{Feature, Features};
 pub use crate::mutate::{mutate, mutate_for};
+use crate::pass::Pass;
 
 /// The most bytes that [`generate`] reads.
 pub const INPUT_LEN: usize = build::RECORDS * RECORD;

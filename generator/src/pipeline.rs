@@ -1,7 +1,7 @@
 //! The order of the passes and their flags, which are part of a case.
 
 use crate::dice::Dice;
-use crate::features::Pass;
+use crate::pass::Pass;
 
 /// The focus, alone or among other passes of the aim. A pass may come twice.
 pub(crate) fn passes(dice: &mut Dice, focus: Pass, aim: &[Pass]) -> Vec<Pass> {

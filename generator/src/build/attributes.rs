@@ -30,6 +30,12 @@ const HINTS: &[&[AttrKind]] = &[
     &[AttrKind::NullPointerIsValid],
 ];
 
+fn dereferenceable(flow: &PointerFlow) -> Attr {
+    let kind =
+        if flow.nullable { AttrKind::DereferenceableOrNull } else { AttrKind::Dereferenceable };
+    Attr::Int(kind, flow.size)
+}
+
 impl Generator<'_> {
     /// The attributes that say how arguments are passed.
     pub(super) fn abi_attributes(&mut self, params: &[Contract]) -> AttrList {
@@ -59,7 +65,23 @@ impl Generator<'_> {
         ))
     }
 
-    /// Adds `attr` to `attrs`, that often, if it `holds` and the case makes promises.
+    /// Attaches a tuple of constants to the last instruction.
+    pub(super) fn annotate_last(&mut self, kind: Name, operands: &[ConstId]) {
+        let node = self.module.ctx.tuple(operands.iter().copied().map(Md::Const).collect());
+        self.last_inst().metadata.set(kind, node);
+    }
+
+    /// The attributes of a function that always returns and touches only this memory.
+    pub(super) fn well_behaved(&mut self, memory: MemoryEffects) -> AttrsId {
+        let attrs = [
+            Attr::Memory(memory),
+            Attr::Flag(AttrKind::NoUnwind),
+            Attr::Flag(AttrKind::WillReturn),
+        ];
+        self.module.ctx.intern_attrs(attrs)
+    }
+
+    /// Adds `attr` to `attrs`, `percent` times in a hundred, if it `holds` and the case makes promises.
     fn promise(&mut self, attrs: &mut Attrs, holds: bool, percent: u64, attr: Attr) {
         if self.uses(Feature::Promises, percent) && holds {
             attrs.push(attr);
@@ -85,12 +107,7 @@ impl Generator<'_> {
                 }
             }
             Contract::Pointer(flow) if flow.passing != Passing::ByVal => {
-                let kind = if flow.nullable {
-                    AttrKind::DereferenceableOrNull
-                } else {
-                    AttrKind::Dereferenceable
-                };
-                self.promise(&mut attrs, true, 40, Attr::Int(kind, flow.size));
+                self.promise(&mut attrs, true, 40, dereferenceable(flow));
                 self.promise(&mut attrs, !flow.nullable, 35, Attr::Flag(AttrKind::NonNull));
                 self.promise(&mut attrs, true, 25, Attr::Int(AttrKind::Align, flow.align()));
             }
@@ -108,12 +125,8 @@ impl Generator<'_> {
         }
         if visible && flow.passing != Passing::ByVal && self.dice.chance(80) {
             // Otherwise most buffers that the world outside passes would be too short.
-            let kind = if flow.nullable {
-                AttrKind::DereferenceableOrNull
-            } else {
-                AttrKind::Dereferenceable
-            };
-            attrs.extend([Attr::Int(kind, flow.size), Attr::Int(AttrKind::Align, flow.align())]);
+
+            attrs.extend([dereferenceable(flow), Attr::Int(AttrKind::Align, flow.align())]);
         }
         let kind = if flow.access.is_empty() { AttrKind::ReadNone } else { AttrKind::ReadOnly };
         self.promise(attrs, !flow.access.contains(ModRef::WRITE), 80, Attr::Flag(kind));
@@ -226,8 +239,7 @@ impl Generator<'_> {
             Ty::Int(5..=64) => {
                 let (low, high) = self.range_of(&flow).expect("the flow is a range");
                 if self.llvm < 19 || self.last_inst().call().is_none() || self.dice.chance(30) {
-                    let range = self.module.ctx.tuple(vec![Md::Const(low), Md::Const(high)]);
-                    self.last_inst().metadata.set(Name::RANGE, range);
+                    self.annotate_last(Name::RANGE, &[low, high]);
                     return val.loose_if(true);
                 }
                 Attr::Range(low, high)

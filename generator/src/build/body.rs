@@ -11,7 +11,8 @@ use super::effects::{Effects, Footprint};
 use super::observe::Sink;
 use super::pointer::{Pointer, Roots};
 use super::value::Val;
-use crate::features::{Feature, Pass};
+use crate::features::Feature;
+use crate::pass::Pass;
 use crate::profile;
 
 /// The function that is being built.
@@ -35,7 +36,7 @@ pub(super) struct Frame {
     pub repeats: u32,
     pub cost: u32,
     pub recursive_calls: u32,
-    /// Whether some return breaks the promise of a result that echoes a parameter.
+    /// Whether some `ret` follows a `musttail` call, whose result keeps fewer promises than the function's own.
     pub tail_called: bool,
     /// Whether a callee can reach the stack through a global just now.
     pub stack_escaped: bool,
@@ -148,7 +149,7 @@ impl Generator<'_> {
         Builder::new(&mut self.module.ctx, &mut self.frame.function, self.frame.block)
     }
 
-    /// The instruction that made a value, or whatever was added last.
+    /// The instruction that was added last, in whichever block.
     pub(super) fn last_inst(&mut self) -> &mut Inst {
         self.frame.function.insts.last_mut().expect("an instruction was just added").1
     }
@@ -284,7 +285,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Perhaps adds a way out just before the last, so that the result is a meeting of two values.
+    /// Perhaps adds a `ret` just before the final one, so that the result is a meeting of two values.
     fn second_return(&mut self) {
         let plan = &self.plans[self.frame.plan];
         let percent = if plan.result.is_some_and(|result| result.is_loose()) { 85 } else { 30 };

@@ -10,7 +10,8 @@ use super::Generator;
 use super::call::Callee;
 use super::pointer::{Pointer, Roots};
 use super::value::{Ty, Val};
-use crate::features::{Feature, Pass};
+use crate::features::Feature;
+use crate::pass::Pass;
 
 /// How the values at a crossing vary.
 #[derive(Clone, Copy, PartialEq, Eq)]

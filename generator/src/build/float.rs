@@ -1,6 +1,6 @@
 //! Floating-point arithmetic, conversions and intrinsics.
 
-use ir::{BinaryOp, CastOp, Flags, FloatKind, Inst, Op};
+use ir::{BinaryOp, CastOp, Flags, Inst, Op};
 
 use super::Generator;
 use super::value::{Ty, Val};
@@ -37,9 +37,8 @@ impl Generator<'_> {
             }
             1..=2 => self.float_to_int(left),
             3 => {
-                let to =
-                    self.dice.pick(&[FloatKind::Float, FloatKind::Double, self.target.long_double]);
-                self.convert(left, Ty::Float(to))
+                let to = self.c_float_type();
+                self.convert(left, to)
             }
             4..=5 if self.has(Feature::Intrinsics) => self.float_intrinsic(left)?,
             _ => {

@@ -8,7 +8,8 @@ use super::contract::{Contract, Passing, PointerFlow, Shape};
 use super::pointer::{Pointer, Roots};
 use super::value::Ty;
 use super::{CELLS, FIRST_CELL_RECORD, FIRST_OBJECT_RECORD, Generator, OBJECTS};
-use crate::features::{Feature, Pass};
+use crate::features::Feature;
+use crate::pass::Pass;
 
 /// A variable, or a constant table, that is only loaded and stored, always under one contract.
 #[derive(Clone, Copy)]

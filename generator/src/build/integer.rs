@@ -7,7 +7,7 @@ use super::value::{Ty, Val};
 use crate::features::Feature;
 use crate::numbers::{mask, sign_extend};
 
-/// What the operation gives on two guesses. It need not be exact above 64 bits.
+/// What the operation gives on an edge of each operand. It need not be exact above 64 bits.
 fn guess(op: BinaryOp, left: u64, right: u64, width: u32) -> u64 {
     let (signed_left, signed_right) =
         (sign_extend(left, width) as i64, sign_extend(right, width) as i64);
@@ -148,11 +148,6 @@ impl Generator<'_> {
         };
         self.last_inst().flags |= flags;
         val.loose_if(!certain.contains(flags))
-    }
-
-    /// `flags`, if the release has them.
-    pub(super) fn flags_since(&self, release: u8, flags: Flags) -> Flags {
-        if self.llvm >= release { flags } else { Flags::empty() }
     }
 
     /// A constant, or one time in three a value, to combine with `left`.

@@ -2,10 +2,10 @@
 
 use std::f64::consts::{LN_2, LOG10_2};
 
-use ir::{Attr, AttrKind, FloatKind, InstId, Location, MemoryEffects, ModRef, TypeId, Value};
+use ir::{FloatKind, InstId, Location, MemoryEffects, ModRef, TypeId, Value};
 
 use super::Generator;
-use super::plan::Lookalike;
+use super::signature::Lookalike;
 use super::value::{Ty, Val};
 use crate::features::Feature;
 use crate::numbers;
@@ -77,17 +77,12 @@ impl Generator<'_> {
     fn libm_name(&mut self, base: &str, ty: Ty) -> String {
         let long =
             Ty::Float(self.target.long_double) == ty && (ty != Ty::DOUBLE || self.dice.chance(50));
-        [
-            base,
-            if long {
-                "l"
-            } else if ty == Ty::DOUBLE {
-                ""
-            } else {
-                "f"
-            },
-        ]
-        .concat()
+        let suffix = match ty {
+            _ if long => "l",
+            Ty::DOUBLE => "",
+            _ => "f",
+        };
+        [base, suffix].concat()
     }
 
     /// A name from the library that has this type.
@@ -186,11 +181,7 @@ impl Generator<'_> {
 
     pub(super) fn libm_call(&mut self) -> Option<()> {
         self.frame.is_free().then_some(())?;
-        let any = Ty::Float(self.dice.pick(&[
-            FloatKind::Float,
-            FloatKind::Double,
-            self.target.long_double,
-        ]));
+        let any = self.c_float_type();
         let ty = if self.dice.chance(40) { self.float_type() } else { any };
         // Edges that differ from format to format give more room for mistakes.
         let (base, edges) = match self.dice.pick(FUNCTIONS) {
@@ -242,12 +233,7 @@ impl Generator<'_> {
                 21.. => MemoryEffects::NONE.with(Location::Errno, ModRef::WRITE),
                 _ => MemoryEffects::everywhere(ModRef::WRITE),
             };
-            let attrs = [
-                Attr::Memory(memory),
-                Attr::Flag(AttrKind::NoUnwind),
-                Attr::Flag(AttrKind::WillReturn),
-            ];
-            let attrs = self.module.ctx.intern_attrs(attrs);
+            let attrs = self.well_behaved(memory);
             self.last_inst().call_mut().expect("a call").attrs.function = attrs;
         }
         self.perhaps_no_builtin();

@@ -4,8 +4,8 @@
 //! be merged.
 
 use ir::{
-    Attr, AttrKind, Call, ConstId, FuncId, Function, Inst, InstId, Linkage, MemoryEffects, ModRef,
-    Op, TypeId, Value, Variable,
+    Attr, AttrKind, Call, FuncId, Function, Inst, InstId, Linkage, MemoryEffects, ModRef, Op,
+    TypeId, Value, Variable,
 };
 use smallvec::SmallVec;
 
@@ -143,12 +143,7 @@ impl Generator<'_> {
         if roll < 3 {
             let arg = self.operand(Ty::I32, false).value;
             let callee = self.declare_for("unknown.pure", TypeId::I32, &[arg]);
-            let attrs = [
-                Attr::Memory(MemoryEffects::NONE),
-                Attr::Flag(AttrKind::NoUnwind),
-                Attr::Flag(AttrKind::WillReturn),
-            ];
-            self.module.functions[callee].attrs.function = self.module.ctx.intern_attrs(attrs);
+            self.module.functions[callee].attrs.function = self.well_behaved(MemoryEffects::NONE);
             let result = self.call_declared(callee, &[arg]);
             self.frame.effects.opaque = true;
             self.offer(Val::new(result, Ty::I32));
@@ -178,12 +173,6 @@ impl Generator<'_> {
         self.frame.effects.include(Effects::worst(Footprint::ANY));
         self.offer(Val::new(result, Ty::I32));
         Some(())
-    }
-
-    /// The function that decides how exceptions are handled.
-    pub(super) fn personality(&mut self) -> ConstId {
-        let personality = self.declare("__gxx_personality_v0", TypeId::I32, &[], true);
-        self.module.address_of(personality)
     }
 
     /// Reads the arguments that callers pass for `...`.

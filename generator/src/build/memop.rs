@@ -142,7 +142,7 @@ impl Generator<'_> {
         if (target.roots != Roots::GLOBAL || self.dice.chance(50))
             && self.may_access(&target, ModRef::READ)
         {
-            let ty = Ty::Int(8 << target.size.min(8).ilog2());
+            let ty = target.widest_word();
             let tail = self.offset(&target, length.max.saturating_sub(ty.bytes()));
             let word = self.load(&tail, ty);
             self.offer(word);

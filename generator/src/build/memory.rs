@@ -1,7 +1,7 @@
 //! Loads, stores and atomic operations.
 
 use ir::{
-    Access, Atomic, Flags, FloatKind, Inst, Md, ModRef, Name, Op, Ordering, RmwOp, TypeId, Value,
+    Access, Atomic, Flags, FloatKind, Inst, ModRef, Name, Op, Ordering, RmwOp, TypeId, Value,
 };
 
 use super::Generator;
@@ -222,11 +222,10 @@ impl Generator<'_> {
         match contract {
             Contract::Scalar(flow) => {
                 if let Some((low, high)) = self.range_of(flow) {
-                    let range = self.module.ctx.tuple(vec![Md::Const(low), Md::Const(high)]);
-                    self.last_inst().metadata.set(Name::RANGE, range);
+                    self.annotate_last(Name::RANGE, &[low, high]);
                 }
             }
-            Contract::Pointer(flow) if !flow.nullable => self.mark_last(Name::NONNULL),
+            Contract::Pointer(flow) if !flow.nullable => self.annotate_last(Name::NONNULL, &[]),
             _ => {}
         }
         // A struct's padding is undef.
@@ -235,12 +234,7 @@ impl Generator<'_> {
             && !matches!(contract, Contract::Struct(_))
             && self.dice.chance(40)
         {
-            self.mark_last(Name::NOUNDEF);
+            self.annotate_last(Name::NOUNDEF, &[]);
         }
-    }
-
-    fn mark_last(&mut self, kind: Name) {
-        let empty = self.module.ctx.tuple(Vec::new());
-        self.last_inst().metadata.set(kind, empty);
     }
 }

@@ -10,6 +10,7 @@
 //! Whatever a body computes and does not use is observed, so that a wrong value anywhere shows.
 
 mod aggregate;
+mod arguments;
 mod attributes;
 mod body;
 mod call;
@@ -20,16 +21,20 @@ mod effects;
 mod float;
 mod globals;
 mod integer;
+mod invoke;
 mod libm;
 mod library;
+mod loops;
 mod memop;
 mod memory;
 mod observe;
 mod plan;
 mod pointer;
+mod signature;
+mod tail;
 mod value;
 
-use ir::{FuncId, Module, Symbol};
+use ir::{Flags, FuncId, Module, Symbol};
 
 use self::body::Frame;
 use self::globals::Globals;
@@ -37,7 +42,8 @@ use self::plan::Plan;
 use self::value::Palette;
 use crate::Config;
 use crate::dice::{Dice, RECORD, Tape};
-use crate::features::{FEATURE_BYTES, Feature, Features, Pass};
+use crate::features::{FEATURE_BYTES, Feature, Features};
+use crate::pass::Pass;
 use crate::profile::Honesty;
 use crate::target::Target;
 
@@ -121,6 +127,11 @@ impl Generator<'_> {
     /// one feature leaves the other decisions as they were.
     fn uses(&mut self, feature: Feature, percent: u64) -> bool {
         self.dice.chance(percent) && self.has(feature)
+    }
+
+    /// `flags`, if the release has them.
+    fn flags_since(&self, release: u8, flags: Flags) -> Flags {
+        if self.llvm >= release { flags } else { Flags::empty() }
     }
 
     fn symbol(&mut self, name: &str, linkage: ir::Linkage) -> Symbol {

@@ -76,6 +76,11 @@ impl Pointer {
         Self { value, size: self.size - most, align, twin: Some(self.value), ending: None, ..self }
     }
 
+    /// The widest integer, of up to 64 bits, that can be loaded through it.
+    pub fn widest_word(&self) -> Ty {
+        Ty::Int(8 << self.size.min(8).ilog2())
+    }
+
     /// Whether only a comparison can show what it is.
     pub fn needs_comparing(&self) -> bool {
         self.capturable && !self.compared && (self.nullable || self.way_back.is_some())
@@ -244,7 +249,7 @@ impl Generator<'_> {
         let home = self.come_back(pointer);
         let loads = self.may_access(&home, ModRef::READ);
         if loads {
-            let ty = Ty::Int(8 << home.size.min(8).ilog2());
+            let ty = home.widest_word();
             let val = self.load(&home, ty);
             self.offer(val);
         }

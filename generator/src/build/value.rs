@@ -4,8 +4,9 @@ use ir::{CastOp, ConstId, FloatKind, TypeId, Value};
 
 use super::Generator;
 use crate::dice::Dice;
-use crate::features::{Feature, Features, Pass};
+use crate::features::{Feature, Features};
 use crate::numbers::{self, mask};
+use crate::pass::Pass;
 use crate::target::Target;
 
 /// The type of a [`Val`]. Pointers and structs are kept apart.
@@ -141,6 +142,11 @@ impl Generator<'_> {
 
     pub(super) fn float_type(&mut self) -> Ty {
         self.dice.pick(&self.palette.floats)
+    }
+
+    /// `float`, `double` or `long double`, whatever the palette has.
+    pub(super) fn c_float_type(&mut self) -> Ty {
+        Ty::Float(self.dice.pick(&[FloatKind::Float, FloatKind::Double, self.target.long_double]))
     }
 
     pub(super) fn any_type(&mut self) -> Ty {

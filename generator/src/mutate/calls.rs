@@ -2,7 +2,7 @@
 
 use ir::{Builder, Call, CallingConv, Function, Linkage, Name, Op, Symbol, Type, TypeId, Value};
 
-use super::{Mutator, Site, is_plain_call, is_reserved};
+use super::{Mutator, Site, is_plain_call, is_reserved, restricts_argument};
 
 impl Mutator<'_> {
     /// Puts a copy of a call before it, if possible with one argument changed.
@@ -66,17 +66,11 @@ impl Mutator<'_> {
                 Type::Void | Type::Int(_) | Type::Float(_) | Type::Ptr(0) | Type::Struct(_)
             )
         };
-        let special =
-            [ir::AttrKind::InAlloca, ir::AttrKind::Preallocated, ir::AttrKind::SwiftError];
         let callable = matches!(callee.conv, CallingConv::C | CallingConv::Fast)
             && callee.symbol.address_space == 0
             && simple(callee.result)
             && callee.params.iter().all(|param| simple(param.ty))
-            && !callee
-                .attrs
-                .params()
-                .iter()
-                .any(|&set| special.iter().any(|&kind| ctx.has_attr(set, kind)));
+            && !callee.attrs.params().iter().any(|&set| restricts_argument(ctx, set));
         callable.then_some(())?;
         let (mut call, result) = (Call::new(callee.signature), callee.result);
         (call.conv, call.attrs) = (callee.conv, callee.attrs.clone());

@@ -9,10 +9,10 @@ mod instructions;
 mod symbols;
 
 use arbitrary::Unstructured;
-use ir::{BlockId, ConstId, FuncId, Inst, InstId, Module, Type, TypeId};
+use ir::{AttrsId, BlockId, ConstId, Context, FuncId, Inst, InstId, Module, Type, TypeId};
 
 use crate::dice::Dice;
-use crate::numbers;
+use crate::{Config, numbers};
 
 /// Changes one thing. `None` means that the module has no place for it, and is unchanged.
 type Mutation = fn(&mut Mutator) -> Option<()>;
@@ -41,7 +41,7 @@ const ATTEMPTS: usize = 16;
 /// Changes up to four things in a valid module, which stays valid: constants, operations, flags,
 /// attributes, linkage, call sites and profiles. With no input left it changes nothing.
 pub fn mutate(module: &mut Module, input: &mut Unstructured) {
-    mutate_for(module, input, 22);
+    mutate_for(module, input, Config::default().llvm);
 }
 
 /// As [`mutate`], but adds nothing that release `llvm` cannot express.
@@ -138,17 +138,20 @@ fn is_reserved(module: &Module, global: impl Into<ir::GlobalId>) -> bool {
     module.name_of(global).starts_with(b"llvm.")
 }
 
+/// Whether the verifier has rules about what is passed for a parameter with these attributes.
+fn restricts_argument(ctx: &Context, set: AttrsId) -> bool {
+    use ir::AttrKind::{InAlloca, Preallocated, SwiftError};
+    [InAlloca, Preallocated, SwiftError].iter().any(|&kind| ctx.has_attr(set, kind))
+}
+
 /// Whether the call is to an ordinary function, about whose operands and place the verifier has no rules.
 fn is_plain_call(module: &Module, inst: &Inst) -> bool {
-    use ir::AttrKind::{InAlloca, Preallocated, SwiftError};
     let (Some(call), Some(callee)) = (inst.call(), module.callee(inst)) else { return false };
     let mut sets = call.attrs.params().iter().chain(module.functions[callee].attrs.params());
     !is_reserved(module, callee)
         && !inst.is_musttail()
         && call.bundles.is_empty()
-        && !sets.any(|&set| {
-            [InAlloca, Preallocated, SwiftError].iter().any(|&kind| module.ctx.has_attr(set, kind))
-        })
+        && !sets.any(|&set| restricts_argument(&module.ctx, set))
 }
 
 /// Whether it calls one of the operations whose third argument is a length that can be profiled.
