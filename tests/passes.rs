@@ -4,6 +4,7 @@
 //! ; RUN: -passes=ipsccp -some-flag    the passes and their flags
 //! ; CATCHES: fault, fault             optional: with each of these planted, there is a counterexample
 //! ; VERDICT: inconclusive             optional: the oracle's verdict on the output, if it is not agree
+//! ; STATS                             optional: expect the statistics too
 //! ...the input...
 //! ; EXPECT:
 //! ; ...the remarks and the output...
@@ -91,8 +92,13 @@ fn run(path: &Path) -> Result<(), Failed> {
         )
         .into());
     }
-    let remarks: String = report.remarks.iter().map(|remark| format!("{remark}\n")).collect();
-    let actual = remarks + output.as_deref().unwrap_or("no change");
+    let mut actual: String = report.remarks.iter().map(|remark| format!("{remark}\n")).collect();
+    if input.lines().any(|line| line == "; STATS") {
+        for statistic in &report.statistics {
+            actual += format!("{statistic}\n").trim_start();
+        }
+    }
+    actual += output.as_deref().unwrap_or("no change");
     let actual: String =
         actual.lines().map(|line| format!("; {line}").trim_end().to_owned() + "\n").collect();
     if actual == expected {

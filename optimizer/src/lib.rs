@@ -11,6 +11,7 @@ mod fault;
 mod options;
 
 mod analysis;
+mod attributes;
 mod edit;
 mod fold;
 mod ipconstprop;
@@ -23,6 +24,7 @@ mod report;
 mod shrinkwrap;
 mod solver;
 mod specialization;
+mod types;
 
 pub use fault::Fault;
 pub use options::{Flag, Options};

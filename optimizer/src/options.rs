@@ -1,11 +1,10 @@
 //! The passes' flags, under the names that `opt` gives them.
 
-use crate::{UsageError, ipsccp, memop, shrinkwrap, specialization};
+use crate::{UsageError, memop, shrinkwrap, specialization};
 
 /// The value of every flag.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    pub(crate) ipsccp: ipsccp::flags::Flags,
     pub(crate) specialization: specialization::flags::Flags,
     pub(crate) memop: memop::flags::Flags,
     pub(crate) shrinkwrap: shrinkwrap::flags::Flags,
@@ -77,7 +76,7 @@ macro_rules! flags {
 
 impl Flag {
     pub fn all() -> impl Iterator<Item = &'static Flag> {
-        [ipsccp::flags::ALL, specialization::flags::ALL, memop::flags::ALL, shrinkwrap::flags::ALL]
+        [specialization::flags::ALL, memop::flags::ALL, shrinkwrap::flags::ALL]
             .into_iter()
             .flatten()
     }

@@ -23,7 +23,7 @@ pub struct Statistic {
     /// What is counted, as a plural: "arguments replaced by constants".
     pub what: &'static str,
     pub count: usize,
-    pub is_change: bool,
+    pub(crate) is_change: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,9 @@
 
 use ir::{AttrKind, Constant, EntitySet, FuncId, Function, Inst, InstId, Module, Op, Value};
 
+use crate::attributes::CallAttrs;
+use crate::report::Run;
+
 /// Why a pass that adds branches must leave the whole function alone, if it must.
 pub(crate) fn function_obstacle(module: &Module, function: &Function) -> Option<&'static str> {
     let has = |kind| module.ctx.has_attr(function.attrs.function, kind);
@@ -33,33 +36,21 @@ pub(crate) fn builtin_obstacle(
     let ctx = &module.ctx;
     let disabled = |key: &[u8]| ctx.string_attr(caller.attrs.function, key).is_some();
     let by_name = || disabled(&[b"no-builtin-", &**module.name_of(callee)].concat());
-    let by_attribute = call_has(module, inst, callee, AttrKind::NoBuiltin)
-        && !call_has(module, inst, callee, AttrKind::Builtin);
+    let attrs = CallAttrs::of(module, inst);
+    let by_attribute = attrs.has(AttrKind::NoBuiltin) && !attrs.has(AttrKind::Builtin);
     (by_attribute || disabled(b"no-builtins") || by_name()).then_some("the call is nobuiltin")
 }
 
 /// Why the call cannot be put in a block of its own, if it cannot. `musttail` is left to the caller.
-pub(crate) fn motion_obstacle(
-    module: &Module,
-    inst: &Inst,
-    callee: FuncId,
-) -> Option<&'static str> {
+pub(crate) fn motion_obstacle(module: &Module, inst: &Inst) -> Option<&'static str> {
+    let attrs = CallAttrs::of(module, inst);
     if inst.bundles().next().is_some() {
         Some("the call has operand bundles")
-    } else if [AttrKind::Convergent, AttrKind::NoDuplicate]
-        .iter()
-        .any(|&kind| call_has(module, inst, callee, kind))
-    {
+    } else if attrs.has(AttrKind::Convergent) || attrs.has(AttrKind::NoDuplicate) {
         Some("the call is convergent or noduplicate")
     } else {
         None
     }
-}
-
-/// Whether the call or its callee has this function attribute.
-pub(crate) fn call_has(module: &Module, inst: &Inst, callee: FuncId, kind: AttrKind) -> bool {
-    module.ctx.has_attr(module.functions[callee].attrs.function, kind)
-        || inst.call().is_some_and(|call| module.ctx.has_attr(call.attrs.function, kind))
 }
 
 /// Whether an argument is neither undef nor poison wherever the call is defined.
@@ -83,19 +74,17 @@ pub(crate) fn argument_is_defined(
         }
 }
 
-/// The calls that are the only work in a block which a branch or switch may skip. That is how a
-/// call looks once it has been wrapped or versioned, by whichever optimizer.
-pub(crate) fn guarded_calls(function: &Function) -> EntitySet<InstId> {
-    let mut guarded = EntitySet::new();
-    for &block in function
-        .layout
-        .iter()
-        .flat_map(|&block| Some(function.successors(block)).filter(|all| all.len() > 1))
-        .flatten()
-    {
-        if let [call, _] = function[block].insts[..] {
-            guarded.insert(call);
+/// When the run looks for leftovers, the calls that count as wrapped or versioned already, by
+/// whichever optimizer: each is the only work in a block that a branch or switch may skip.
+pub(crate) fn finished_calls(function: &Function, run: Run) -> EntitySet<InstId> {
+    let mut finished = EntitySet::new();
+    if run.wants_leftovers {
+        let successors = function.layout.iter().map(|&block| function.successors(block));
+        for &block in successors.filter(|all| all.len() > 1).flatten() {
+            if let [call, _] = function[block].insts[..] {
+                finished.insert(call);
+            }
         }
     }
-    guarded
+    finished
 }

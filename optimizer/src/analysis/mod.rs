@@ -1,9 +1,15 @@
 //! Facts about a module that more than one pass needs.
 
+mod float_mode;
 mod frequency;
 pub(crate) mod library;
+mod linkage;
 mod probability;
-mod references;
+mod usage;
+mod used;
 
+pub(crate) use float_mode::FloatMode;
 pub(crate) use frequency::block_frequencies;
-pub(crate) use references::{CallSite, References, Used};
+pub(crate) use linkage::Linker;
+pub(crate) use usage::{CallSite, Usage, has_attached_call, variable_at};
+pub(crate) use used::Used;

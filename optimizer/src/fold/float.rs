@@ -3,10 +3,7 @@
 //! Arithmetic that gives a NaN folds to the positive quiet NaN with an empty payload, which LangRef
 //! allows whatever the operands were. Operations on the sign alone keep the payload, as they must.
 
-use ir::{
-    Attr, AttrKind, BinaryOp, ConstId, Constant, Context, FloatKind, FloatPredicate, Function,
-    TypeId,
-};
+use ir::{BinaryOp, ConstId, Constant, FloatKind, FloatPredicate, TypeId};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
@@ -14,38 +11,9 @@ use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 use super::Folder;
 use super::integer::limits;
+use crate::analysis::FloatMode;
 use crate::ipsccp::faults;
 use crate::range::Order;
-
-/// How far a function's floating-point environment is the default one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FloatMode {
-    Ieee,
-    /// Subnormal operands or results may count as zero.
-    Flushing,
-    /// `strictfp`: the rounding mode is unknown and exceptions can be seen.
-    Strict,
-}
-
-impl FloatMode {
-    pub fn of(ctx: &Context, function: &Function) -> Self {
-        let mut mode = Self::Ieee;
-        for attr in &ctx[function.attrs.function] {
-            match *attr {
-                Attr::Flag(AttrKind::StrictFp) => return Self::Strict,
-                Attr::String(key, value)
-                    if ctx[key].starts_with(b"denormal-fp-math")
-                        && ctx[value] != "ieee"
-                        && ctx[value] != "ieee,ieee" =>
-                {
-                    mode = Self::Flushing;
-                }
-                _ => {}
-            }
-        }
-        mode
-    }
-}
 
 /// An operation whose operands and result have one format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,15 +76,6 @@ impl Folder<'_> {
     fn result<F: Float>(&mut self, ty: TypeId, value: F) -> Option<ConstId> {
         let value = self.trusted(if value.is_nan() { F::NAN } else { value })?;
         Some(self.ctx.float_bits(ty, value.to_bits()))
-    }
-
-    pub(super) fn float_binary(
-        &mut self,
-        op: BinaryOp,
-        left: ConstId,
-        right: ConstId,
-    ) -> Option<ConstId> {
-        self.float_operation(FloatOp::Binary(op), &[left, right])
     }
 
     pub(super) fn float_operation(&mut self, op: FloatOp, operands: &[ConstId]) -> Option<ConstId> {
@@ -200,11 +159,11 @@ impl Folder<'_> {
         &mut self,
         value: ConstId,
         ty: TypeId,
-        signed: bool,
+        order: Order,
         saturate: bool,
     ) -> Option<ConstId> {
         let width = self.ctx.int_width(ty).filter(|&width| width <= 128)?;
-        let (min, max) = limits(width, if signed { Order::Signed } else { Order::Unsigned });
+        let (min, max) = limits(width, order);
         let whole =
             in_format!(self.kind_of(value)?, F => Some(truncate(self.operand::<F>(value)?)))?;
         match whole {
@@ -220,9 +179,9 @@ impl Folder<'_> {
         &mut self,
         value: ConstId,
         ty: TypeId,
-        signed: bool,
+        order: Order,
     ) -> Option<ConstId> {
-        let number = self.number(value, if signed { Order::Signed } else { Order::Unsigned })?;
+        let number = self.number(value, order)?;
         in_format!(self.ctx.float_kind(ty)?, F => {
             let magnitude = F::from_u128(number.magnitude().to_u128()?).value;
             self.result(ty, if number.sign() == num_bigint::Sign::Minus { -magnitude } else { magnitude })

@@ -1,7 +1,7 @@
 //! Integers of any width. The solver does scalars of up to 64 bits as ranges, so what comes here is
 //! rare: wide integers, lanes of vectors, and intrinsics.
 
-use ir::{BinaryOp, ConstId, Constant, IntPredicate, TypeId};
+use ir::{BinaryOp, ConstId, Constant, TypeId};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
@@ -10,22 +10,6 @@ use crate::range::{Order, Relation};
 
 /// Multiplying and dividing take more than linear time, so wider integers are left alone.
 const MAX_WIDTH: u32 = 1 << 14;
-
-pub(crate) fn relation(predicate: IntPredicate) -> Relation {
-    use Order::{Signed, Unsigned};
-    match predicate {
-        IntPredicate::Eq => Relation::Equal,
-        IntPredicate::Ne => Relation::NotEqual,
-        IntPredicate::Ugt => Relation::Greater(Unsigned),
-        IntPredicate::Uge => Relation::GreaterOrEqual(Unsigned),
-        IntPredicate::Ult => Relation::Less(Unsigned),
-        IntPredicate::Ule => Relation::LessOrEqual(Unsigned),
-        IntPredicate::Sgt => Relation::Greater(Signed),
-        IntPredicate::Sge => Relation::GreaterOrEqual(Signed),
-        IntPredicate::Slt => Relation::Less(Signed),
-        IntPredicate::Sle => Relation::LessOrEqual(Signed),
-    }
-}
 
 /// The least and greatest number of an integer type.
 pub(super) fn limits(width: u32, order: Order) -> (BigInt, BigInt) {
@@ -103,8 +87,8 @@ impl Folder<'_> {
         Some(relation.holds_for(self.number(left, order)?.cmp(&self.number(right, order)?)))
     }
 
-    pub(super) fn resize(&mut self, value: ConstId, ty: TypeId, signed: bool) -> Option<ConstId> {
-        let number = self.number(value, if signed { Order::Signed } else { Order::Unsigned })?;
+    pub(super) fn resize(&mut self, value: ConstId, ty: TypeId, order: Order) -> Option<ConstId> {
+        let number = self.number(value, order)?;
         self.wrap(ty, number)
     }
 }

@@ -190,7 +190,7 @@ impl Folder<'_> {
                 Some(Context::bool(self.float_class(value)? & self.ctx.as_u64(mask)? != 0))
             }
             (Intrinsic::FloatToSaturated(order), &[value]) => {
-                self.float_to_integer(value, ty, order == Signed, true)
+                self.float_to_integer(value, ty, order, true)
             }
             _ => self.integer_intrinsic(intrinsic, ty, args),
         }

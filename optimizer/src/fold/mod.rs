@@ -10,7 +10,6 @@ mod aggregate;
 mod float;
 mod integer;
 mod intrinsic;
-mod linkage;
 mod memory;
 mod pointer;
 
@@ -23,11 +22,11 @@ use ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use float::FloatMode;
-pub(crate) use integer::relation;
+use float::FloatOp;
 pub(crate) use intrinsic::Intrinsic;
-pub(crate) use linkage::Linker;
 
+use crate::analysis::{FloatMode, Linker};
+use crate::range::Order::{Signed, Unsigned};
 use crate::report::Run;
 
 /// Longer vectors and aggregates are not taken apart, which bounds the cost of one fold.
@@ -97,9 +96,6 @@ impl<'m> Folder<'m> {
             (Op::ExtractElement, &[vector, index]) => self.extract_element(ty, vector, index),
             (Op::InsertElement, &[vector, lane, index]) => self.insert_element(vector, lane, index),
             (Op::ShuffleVector, &[left, right, mask]) => self.shuffle(ty, left, right, mask),
-            (Op::ExtractValue(path), &[aggregate]) => path
-                .iter()
-                .try_fold(aggregate, |outer, &index| self.ctx.element(outer, index.into())),
             (Op::InsertValue(path), &[aggregate, element]) => {
                 self.insert_value(aggregate, element, path)
             }
@@ -120,7 +116,7 @@ impl<'m> Folder<'m> {
     fn scalar(&mut self, op: &Op, ty: TypeId, operands: &[ConstId]) -> Option<ConstId> {
         match (op, operands) {
             (&Op::Binary(op), &[left, right]) if op.is_float() => {
-                self.float_binary(op, left, right)
+                self.float_operation(FloatOp::Binary(op), &[left, right])
             }
             (&Op::Binary(op), &[left, right]) => self.integer_binary(op, left, right),
             (Op::FNeg, &[value]) => self.negate(value),
@@ -128,19 +124,16 @@ impl<'m> Folder<'m> {
                 self.float_compare(predicate, left, right).map(Context::bool)
             }
             (&Op::ICmp(predicate), &[left, right]) => {
-                self.compare(relation(predicate), left, right).map(Context::bool)
+                self.compare(predicate.into(), left, right).map(Context::bool)
             }
             (&Op::Cast(op), &[value]) => match op {
-                CastOp::Trunc | CastOp::ZExt | CastOp::SExt => {
-                    self.resize(value, ty, op == CastOp::SExt)
-                }
+                CastOp::Trunc | CastOp::ZExt => self.resize(value, ty, Unsigned),
+                CastOp::SExt => self.resize(value, ty, Signed),
                 CastOp::FpTrunc | CastOp::FpExt => self.float_convert(value, ty),
-                CastOp::FpToUi | CastOp::FpToSi => {
-                    self.float_to_integer(value, ty, op == CastOp::FpToSi, false)
-                }
-                CastOp::UiToFp | CastOp::SiToFp => {
-                    self.integer_to_float(value, ty, op == CastOp::SiToFp)
-                }
+                CastOp::FpToUi => self.float_to_integer(value, ty, Unsigned, false),
+                CastOp::FpToSi => self.float_to_integer(value, ty, Signed, false),
+                CastOp::UiToFp => self.integer_to_float(value, ty, Unsigned),
+                CastOp::SiToFp => self.integer_to_float(value, ty, Signed),
                 _ => self.pointer_cast(op, value, ty),
             },
             _ => None,

@@ -5,12 +5,13 @@
 
 use std::collections::VecDeque;
 
-use ir::{AttrKind, ConstId, Constant, FuncId, InstId, Module, Op, SecondaryMap, Value};
+use ir::{AttrKind, AttrList, ConstId, Constant, FuncId, InstId, Module, Op, SecondaryMap, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{faults, is_indirect};
-use crate::analysis::{CallSite, References};
+use super::{Calls, faults};
+use crate::analysis::CallSite;
+use crate::attributes::is_special_parameter;
 use crate::report::Run;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +61,7 @@ struct Sites {
 
 pub(super) struct Solver<'a> {
     module: &'a mut Module,
-    references: &'a References,
+    calls: &'a Calls,
     run: Run<'a>,
     sites: SecondaryMap<FuncId, Sites>,
     walks: Vec<Walk>,
@@ -72,7 +73,7 @@ pub(super) struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub(super) fn new(
         module: &'a mut Module,
-        references: &'a References,
+        calls: &'a Calls,
         questions: Vec<(FuncId, Question)>,
         run: Run<'a>,
     ) -> Self {
@@ -100,7 +101,7 @@ impl<'a> Solver<'a> {
         let ready = (0..walks.len()).collect();
         Self {
             module,
-            references,
+            calls,
             run,
             sites,
             walks,
@@ -143,10 +144,10 @@ impl<'a> Solver<'a> {
 
     fn walk_calls(&mut self, index: usize, parameter: u32) {
         let function = self.walks[index].function;
-        if is_indirect(self.module, &self.module.functions[function].attrs, parameter, self.run) {
+        if self.is_special(&self.module.functions[function].attrs, parameter) {
             return;
         }
-        while let Some(&site) = self.references.calls[function].get(self.walks[index].cursor) {
+        while let Some(&site) = self.calls[function].get(self.walks[index].cursor) {
             let Some(argument) = self.argument(site, parameter) else { return };
             let any = self.run.planted(&faults::RECURSION);
             match self.replacements.resolve(site.caller, argument) {
@@ -195,12 +196,7 @@ impl<'a> Solver<'a> {
         self.walks[index].agreed = agreed;
         match agreed {
             Some(Value::Arg(parameter))
-                if is_indirect(
-                    self.module,
-                    &self.module.functions[function].attrs,
-                    parameter,
-                    self.run,
-                ) => {}
+                if self.is_special(&self.module.functions[function].attrs, parameter) => {}
             Some(value) if self.walks[index].saw_undef && self.may_be_poison(function, value) => {
                 self.wait(index, function, value)
             }
@@ -264,7 +260,7 @@ impl<'a> Solver<'a> {
 
     /// Replaces the result of each call. `agreed` is `None` if no `ret` gives a value.
     fn forward_result(&mut self, function: FuncId, question: Question, agreed: Option<Value>) {
-        for &site in &self.references.calls[function] {
+        for &site in &self.calls[function] {
             let call = &self.module.functions[site.caller][site.inst];
             // The `ret` after a `musttail` call must return it, and a bundle may use the result unseen.
             if call.is_musttail() && !self.run.planted(&faults::MUSTTAIL)
@@ -302,8 +298,12 @@ impl<'a> Solver<'a> {
     /// What the callee's parameter holds, unless the call passes a copy.
     fn argument(&self, site: CallSite, parameter: u32) -> Option<Value> {
         let inst = &self.module.functions[site.caller][site.inst];
-        (!is_indirect(self.module, &inst.call()?.attrs, parameter, self.run))
-            .then(|| inst.args()[parameter as usize])
+        (!self.is_special(&inst.call()?.attrs, parameter)).then(|| inst.args()[parameter as usize])
+    }
+
+    fn is_special(&self, attrs: &AttrList, parameter: u32) -> bool {
+        is_special_parameter(&self.module.ctx, attrs.param(parameter as usize))
+            && !self.run.planted(&faults::BYVAL)
     }
 
     fn wait(&mut self, index: usize, function: FuncId, value: Value) {

@@ -15,36 +15,32 @@ mod agreement;
 pub(crate) mod faults;
 mod rewrite;
 
-use ir::{AttrKind, FuncId, Function, Linkage, Module};
+use ir::{AttrKind, FuncId, Module, SecondaryMap};
 
 use self::agreement::{Question, Solver};
-use crate::analysis::References;
+use crate::analysis::{CallSite, Linker, Usage};
 use crate::report::Run;
 
-/// Parameters that do not hold the very pointer that the call passes, or that only they may hold.
-const INDIRECT: [AttrKind; 4] =
-    [AttrKind::ByVal, AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError];
+/// The direct calls of each function.
+type Calls = SecondaryMap<FuncId, Vec<CallSite>>;
 
 pub(crate) fn run(module: &mut Module, run: Run) {
-    let references = References::new(module);
-    let interposition = module.has_flag("SemanticInterposition");
+    let mut calls = Calls::with_capacity(module.functions.id_limit());
+    let usage = Usage::of(module, run, |callee, site| calls[callee].push(site));
+    let linker = Linker::new(module);
     let mut questions = Vec::new();
     for (id, function) in module.functions.iter() {
-        if function.is_declaration() || references.calls[id].is_empty() {
+        if function.is_declaration() || calls[id].is_empty() {
             continue;
         }
-        let naked = module
-            .ctx
-            .has_attr(function.attrs.function, AttrKind::Naked)
-            .then_some("the function is naked");
-        match naked.or(parameter_obstacle(id, function, &references, run)) {
+        match parameter_obstacle(module, id, &usage, run) {
             _ if function.params.is_empty() => {}
             Some(reason) => run.refused(module, id, || format!("its parameters: {reason}")),
             None => questions.extend(
                 (0..function.params.len() as u32).map(|index| (id, Question::Parameter(index))),
             ),
         }
-        match naked.or(result_obstacle(function, interposition, run)) {
+        match linker.result_obstacle(&module.ctx, function, run.planted(&faults::WEAK)) {
             _ if function.result == ir::TypeId::VOID => {}
             Some(reason) => run.refused(module, id, || format!("its result: {reason}")),
             None => {
@@ -58,35 +54,25 @@ pub(crate) fn run(module: &mut Module, run: Run) {
         }
     }
     if !questions.is_empty() {
-        let replacements = Solver::new(module, &references, questions, run).solve();
-        rewrite::apply(module, &references, &replacements, run);
+        let replacements = Solver::new(module, &calls, questions, run).solve();
+        rewrite::apply(module, &calls, &replacements, run);
     }
 }
 
 fn parameter_obstacle(
+    module: &Module,
     id: FuncId,
-    function: &Function,
-    references: &References,
+    usage: &Usage,
     run: Run,
 ) -> Option<&'static str> {
-    if !function.symbol.linkage.is_local() && !run.planted(&faults::VISIBLE) {
+    let function = &module.functions[id];
+    if module.ctx.has_attr(function.attrs.function, AttrKind::Naked) {
+        Some("the function is naked")
+    } else if !function.symbol.linkage.is_local() && !run.planted(&faults::VISIBLE) {
         Some("other modules may call it")
-    } else if references.address_taken.contains(id) && !run.planted(&faults::ADDRESS_TAKEN) {
+    } else if usage.address_taken.contains(id) && !run.planted(&faults::ADDRESS_TAKEN) {
         Some("its address is taken")
     } else {
         None
     }
-}
-
-/// An `odr` definition may be replaced by one that was optimized less, and so may return other values.
-fn result_obstacle(function: &Function, interposition: bool, run: Run) -> Option<&'static str> {
-    let symbol = &function.symbol;
-    let preemptible = interposition && !symbol.dso_local && symbol.visibility.is_none();
-    let exact = symbol.linkage.is_local() || symbol.linkage == Linkage::External && !preemptible;
-    (!exact && !run.planted(&faults::WEAK)).then_some("the linker may choose another definition")
-}
-
-fn is_indirect(module: &Module, attrs: &ir::AttrList, index: u32, run: Run) -> bool {
-    INDIRECT.iter().any(|&kind| module.ctx.has_attr(attrs.param(index as usize), kind))
-        && !run.planted(&faults::BYVAL)
 }

@@ -1,18 +1,15 @@
 //! Applies the replacements, and mends the attributes that they make false.
 
-use ir::{Attr, AttrKind, AttrList, Context, FuncId, Location, Module, Op, Value};
+use ir::{AttrKind, AttrList, FuncId, Module, Op, Value};
 
 use super::agreement::Replacements;
-use super::faults;
-use crate::analysis::{References, Used};
+use super::{Calls, faults};
+use crate::analysis::Used;
+use crate::attributes::release_parameter;
 use crate::report::Run;
+use crate::types::is_address;
 
-pub(super) fn apply(
-    module: &mut Module,
-    references: &References,
-    replacements: &Replacements,
-    run: Run,
-) {
+pub(super) fn apply(module: &mut Module, calls: &Calls, replacements: &Replacements, run: Run) {
     for (id, replaced) in replacements.0.iter().filter(|entry| !entry.1.is_empty()) {
         let used = Used::new(&module.functions[id]);
         let mut changes: Vec<Value> =
@@ -31,7 +28,7 @@ pub(super) fn apply(
                 Value::Arg(index) => {
                     run.changed("parameters replaced by constants", 1);
                     run.applied(module, id, || format!("parameter {index} is always {}", new()));
-                    release_parameter(module, references, id, index as usize, run);
+                    mend_attributes(module, calls, id, index as usize, run);
                 }
                 _ => {
                     run.changed("results replaced", 1);
@@ -50,36 +47,19 @@ pub(super) fn apply(
 }
 
 /// What the function did through a pointer parameter, it now does through a constant.
-fn release_parameter(
-    module: &mut Module,
-    references: &References,
-    id: FuncId,
-    index: usize,
-    run: Run,
-) {
+fn mend_attributes(module: &mut Module, calls: &Calls, id: FuncId, index: usize, run: Run) {
     let Module { ctx, functions, .. } = module;
-    if !ctx.is_pointer(ctx.scalar_type(functions[id].params[index].ty))
-        || run.planted(&faults::MEMORY_EFFECTS)
-    {
+    if !is_address(ctx, functions[id].params[index].ty) || run.planted(&faults::MEMORY_EFFECTS) {
         return;
     }
-    widen(ctx, &mut functions[id].attrs, index);
-    for site in &references.calls[id] {
+    let mut mend = |attrs: &mut AttrList| {
+        release_parameter(ctx, attrs, index);
+        attrs.set_param(index, ctx.without_attrs(attrs.param(index), &[AttrKind::NoAlias]));
+    };
+    mend(&mut functions[id].attrs);
+    for site in &calls[id] {
         if let Some(call) = functions[site.caller][site.inst].call_mut() {
-            widen(ctx, &mut call.attrs, index);
+            mend(&mut call.attrs);
         }
     }
-}
-
-fn widen(ctx: &mut Context, attrs: &mut AttrList, index: usize) {
-    let effects = ctx.memory_effects(attrs.function);
-    let widened = effects
-        .with(Location::Other, effects.get(Location::Other) | effects.get(Location::Argument));
-    if widened != effects {
-        attrs.function = ctx.with_attr(attrs.function, Attr::Memory(widened));
-    }
-    attrs.set_param(
-        index,
-        ctx.without_attrs(attrs.param(index), &[AttrKind::Initializes, AttrKind::NoAlias]),
-    );
 }

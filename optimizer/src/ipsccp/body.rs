@@ -4,16 +4,19 @@
 //! the module's clones.
 
 use ir::{
-    AttrKind, ConstId, EntityRef, EntitySet, Flags, FuncId, Function, Inst, InstId, ModRef, Module,
-    Op, TypeId, Value,
+    AttrKind, ConstId, EntityRef, Flags, FuncId, Function, Inst, InstId, ModRef, Module, Op,
+    TypeId, Value,
 };
 
+use super::interface::Released;
 use super::refine::{Refinement, refine};
 use super::{Changes, control, faults};
 use crate::Pass;
+use crate::attributes::CallAttrs;
 use crate::fold::Intrinsic;
 use crate::report::Run;
 use crate::solver::{Lattice, Solution};
+use crate::types::is_address;
 
 pub(super) struct Rewriter<'a> {
     solution: &'a Solution,
@@ -48,13 +51,8 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Adds the function to `reach_globals` if it now names memory that an argument used to point to.
-    pub fn rewrite(
-        &mut self,
-        module: &mut Module,
-        id: FuncId,
-        reach_globals: &mut EntitySet<FuncId>,
-    ) -> Changes {
+    /// Adds the pointer parameters that it replaces to `released`.
+    pub fn rewrite(&mut self, module: &mut Module, id: FuncId, released: &mut Released) -> Changes {
         let mut changes = Changes::default();
         let prunes = control::has_dead_code(&module.functions[id], id, self.solution);
         if !self.solution.is_entered(id) {
@@ -70,11 +68,10 @@ impl<'a> Rewriter<'a> {
             return changes;
         }
         self.plan(module, id, &mut changes);
-        let points_to_memory = |&constant: &ConstId| {
-            module.ctx.is_pointer(module.ctx.scalar_type(module.ctx[constant].ty))
-        };
-        if self.params.iter().flatten().any(points_to_memory) {
-            reach_globals.insert(id);
+        for (index, param) in module.functions[id].params.iter().enumerate() {
+            if self.params[index].is_some() && is_address(&module.ctx, param.ty) {
+                released.entry(id).or_default().push(index);
+            }
         }
         if changes == Changes::default() && self.refinements.is_empty() && !prunes {
             return changes;
@@ -196,8 +193,8 @@ impl<'a> Rewriter<'a> {
             | Op::FCmp(_)
             | Op::Select
             | Op::Phi
-            | Op::Freeze => true,
-            Op::Gep { .. }
+            | Op::Freeze
+            | Op::Gep { .. }
             | Op::ExtractElement
             | Op::InsertElement
             | Op::ShuffleVector
@@ -212,20 +209,10 @@ impl<'a> Rewriter<'a> {
                 if callee.is_some_and(|callee| self.solution.intrinsic(callee).is_some()) {
                     return true;
                 }
-                let sets = [
-                    call.attrs.function,
-                    callee
-                        .map(|callee| module.functions[callee].attrs.function)
-                        .unwrap_or_default(),
-                ];
-                let has = |kind| sets.iter().any(|&set| module.ctx.has_attr(set, kind));
-                let effects = module
-                    .ctx
-                    .memory_effects(sets[0])
-                    .intersect(module.ctx.memory_effects(sets[1]));
-                !effects.anywhere().contains(ModRef::WRITE)
-                    && has(AttrKind::NoUnwind)
-                    && (has(AttrKind::WillReturn)
+                let attrs = CallAttrs::of(module, inst);
+                !attrs.access().contains(ModRef::WRITE)
+                    && attrs.has(AttrKind::NoUnwind)
+                    && (attrs.has(AttrKind::WillReturn)
                         || self.run.planted(&faults::ENDLESS_CALL_REMOVED))
             }
             _ => false,

@@ -22,7 +22,7 @@ fn unreachable() -> Inst {
     Inst::new(Op::Unreachable, TypeId::VOID, [])
 }
 
-/// Whether there is anything for this module to do.
+/// Whether the function has a dead block or an infeasible edge.
 pub(super) fn has_dead_code(function: &Function, id: FuncId, solution: &Solution) -> bool {
     function.layout.iter().any(|&block| {
         if !is_executable(solution, id, block) {
@@ -34,7 +34,8 @@ pub(super) fn has_dead_code(function: &Function, id: FuncId, solution: &Solution
     })
 }
 
-/// Returns each phi that is left with a single value, with that value.
+/// Removes the infeasible edges and dead blocks of a function that runs. Returns each phi that is left
+/// with a single value, with that value.
 pub(super) fn prune(
     ctx: &mut Context,
     function: &mut Function,

@@ -1,12 +1,11 @@
-//! Deletes the globals that only ever hold one value. Their loads are gone already.
+//! Deletes the globals that only ever hold one value. Constants have replaced what was loaded from them.
 
-use ir::{
-    ConstId, Constant, Context, EntitySet, Inst, Md, MdBody, MdField, MdId, MdNode, MdValue,
-    Module, Name, Op, VarId,
-};
+use ir::{Context, EntitySet, Inst, Module, Op};
 
+use super::debug_info::keep_value_for_debugger;
+use crate::analysis::variable_at;
 use crate::report::Run;
-use crate::solver::{Solution, variable_at};
+use crate::solver::Solution;
 
 pub(super) fn remove_constant_globals(module: &mut Module, solution: &Solution, run: Run) {
     let mut constant = EntitySet::new();
@@ -67,50 +66,5 @@ fn explain_limits(module: &Module, solution: &Solution, run: Run) {
                 format!("contents of @{} not tracked: it has a use that is no plain load or store of its type", module.name_of(id))
             });
         }
-    }
-}
-
-/// Describes the variable by its value, now that it has no address.
-fn keep_value_for_debugger(module: &mut Module, id: VarId, value: ConstId) {
-    let attached: Vec<MdId> = module.variables[id]
-        .symbol
-        .metadata
-        .0
-        .iter()
-        .filter(|entry| entry.0 == Name::DBG)
-        .map(|entry| entry.1)
-        .collect();
-    let ctx = &mut module.ctx;
-    let bits = match ctx[value].kind {
-        Constant::Int(_) => ctx
-            .as_signed(value)
-            .and_then(|number| i64::try_from(number).ok())
-            .map(|number| number as u64),
-        Constant::Float(bits)
-            if ctx.float_kind(ctx[value].ty).is_some_and(|kind| kind.bits() <= 64) =>
-        {
-            Some(bits as u64)
-        }
-        Constant::Zero if ctx.is_pointer(ctx[value].ty) => Some(0),
-        _ => None,
-    };
-    let (&[description], Some(bits)) = (&attached[..], bits) else { return };
-    let words = ["DW_OP_constu", &bits.to_string(), "DW_OP_stack_value"];
-    let fields =
-        words.map(|word| MdField { key: None, value: MdValue::Text(ctx.intern_name(word)) }).into();
-    let (kind, key) = (ctx.intern_name("DIExpression"), ctx.intern_name("expr"));
-    // An expression that is there already selects a fragment of a larger variable, or transforms it.
-    let MdBody::Specialized { fields: old, .. } = &ctx[description].body else { return };
-    let is_plain = |node: MdId| matches!(&ctx[node].body, MdBody::Specialized { fields, .. } if fields.is_empty());
-    let Some(index) = old.iter().position(|field| {
-        field.key == Some(key)
-            && matches!(field.value, MdValue::Md(Md::Node(node)) if is_plain(node))
-    }) else {
-        return;
-    };
-    let expression =
-        ctx.add_metadata(MdNode { distinct: false, body: MdBody::Specialized { kind, fields } });
-    if let MdBody::Specialized { fields, .. } = &mut ctx.metadata_mut(description).body {
-        fields[index].value = MdValue::Md(Md::Node(expression));
     }
 }

@@ -18,15 +18,14 @@
 
 mod body;
 mod control;
+mod debug_info;
 pub(crate) mod faults;
-pub(crate) mod flags;
 mod globals;
+mod infer;
 mod interface;
 mod refine;
 
-use ir::{EntitySet, FuncId, Module};
-
-pub(crate) use interface::widen_argument_memory;
+use ir::{FuncId, Module};
 
 use crate::Pass;
 use crate::report::Run;
@@ -35,7 +34,7 @@ use crate::specialization::Specializer;
 
 pub(crate) fn run(module: &mut Module, run: Run, specialize: bool) {
     let solution = propagate(module, run, specialize);
-    interface::infer_attributes(module, &solution, run);
+    infer::infer_attributes(module, &solution, run);
     interface::zap_returns(module, &solution, run);
     globals::remove_constant_globals(module, &solution, run);
 }
@@ -89,10 +88,10 @@ fn rewrite_bodies(module: &mut Module, solution: &Solution, run: Run) {
         .map(|(id, _)| id)
         .collect();
     let mut totals = Changes::default().counters();
-    let mut reach_globals = EntitySet::new();
+    let mut released = interface::Released::default();
     let mut rewriter = body::Rewriter::new(solution, run);
     for id in definitions {
-        let changes = rewriter.rewrite(module, id, &mut reach_globals);
+        let changes = rewriter.rewrite(module, id, &mut released);
         if changes != Changes::default() {
             totals
                 .iter_mut()
@@ -108,11 +107,8 @@ fn rewrite_bodies(module: &mut Module, solution: &Solution, run: Run) {
             });
         }
     }
-    totals
-        .into_iter()
-        .filter(|&(_, count)| count > 0)
-        .for_each(|(what, count)| run.changed(what, count));
+    totals.into_iter().for_each(|(what, count)| run.changed(what, count));
     if !run.planted(&faults::ARGMEM_KEPT) {
-        interface::widen_memory_effects(module, &reach_globals);
+        interface::release_parameters(module, &released);
     }
 }

@@ -3,9 +3,10 @@
 use ir::{BinaryOp, CastOp, Context, Flags, Function, Inst, Op};
 
 use super::faults;
-use crate::range::{self, NoWrap, Range};
+use crate::range::{NoWrap, Range};
 use crate::report::Run;
 use crate::solver::Lattice;
+use crate::types::range_width;
 
 pub(super) enum Refinement {
     /// Flags to add.
@@ -25,8 +26,7 @@ pub(super) fn refine(
 ) -> Option<Refinement> {
     let range = |index: usize| {
         operand(index).definite_range().or_else(|| {
-            let width = ctx.int_width(function.type_of(ctx, inst.operands[index]))?;
-            (width <= range::MAX_WIDTH).then(|| Range::full(width))
+            range_width(ctx, function.type_of(ctx, inst.operands[index])).map(Range::full)
         })
     };
     let non_negative = |index| operand(index).definite_range().is_some_and(Range::is_non_negative);

@@ -15,13 +15,12 @@
 pub(crate) mod faults;
 pub(crate) mod flags;
 mod plan;
+mod version;
 
-use ir::{
-    BlockId, Builder, ConstId, EntitySet, FuncId, Function, Inst, InstId, Module, Name, Op,
-    SecondaryMap, TypeId, Value, ValueProfile,
-};
+use ir::{FuncId, Function, Inst, InstId, Module, Name, Op, SecondaryMap, Value, ValueProfile};
 
 use self::plan::Plan;
+use self::version::version;
 use crate::analysis::{block_frequencies, library};
 use crate::edit;
 use crate::report::Run;
@@ -94,7 +93,7 @@ fn find_sites(
 ) -> Vec<(InstId, Site)> {
     let (ctx, caller) = (&module.ctx, &module.functions[id]);
     let (mut whole, mut frequencies) = (None, None);
-    let done = if run.wants_leftovers { library::guarded_calls(caller) } else { EntitySet::new() };
+    let done = library::finished_calls(caller, run);
     let mut sites = Vec::new();
     for (block, site) in caller
         .layout
@@ -132,14 +131,7 @@ fn find_sites(
                 run,
             )
         };
-        let name = || {
-            String::from_utf8_lossy(module.name_of(callee))
-                .trim_start_matches("llvm.")
-                .split('.')
-                .next()
-                .unwrap_or("")
-                .to_owned()
-        };
+        let name = || operation_name(module, callee);
         match decide() {
             Ok(plan) => {
                 run.changed("memory operations versioned", 1);
@@ -161,6 +153,12 @@ fn find_sites(
     sites
 }
 
+/// The callee's name as C has it.
+fn operation_name(module: &Module, callee: FuncId) -> String {
+    let name = module.name_of(callee).to_string();
+    name.trim_start_matches("llvm.").split('.').next().unwrap_or_default().to_owned()
+}
+
 fn obstacle(
     module: &Module,
     caller: &Function,
@@ -176,7 +174,7 @@ fn obstacle(
         Kind::Intrinsic => None,
     }
     .or(inst.is_musttail().then_some("the call is musttail"))
-    .or_else(|| library::motion_obstacle(module, inst, callee))
+    .or_else(|| library::motion_obstacle(module, inst))
 }
 
 fn read_profile(module: &Module, inst: &Inst, run: Run) -> Result<ValueProfile, &'static str> {
@@ -191,72 +189,5 @@ fn read_profile(module: &Module, inst: &Inst, run: Run) -> Result<ValueProfile, 
         }
         None if tagged => Err("its value profile is malformed"),
         _ => Err("it has no profile of sizes"),
-    }
-}
-
-fn version(builder: &mut Builder, site: InstId, Site { plan, needs_freeze }: &Site, run: Run) {
-    let size = if *needs_freeze {
-        edit::freeze_argument(builder, site, SIZE)
-    } else {
-        builder.function[site].args()[SIZE]
-    };
-    let size_type = builder.type_of(size);
-    let mut add_block =
-        |name: &str| builder.function.append_block(Some(builder.ctx.intern_name(name)));
-    let mut blocks: Vec<BlockId> =
-        plan.versions.iter().map(|(size, _)| add_block(&format!("MemOP.Case.{size}"))).collect();
-    let (default, merge) = (add_block("MemOP.Default"), add_block("MemOP.Merge"));
-
-    let cases =
-        plan.versions.iter().map(|&(size, _)| builder.ctx.int(size_type, size.into()).into());
-    let switch = Inst::new(Op::Switch, TypeId::VOID, [size].into_iter().chain(cases));
-    let weights: Vec<u64> =
-        [plan.left].into_iter().chain(plan.versions.iter().map(|version| version.1)).collect();
-    edit::branch_at(
-        builder,
-        site,
-        switch.with_blocks([default].into_iter().chain(blocks.iter().copied())),
-        &weights,
-    );
-    if run.planted(&faults::SWAPPED_CASES) {
-        blocks.reverse();
-    }
-
-    let mut call = builder.function[site].clone();
-    call.metadata.remove(Name::PROF);
-    let mut phi = Inst::new(Op::Phi, call.ty, []);
-    let mut emit = |builder: &mut Builder, block, call| {
-        builder.block = block;
-        let result = builder.push(call);
-        edit::push_at(builder, site, Inst::jump(merge));
-        let wrong = run.planted(&faults::RESULT) && block != default;
-        phi.operands.push(if wrong { builder.ctx.zero(phi.ty).into() } else { result.into() });
-        phi.blocks.push(block);
-    };
-    for (&block, &(size, _)) in blocks.iter().zip(&plan.versions) {
-        let mut version = Inst { name: None, ..call.clone() };
-        let size = size.saturating_sub(run.planted(&faults::OFF_BY_ONE).into());
-        version.operands[SIZE + 1] = builder.ctx.int(size_type, size.into()).into();
-        if let Some(volatile) =
-            version.operands.get_mut(SIZE + 2).filter(|_| run.planted(&faults::VOLATILE))
-        {
-            *volatile = ConstId::FALSE.into();
-        }
-        emit(builder, block, version);
-    }
-    // LLVM 22 rejects a value profile without entries.
-    if !plan.remaining.entries.is_empty()
-        || run.planted(&faults::EMPTY_PROFILE) && plan.remaining.total > 0
-    {
-        call.metadata.set(Name::PROF, builder.ctx.value_profile_node(&plan.remaining));
-    }
-    emit(builder, default, call);
-
-    builder.block = merge;
-    if phi.ty != TypeId::VOID {
-        // The phi takes the call's id, and so all its uses.
-        builder.function[site] =
-            Inst { name: Some(builder.ctx.intern_name("MemOP.RVMerge")), ..phi };
-        builder.function[merge].insts.push(site);
     }
 }

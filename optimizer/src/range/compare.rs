@@ -1,6 +1,8 @@
 //! Deciding comparisons between ranges, and learning ranges from comparisons.
 
-use super::Range;
+use ir::IntPredicate;
+
+use super::{Range, mask};
 
 /// How the bits of an integer are ordered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +20,24 @@ pub(crate) enum Relation {
     LessOrEqual(Order),
     Greater(Order),
     GreaterOrEqual(Order),
+}
+
+impl From<IntPredicate> for Relation {
+    fn from(predicate: IntPredicate) -> Self {
+        use Order::{Signed, Unsigned};
+        match predicate {
+            IntPredicate::Eq => Self::Equal,
+            IntPredicate::Ne => Self::NotEqual,
+            IntPredicate::Ugt => Self::Greater(Unsigned),
+            IntPredicate::Uge => Self::GreaterOrEqual(Unsigned),
+            IntPredicate::Ult => Self::Less(Unsigned),
+            IntPredicate::Ule => Self::LessOrEqual(Unsigned),
+            IntPredicate::Sgt => Self::Greater(Signed),
+            IntPredicate::Sge => Self::GreaterOrEqual(Signed),
+            IntPredicate::Slt => Self::Less(Signed),
+            IntPredicate::Sle => Self::LessOrEqual(Signed),
+        }
+    }
 }
 
 impl Relation {
@@ -76,11 +96,15 @@ impl Range {
         }
     }
 
+    /// Those of `low..=high` that are values of the width in that order.
     pub(super) fn clamp(order: Order, width: u32, low: i128, high: i128) -> Option<Self> {
-        match order {
-            Order::Unsigned => Self::clamp_unsigned(width, low, high),
-            Order::Signed => Self::clamp_signed(width, low, high),
-        }
+        let greatest = i128::from(mask(width));
+        let (min, max) = match order {
+            Order::Unsigned => (0, greatest),
+            Order::Signed => (-(greatest >> 1) - 1, greatest >> 1),
+        };
+        let (low, high) = (low.max(min), high.min(max));
+        (low <= high).then(|| Self::wrapping(width, low, high))
     }
 
     /// Exactly the values `x` for which `x relation y` holds for some `y` in `other`.

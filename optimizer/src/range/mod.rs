@@ -25,7 +25,7 @@ pub(crate) struct Range {
 }
 
 /// The largest unsigned value of `width` bits.
-pub(crate) fn mask(width: u32) -> u64 {
+fn mask(width: u32) -> u64 {
     u64::MAX >> (64 - width)
 }
 
@@ -65,19 +65,6 @@ impl Range {
     fn wrapping(width: u32, low: i128, high: i128) -> Self {
         debug_assert!(low <= high);
         Self::with_span(width, low as u64, high.abs_diff(low))
-    }
-
-    /// Those of `low..=high` that are unsigned values of the width.
-    fn clamp_unsigned(width: u32, low: i128, high: i128) -> Option<Self> {
-        let (low, high) = (low.max(0), high.min(mask(width).into()));
-        (low <= high).then(|| Self::wrapping(width, low, high))
-    }
-
-    /// Those of `low..=high` that are signed values of the width.
-    fn clamp_signed(width: u32, low: i128, high: i128) -> Option<Self> {
-        let max = i128::from(mask(width) >> 1);
-        let (low, high) = (low.max(-max - 1), high.min(max));
-        (low <= high).then(|| Self::wrapping(width, low, high))
     }
 
     pub fn width(self) -> u32 {
@@ -139,19 +126,19 @@ impl Range {
         self.last() ^ self.sign_bit() < self.first ^ self.sign_bit()
     }
 
-    pub fn unsigned_min(self) -> u64 {
+    fn unsigned_min(self) -> u64 {
         if self.wraps_unsigned() { 0 } else { self.first }
     }
 
-    pub fn unsigned_max(self) -> u64 {
+    fn unsigned_max(self) -> u64 {
         if self.wraps_unsigned() { self.mask() } else { self.last() }
     }
 
-    pub fn signed_min(self) -> i64 {
+    fn signed_min(self) -> i64 {
         signed(if self.wraps_signed() { self.sign_bit() } else { self.first }, self.width())
     }
 
-    pub fn signed_max(self) -> i64 {
+    fn signed_max(self) -> i64 {
         signed(if self.wraps_signed() { self.sign_bit() - 1 } else { self.last() }, self.width())
     }
 

@@ -39,7 +39,7 @@ impl Callee {
         call: &Inst,
         run: Run,
     ) -> Result<Guard, &'static str> {
-        if self.function.conditions.is_empty() {
+        if self.function.is_pow() {
             return self.pow_guard(ctx, caller, call.args()[0], run);
         }
         Ok(self

@@ -18,13 +18,14 @@ mod guard;
 mod table;
 
 use ir::{
-    AttrKind, BinaryOp, Builder, EntitySet, FuncId, Function, Inst, InstId, Module, Op,
-    SecondaryMap, TypeId, Value,
+    AttrKind, BinaryOp, Builder, FuncId, Function, Inst, InstId, Module, Op, SecondaryMap, TypeId,
+    Value,
 };
 
 use self::guard::{Callee, Guard};
 use self::table::Errors;
-use crate::analysis::{Used, library};
+use crate::analysis::{FloatMode, Used, library};
+use crate::attributes::CallAttrs;
 use crate::edit;
 use crate::report::Run;
 
@@ -65,7 +66,7 @@ fn recognize(module: &Module, id: FuncId, declared: &Function) -> Option<Callee>
     let format = module.ctx.float_kind(declared.result)?;
     let (function, precision) = table::lookup(module.name_of(id), format)?;
     let signature = module.ctx.signature(declared.signature)?;
-    let arity = if function.conditions.is_empty() { 2 } else { 1 };
+    let arity = if function.is_pow() { 2 } else { 1 };
     (!signature.variadic && *signature.params == [declared.result; 2][..arity]).then_some(Callee {
         function,
         format,
@@ -81,7 +82,7 @@ fn find_sites(
 ) -> Vec<(InstId, Plan)> {
     let caller = &module.functions[id];
     let mut facts = None;
-    let done = if run.wants_leftovers { library::guarded_calls(caller) } else { EntitySet::new() };
+    let done = library::finished_calls(caller, run);
     let mut sites = Vec::new();
     for (site, inst) in caller
         .instructions()
@@ -131,25 +132,20 @@ fn obstacle(
     let (ctx, flags) = (&module.ctx, &run.options.shrinkwrap);
     let switches =
         [(Errors::DOMAIN, flags.domain), (Errors::RANGE, flags.range), (Errors::POLE, flags.pole)];
-    let flushes = |key| {
-        ctx.string_attr(caller.attrs.function, key)
-            .is_some_and(|mode| ctx[mode] != "ieee" && ctx[mode] != "ieee,ieee")
-    };
+    let mode = FloatMode::of(ctx, caller);
     if !module.functions[target].is_declaration() && !run.planted(&faults::DEFINED) {
         Some("the module defines the function, so it is not the library's")
     } else if inst.is_musttail() && !run.planted(&faults::MUSTTAIL) {
         Some("the call is musttail")
-    } else if ctx.has_attr(caller.attrs.function, AttrKind::StrictFp)
-        || library::call_has(module, inst, target, AttrKind::StrictFp)
-    {
+    } else if mode == FloatMode::Strict || CallAttrs::of(module, inst).has(AttrKind::StrictFp) {
         Some("strictfp code may read the exceptions that the call raises")
-    } else if flushes("denormal-fp-math") || flushes("denormal-fp-math-f32") {
+    } else if mode == FloatMode::Flushing {
         Some("a guard would take a subnormal argument for zero")
     } else if switches.iter().any(|&(errors, on)| !on && callee.function.errors.contains(errors)) {
         Some("a flag turns off its kind of error")
     } else {
         library::builtin_obstacle(module, caller, inst, target)
-            .or_else(|| library::motion_obstacle(module, inst, target))
+            .or_else(|| library::motion_obstacle(module, inst))
     }
 }
 

@@ -23,6 +23,12 @@ pub(super) struct MathFunction {
     pub(super) conditions: &'static [(FloatPredicate, Bounds)],
 }
 
+impl MathFunction {
+    pub(super) fn is_pow(&self) -> bool {
+        self.conditions.is_empty()
+    }
+}
+
 const DOMAIN_OR_POLE: Errors = Errors::DOMAIN.union(Errors::POLE);
 const INFINITE: &[(FloatPredicate, Bounds)] =
     &[(Oeq, [f32::INFINITY; 3]), (Oeq, [f32::NEG_INFINITY; 3])];

@@ -3,8 +3,8 @@
 use ir::{AttrKind, BlockId, Constant, EntityRef, FuncId, GlobalId, Inst, InstId, Op};
 
 use super::graph::{NodeId, Site, User};
-use super::usage::{has_attached_call, variable_at};
 use super::{Lattice, Solver};
+use crate::analysis::{has_attached_call, variable_at};
 use crate::fold::Intrinsic;
 use crate::ipsccp::faults;
 use crate::{Pass, specialization};

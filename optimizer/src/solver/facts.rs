@@ -7,11 +7,11 @@ use ir::{BinaryOp, CastOp, ConstId, FloatPredicate, FuncId, Function, Op, TypeId
 use smallvec::{SmallVec, smallvec};
 
 use super::graph::{NodeId, User};
-use super::prepare::local;
+use super::scratch::local;
 use super::{Lattice, Solver, patience};
-use crate::fold::relation;
 use crate::ipsccp::faults;
-use crate::range::{self, Order, Range, Relation};
+use crate::range::{Order, Range, Relation};
+use crate::types::range_width;
 
 /// How many parts of one condition are looked at.
 const MAX_CONDITIONS: usize = 8;
@@ -20,7 +20,7 @@ const MAX_CONDITIONS: usize = 8;
 #[derive(Clone, Copy)]
 pub(super) struct Fact {
     pub node: NodeId,
-    /// The value that the fact is about; see [`super::prepare::Scratch`].
+    /// The value that the fact is about; see [`super::scratch::Scratch`].
     pub local: u32,
     subject: NodeId,
     relation: Relation,
@@ -64,8 +64,8 @@ impl Solver<'_> {
                 }
                 (Op::Binary(BinaryOp::Xor), &[a, b]) if is(b, true) => pending.push((a, !outcome)),
                 (&Op::ICmp(predicate), &[left, right]) => {
-                    let relation =
-                        if outcome { relation(predicate) } else { relation(predicate).negated() };
+                    let tested = Relation::from(predicate);
+                    let relation = if outcome { tested } else { tested.negated() };
                     let (left_node, right_node) =
                         (self.resolve(function, left), self.resolve(function, right));
                     self.add_comparison_facts(function, left, relation, right_node);
@@ -118,7 +118,7 @@ impl Solver<'_> {
             && let narrow = function[inst].operands[0]
             && let Some(width) =
                 self.folder.ctx.int_width(function.type_of(self.folder.ctx, narrow))
-            && self.folder.ctx.int_width(ty).is_some_and(|width| width <= range::MAX_WIDTH)
+            && range_width(self.folder.ctx, ty).is_some()
         {
             let order = if op == CastOp::SExt { Order::Signed } else { Order::Unsigned };
             self.add_fact(function, narrow, relation, other, ty, Some((order, width)));
@@ -190,7 +190,7 @@ impl Solver<'_> {
         if other == Lattice::Unknown {
             return Lattice::Unknown;
         }
-        if let Some(width @ ..=range::MAX_WIDTH) = ctx.int_width(fact.ty) {
+        if let Some(width) = range_width(ctx, fact.ty) {
             let allowed = Range::satisfying(
                 fact.relation,
                 other.definite_range().unwrap_or(Range::full(width)),

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::Lattice;
 use super::facts::Fact;
-use crate::fold::{FloatMode, Intrinsic};
+use crate::analysis::FloatMode;
+use crate::fold::Intrinsic;
 
 /// A value that the solver tracks: an instruction's result, a parameter, a function's result, the
 /// contents of a global, a constant, or another node as it is where some condition holds.

@@ -14,27 +14,27 @@ mod control;
 mod facts;
 mod graph;
 mod lattice;
+mod link;
 mod prepare;
+mod promise;
+mod scratch;
+mod solution;
 mod transfer;
-mod usage;
 
 use std::collections::VecDeque;
 
-use ir::{
-    AttrKind, BlockId, ConstId, Constant, Context, EntityRef, FuncId, InstId, Module, Type, TypeId,
-    VarId,
-};
+use ir::{BlockId, ConstId, Constant, EntityRef, FuncId, InstId, Module, Type};
 
-pub(crate) use graph::NodeId;
-use graph::{FunctionState, Graph, NONE, User};
+use graph::{FunctionState, Graph, NONE, NodeId, User};
 pub(crate) use lattice::Lattice;
-pub(crate) use prepare::is_special_parameter;
-pub(crate) use usage::{Usage, variable_at};
+pub(crate) use solution::Solution;
 
-use crate::fold::{Folder, Intrinsic, Linker};
+use crate::analysis::{Linker, Usage};
+use crate::fold::{Folder, Intrinsic};
 use crate::ipsccp::faults;
 use crate::range::{self, Range};
 use crate::report::Run;
+use crate::types::is_opaque;
 
 /// How often a node may change before its range is widened. Each round of a loop is one change to
 /// its phis, so they give up first; other nodes only follow, and their limit is for the worst case.
@@ -44,14 +44,8 @@ mod patience {
     pub const DERIVED: u8 = 24;
 }
 
-/// What is known about every value and edge of a module. Ids stay valid while it is rewritten.
-pub(crate) struct Solution {
-    graph: Graph,
-    pub usage: Usage,
-}
-
 pub(crate) fn solve(module: &mut Module, run: Run) -> Solution {
-    let usage = Usage::of(module, run);
+    let usage = Usage::of(module, run, |_, _| {});
     let functions = classify_functions(module, &usage, run);
     let mut solver = Solver::new(module, functions, run);
     solver.track_variables(&usage);
@@ -73,13 +67,12 @@ fn classify_functions(module: &Module, usage: &Usage, run: Run) -> Vec<FunctionS
             state.intrinsic = Intrinsic::named(module.name_of(id));
             continue;
         }
-        let has = |kind| module.ctx.has_attr(function.attrs.function, kind);
         let address_taken =
             usage.address_taken.contains(id) && !run.planted(&faults::ADDRESS_TAKEN_IGNORED);
-        let exact = linker.is_exact(&function.symbol) || run.planted(&faults::WEAK_RESULT_TRACKED);
+
         state.tracks_arguments = function.symbol.linkage.is_local() && !address_taken;
-        // A naked function returns from assembly, and a coroutine from code that is not written yet.
-        state.tracks_result = exact && !has(AttrKind::Naked) && !has(AttrKind::PresplitCoroutine);
+        let trust = run.planted(&faults::WEAK_RESULT_TRACKED);
+        state.tracks_result = linker.result_obstacle(&module.ctx, function, trust).is_none();
     }
     states
 }
@@ -94,7 +87,7 @@ struct Solver<'m> {
     changed: VecDeque<NodeId>,
     /// Instructions with an operand that is still undef or unknown, and may yet become a constant.
     waiting: Vec<(FuncId, InstId)>,
-    scratch: prepare::Scratch,
+    scratch: scratch::Scratch,
 }
 
 impl<'m> Solver<'m> {
@@ -121,7 +114,7 @@ impl<'m> Solver<'m> {
             new_blocks: VecDeque::new(),
             changed: VecDeque::new(),
             waiting: Vec::new(),
-            scratch: prepare::Scratch::default(),
+            scratch: scratch::Scratch::default(),
         }
     }
 
@@ -257,8 +250,8 @@ impl<'m> Solver<'m> {
             (&Constant::Int(value), &Type::Int(width @ ..=range::MAX_WIDTH)) => {
                 Lattice::range(Range::single(width, value as u64))
             }
-            (_, Type::Token | Type::Metadata | Type::Label | Type::Other(_))
-            | (Constant::Asm(_), _) => Lattice::Overdefined,
+            _ if is_opaque(ctx, ctx[id].ty) => Lattice::Overdefined,
+            (Constant::Asm(_), _) => Lattice::Overdefined,
             (Constant::Poison, _) => Lattice::Unknown,
             (Constant::Undef, _) => Lattice::Undef,
             _ => Lattice::Constant {
@@ -284,65 +277,5 @@ impl<'m> Solver<'m> {
         self.graph[node].fixed = true;
         self.constants[id.index()] = Some(node);
         node
-    }
-}
-
-impl Solution {
-    /// Whether anything can call the function. The other queries are only for functions that can run.
-    pub fn is_entered(&self, function: FuncId) -> bool {
-        self.graph.functions[function.index()].body.is_some()
-    }
-
-    pub fn tracks_arguments(&self, function: FuncId) -> bool {
-        self.graph.functions[function.index()].tracks_arguments
-    }
-
-    pub fn intrinsic(&self, function: FuncId) -> Option<Intrinsic> {
-        self.graph.functions[function.index()].intrinsic
-    }
-
-    pub fn is_executable(&self, function: FuncId, block: BlockId) -> bool {
-        self.graph.executable[self.graph.body(function).blocks as usize + block.index()]
-    }
-
-    /// Whether the terminator can go to the block at `index` in its list.
-    pub fn is_feasible(&self, function: FuncId, terminator: InstId, index: usize) -> bool {
-        self.graph.successors[self.graph.site(function, terminator).successors as usize + index]
-            .feasible
-    }
-
-    pub fn inst(&self, function: FuncId, inst: InstId) -> NodeId {
-        self.graph.site(function, inst).node
-    }
-
-    /// An instruction's operands as they are at that place, with the facts that hold there.
-    pub fn operands(&self, function: FuncId, inst: InstId, count: usize) -> &[NodeId] {
-        &self.graph.operands[self.graph.site(function, inst).operands as usize..][..count]
-    }
-
-    pub fn param(&self, function: FuncId, index: usize) -> NodeId {
-        self.graph.operands[self.graph.body(function).params as usize + index]
-    }
-
-    pub fn result(&self, function: FuncId) -> NodeId {
-        self.graph.body(function).result
-    }
-
-    /// The contents of a variable, if they are tracked.
-    pub fn variable(&self, variable: VarId) -> Option<NodeId> {
-        self.graph.variables[variable.index()]
-    }
-
-    /// What is known about a node that is no struct.
-    pub fn value(&self, node: NodeId) -> Lattice {
-        if self.graph[node].fields == 0 { self.graph[node].value } else { Lattice::Overdefined }
-    }
-
-    pub fn is_constant(&self, node: NodeId) -> bool {
-        self.graph.is_constant(node)
-    }
-
-    pub fn constant(&self, ctx: &mut Context, node: NodeId, ty: TypeId) -> Option<ConstId> {
-        self.graph.constant(ctx, node, ty)
     }
 }

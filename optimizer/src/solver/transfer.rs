@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 
 use super::graph::{NodeId, Site, materialize};
 use super::{Lattice, Solver};
-use crate::fold::{Intrinsic, relation};
+use crate::fold::Intrinsic;
 use crate::ipsccp::faults;
-use crate::range::{self, NoWrap, Order, Range, Relation};
+use crate::range::{NoWrap, Order, Range, Relation};
+use crate::types::range_width;
 
 /// One evaluation of an instruction.
 #[derive(Clone, Copy)]
@@ -74,11 +75,6 @@ impl<'m> Solver<'m> {
         visit.function.type_of(self.folder.ctx, visit.inst.operands[index])
     }
 
-    /// The width of a type whose values are ranges.
-    fn range_width(&self, ty: TypeId) -> Option<u32> {
-        self.folder.ctx.int_width(ty).filter(|&width| width <= range::MAX_WIDTH)
-    }
-
     fn operand_range(&self, visit: Visit, index: usize, width: u32) -> Range {
         self.operand(visit, index).definite_range().unwrap_or(Range::full(width))
     }
@@ -118,7 +114,7 @@ impl<'m> Solver<'m> {
         if undef && self.waits(visit) {
             return Lattice::Unknown;
         }
-        match (&inst.op, self.range_width(inst.ty)) {
+        match (&inst.op, range_width(self.folder.ctx, inst.ty)) {
             (&Op::Binary(op), Some(width)) => {
                 let (left, right) =
                     (self.operand_range(visit, 0, width), self.operand_range(visit, 1, width));
@@ -132,7 +128,7 @@ impl<'m> Solver<'m> {
                     .unwrap_or_else(|| self.fold(visit))
             }
             (&Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)), Some(to)) => {
-                let Some(from) = self.range_width(self.operand_type(visit, 0)) else {
+                let Some(from) = range_width(self.folder.ctx, self.operand_type(visit, 0)) else {
                     return self.fold(visit);
                 };
                 let value = self.operand_range(visit, 0, from);
@@ -146,9 +142,9 @@ impl<'m> Solver<'m> {
                 };
                 result.map_or(Lattice::Unknown, Lattice::range)
             }
-            (&Op::ICmp(predicate), Some(_)) => self
-                .compare(visit, relation(predicate))
-                .map_or(Lattice::Overdefined, Lattice::boolean),
+            (&Op::ICmp(predicate), Some(_)) => {
+                self.compare(visit, predicate.into()).map_or(Lattice::Overdefined, Lattice::boolean)
+            }
             (Op::Gep { .. }, _) => match self.fold(visit) {
                 // An offset that stays inside an object, or does not wrap, cannot lead from there to null.
                 Lattice::Overdefined => self.non_null_if(
@@ -178,7 +174,7 @@ impl<'m> Solver<'m> {
 
     fn compare(&mut self, visit: Visit, relation: Relation) -> Option<bool> {
         let (left, right) = (self.operand(visit, 0), self.operand(visit, 1));
-        if let Some(width) = self.range_width(self.operand_type(visit, 0)) {
+        if let Some(width) = range_width(self.folder.ctx, self.operand_type(visit, 0)) {
             let range = |value: Lattice| value.possible_range().unwrap_or(Range::full(width));
             return range(left).compare(relation, range(right));
         }
@@ -318,7 +314,9 @@ impl<'m> Solver<'m> {
         }
         let folded = self
             .fold_with(visit, 1, |solver, args| solver.folder.intrinsic(intrinsic, inst.ty, args));
-        let Some(width) = self.range_width(ty).filter(|_| folded == Lattice::Overdefined) else {
+        let Some(width) =
+            range_width(self.folder.ctx, ty).filter(|_| folded == Lattice::Overdefined)
+        else {
             return folded;
         };
         if self.waits(visit) {

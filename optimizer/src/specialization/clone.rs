@@ -1,24 +1,11 @@
 //! Makes the copy of a function.
 
-use ir::{CallingConv, ConstId, Context, FuncId, Linkage, Module, Name, Symbol, Value};
+use ir::{CallingConv, ConstId, FuncId, Linkage, Module, Name, Symbol, Value};
 
-use super::signature::{Binding, Signature};
 use super::{debug_info, faults};
-use crate::ipsccp::widen_argument_memory;
+use crate::attributes::release_parameter;
 use crate::report::Run;
-
-fn is_address(ctx: &Context, constant: ConstId) -> bool {
-    ctx.is_pointer(ctx.scalar_type(ctx[constant].ty))
-}
-
-/// Whether the clone names memory that the original reaches through an argument.
-pub(super) fn binds_pointer(ctx: &Context, signature: &Signature) -> bool {
-    signature.bindings.iter().any(|&(_, binding)| match binding {
-        Binding::Constant(constant) => is_address(ctx, constant),
-        Binding::Slot(_) => true,
-        Binding::Range(_) => false,
-    })
-}
+use crate::types::is_address;
 
 /// Adds an internal copy of `original` in which each listed parameter is replaced by its constant.
 /// The copy keeps the original's type, so calls keep their arguments and `musttail` stays valid.
@@ -60,10 +47,12 @@ pub(super) fn specialize(
     if run.planted(&faults::CLONE_LOSES_CONVENTION) {
         clone.conv = CallingConv::C;
     }
-    if constants.iter().any(|&(_, constant)| is_address(&module.ctx, constant))
-        && !run.planted(&faults::CLONE_KEEPS_ARGMEM)
-    {
-        widen_argument_memory(&mut module.ctx, &mut clone.attrs);
+    for &(param, constant) in constants {
+        if is_address(&module.ctx, module.ctx[constant].ty)
+            && !run.planted(&faults::CLONE_KEEPS_ARGMEM)
+        {
+            release_parameter(&mut module.ctx, &mut clone.attrs, param as usize);
+        }
     }
     debug_info::give_own_scopes(&mut module.ctx, &mut clone);
     let id = module.add_function(clone);

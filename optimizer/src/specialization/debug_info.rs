@@ -1,6 +1,6 @@
 //! Gives a clone debug info of its own: a `DISubprogram` may describe only one function.
 
-use ir::{Context, DebugOperand, Function, Md, MdBody, MdId, MdValue, Name};
+use ir::{Context, DebugOperand, Function, Md, MdBody, MdId, Name};
 use rustc_hash::FxHashMap;
 
 /// The kinds of node that belong to one function's body. Types, files and other subprograms are shared.
@@ -70,21 +70,8 @@ impl Copier<'_> {
     }
 
     fn remap_operands(&mut self, copy: MdId) {
-        let mut body = self.ctx[copy].body.clone();
-        match &mut body {
-            MdBody::Tuple(operands) => operands.iter_mut().for_each(|operand| self.remap(operand)),
-            MdBody::Specialized { fields, .. } => {
-                for field in fields {
-                    match &mut field.value {
-                        MdValue::Md(operand) => self.remap(operand),
-                        MdValue::List(operands) => {
-                            operands.iter_mut().for_each(|operand| self.remap(operand))
-                        }
-                        MdValue::String(_) | MdValue::Text(_) => {}
-                    }
-                }
-            }
-        }
-        self.ctx.metadata_mut(copy).body = body;
+        let mut node = self.ctx[copy].clone();
+        node.operands_mut().for_each(|operand| self.remap(operand));
+        *self.ctx.metadata_mut(copy) = node;
     }
 }

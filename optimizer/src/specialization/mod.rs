@@ -14,6 +14,7 @@
 //! [`Signature`]s share a clone, so that recursion closes on itself. A clone from an earlier turn
 //! never gets a new caller: it has been optimized for the callers that it had.
 
+mod choice;
 mod clone;
 mod cost;
 mod debug_info;
@@ -21,6 +22,7 @@ pub(crate) mod faults;
 pub(crate) mod flags;
 mod signature;
 mod stack;
+mod summary;
 
 use std::rc::Rc;
 
@@ -30,8 +32,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::cost::Summaries;
 use self::flags::Flags;
 use self::signature::{Binding, Signature};
+use crate::attributes::release_parameter;
 use crate::report::Run;
 use crate::solver::Solution;
+use crate::types::is_address;
 
 /// The instructions that clones may add to any module, however small it is.
 const MIN_BUDGET: usize = 1000;
@@ -104,8 +108,7 @@ impl<'a> Specializer<'a> {
             clones: FxHashMap::default(),
             origins: FxHashMap::default(),
         };
-        let mut callers: Vec<FuncId> =
-            module.functions.ids().filter(|&id| solution.is_entered(id)).collect();
+        let mut callers = solution.entered_functions(module);
         loop {
             let (known, new): (Vec<_>, Vec<_>) = self
                 .find_candidates(module, &mut turn, &callers)
@@ -161,71 +164,6 @@ impl<'a> Specializer<'a> {
         candidates
     }
 
-    /// The candidates that pay for themselves and fit the limits, the best first.
-    fn choose(
-        &mut self,
-        module: &Module,
-        turn: &mut Turn,
-        mut candidates: Vec<Candidate>,
-    ) -> Vec<Candidate> {
-        let run = self.run;
-        let refuse = |candidate: &Candidate, reason: &dyn Fn() -> String| {
-            run.count("candidates refused", 1);
-            let signature = &candidate.signature;
-            run.refused(module, signature.function, || {
-                format!("not specialized for {}: {}", signature.describe(module), reason())
-            });
-        };
-
-        // Each function pays more than the last, by the number of clones that came before it.
-        candidates.sort_by_key(|candidate| candidate.signature.function);
-        let (mut accepted, mut functions) = (self.clones_made, 0usize);
-        let (mut penalty, mut current, mut counted) = (1, None, None);
-        candidates.retain_mut(|candidate| {
-            let function = candidate.signature.function;
-            if current.replace(function) != Some(function) {
-                penalty = accepted + 1;
-            }
-            if let Some(reason) = turn.summaries.obstacle(module, turn.solution, function) {
-                refuse(candidate, &|| reason.to_owned());
-                return false;
-            }
-            let (bonus, cost) = (
-                turn.summaries.bonus(module, &candidate.signature),
-                turn.summaries.cost(module, function, penalty),
-            );
-            if bonus <= cost && !self.flags.force {
-                refuse(candidate, &|| format!("bonus {bonus} does not exceed cost {cost}"));
-                return false;
-            }
-            candidate.gain = i128::from(bonus) - i128::from(cost);
-            accepted += 1;
-            functions += usize::from(counted.replace(function) != Some(function));
-            true
-        });
-
-        candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.gain));
-        let mut clones_left = functions.saturating_mul(self.flags.max_clones as usize);
-        candidates.retain(|candidate| {
-            // Removed instructions count, since they are copied too.
-            let size = module.functions[candidate.signature.function].insts.len();
-            let (Some(clones), Some(budget)) =
-                (clones_left.checked_sub(1), self.budget.checked_sub(size))
-            else {
-                let flag = if clones_left == 0 {
-                    "-funcspec-max-clones"
-                } else {
-                    "-funcspec-max-codesize-growth"
-                };
-                refuse(candidate, &|| format!("over the limit of {flag}"));
-                return false;
-            };
-            (clones_left, self.budget) = (clones, budget);
-            true
-        });
-        candidates
-    }
-
     fn add_clone(&mut self, module: &mut Module, turn: &mut Turn, candidate: &Candidate) -> FuncId {
         let signature = &candidate.signature;
         self.clones_made += 1;
@@ -266,18 +204,18 @@ impl<'a> Specializer<'a> {
     }
 
     fn redirect(&mut self, module: &mut Module, candidate: &Candidate, clone: FuncId) {
-        for &(caller, call) in &candidate.calls {
-            module.functions[caller][call].operands[0] = module.address_of(clone).into();
+        for &(caller, inst) in &candidate.calls {
+            module.functions[caller][inst].operands[0] = module.address_of(clone).into();
             for &(param, binding) in &candidate.signature.bindings {
-                if let Binding::Slot(slot) = binding {
-                    module.functions[caller][call].operands[param as usize + 1] =
-                        self.promoted.address(module, slot).into();
+                let Some(constant) = self.constant(module, binding) else { continue };
+                let inst = &mut module.functions[caller][inst];
+                // For a stack slot, the constant is a new argument.
+                inst.operands[param as usize + 1] = constant.into();
+                if let Some(call) = inst.call_mut()
+                    && is_address(&module.ctx, module.ctx[constant].ty)
+                {
+                    release_parameter(&mut module.ctx, &mut call.attrs, param as usize);
                 }
-            }
-            if let Some(call) = module.functions[caller][call].call_mut()
-                && clone::binds_pointer(&module.ctx, &candidate.signature)
-            {
-                crate::ipsccp::widen_argument_memory(&mut module.ctx, &mut call.attrs);
             }
         }
         self.run.count("calls sent to a clone", candidate.calls.len());

@@ -1,13 +1,15 @@
 //! What a call knows about its arguments that its callee could use.
 
-use ir::{AttrKind, AttrsId, ConstId, Constant, FuncId, GlobalId, InstId, Module, Op, Type, Value};
+use ir::{AttrKind, AttrsId, ConstId, Constant, FuncId, GlobalId, InstId, Module, Op, Value};
 use smallvec::SmallVec;
 
 use super::stack::{self, Slot};
 use super::{Turn, faults};
+use crate::analysis::variable_at;
+use crate::attributes::is_special_parameter;
 use crate::range::Range;
 use crate::report::Run;
-use crate::solver::{is_special_parameter, variable_at};
+use crate::types::is_opaque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Binding {
@@ -68,56 +70,43 @@ pub(super) fn for_each_call(
         let nodes = turn.solution.operands(origin, id, inst.operands.len());
         let mut bindings = SmallVec::new();
         for (index, &argument) in inst.args().iter().enumerate().take(callee.params.len()) {
-            let is_literal = !ctx.is_pointer(callee.params[index].ty);
-            let special = || {
-                is_special_parameter(ctx, callee.attrs.param(index))
-                    || is_special_parameter(ctx, call.attrs.param(index))
-            };
-            if is_literal && !flags.literal_constants {
+            if !flags.literal_constants && !ctx.is_pointer(callee.params[index].ty) {
                 continue;
             }
+            let sets = [call.attrs.param(index), callee.attrs.param(index)];
+            let summaries = &mut turn.summaries;
             let binding = match argument {
                 Value::Const(constant) => {
                     is_worth_binding(module, constant, run).then_some(Binding::Constant(constant))
                 }
                 Value::Inst(slot) if matches!(function[slot].op, Op::Alloca { .. }) => {
-                    let only_loaded = || turn.summaries.param(module, callee_id, index).only_loaded;
-                    stack::is_only_read(
-                        ctx,
-                        [call.attrs.param(index), callee.attrs.param(index)],
-                        only_loaded,
-                        run,
-                    )
-                    .then(|| {
-                        slots
-                            .get_or_insert_with(|| stack::constant_slots(module, function, run))
-                            .get(&slot)
-                            .copied()
-                    })
-                    .flatten()
-                    .map(Binding::Slot)
+                    let only_loaded = || summaries.param(module, callee_id, index).only_loaded;
+                    if !stack::is_only_read(ctx, sets, only_loaded, run) {
+                        continue;
+                    }
+                    let slots =
+                        slots.get_or_insert_with(|| stack::constant_slots(module, function, run));
+                    slots.get(&slot).copied().map(Binding::Slot)
                 }
-                _ => (turn.solution.value(nodes[index + 1]).definite_range())
-                    .filter(|&range| {
-                        turn.summaries
-                            .param(module, callee_id, index)
-                            .decided_by(range)
-                            .next()
-                            .is_some()
-                    })
-                    .map(Binding::Range),
+                _ => {
+                    let decides = |&range: &Range| {
+                        summaries.param(module, callee_id, index).decided_by(range).next().is_some()
+                    };
+                    let range = turn.solution.value(nodes[index + 1]).definite_range();
+                    range.filter(decides).map(Binding::Range)
+                }
             };
-            bindings.extend(
-                binding
-                    .filter(|&binding| {
-                        turn.is_open(module, callee_id, index)
-                            && (!special()
-                                || run.planted(&faults::BYVAL_BOUND)
-                                || turn.summaries.param(module, callee_id, index).only_loaded
-                                    && stands_for_copy(module, binding, callee.attrs.param(index)))
-                    })
-                    .map(|binding| (index as u32, binding)),
-            );
+            let Some(binding) = binding.filter(|_| turn.is_open(module, callee_id, index)) else {
+                continue;
+            };
+            let special = sets.iter().any(|&set| is_special_parameter(ctx, set))
+                && !run.planted(&faults::BYVAL_BOUND);
+            if !special
+                || turn.summaries.param(module, callee_id, index).only_loaded
+                    && stands_for_copy(module, binding, callee.attrs.param(index))
+            {
+                bindings.push((index as u32, binding));
+            }
         }
         if !bindings.is_empty() {
             found(id, Signature { function: callee_id, bindings });
@@ -150,13 +139,7 @@ fn is_worth_binding(module: &Module, constant: ConstId, run: Run) -> bool {
         base = expr.operands[0];
     }
     match ctx[base].kind {
-        _ if matches!(
-            ctx[ctx[constant].ty],
-            Type::Token | Type::Metadata | Type::Label | Type::Other(_)
-        ) =>
-        {
-            false
-        }
+        _ if is_opaque(ctx, ctx[constant].ty) => false,
         Constant::Poison => false,
         Constant::Undef => flags.force,
         // Knowing the address of memory that changes rarely lets anything fold.

@@ -1,13 +1,20 @@
-//! How a module uses its functions and variables, which decides what the solver may track.
+//! How a module uses its functions and variables, which decides how far values can be followed.
+//! Metadata does not count as a use.
 
 use ir::{
-    BlockId, ConstId, Constant, EntityRef, EntitySet, Flags, FuncId, GlobalId, Inst, Module, Op,
-    Value, VarId,
+    BlockId, ConstId, Constant, EntityRef, EntitySet, Flags, FuncId, GlobalId, Inst, InstId,
+    Module, Op, Value, VarId,
 };
 use rustc_hash::FxHashSet;
 
 use crate::ipsccp::faults;
 use crate::report::Run;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CallSite {
+    pub caller: FuncId,
+    pub inst: InstId,
+}
 
 #[derive(Default)]
 pub(crate) struct Usage {
@@ -23,14 +30,15 @@ pub(crate) struct Usage {
 }
 
 /// Whether the runtime reads the call's result without an operand that says so.
-pub(super) fn has_attached_call(ctx: &ir::Context, inst: &Inst) -> bool {
+pub(crate) fn has_attached_call(ctx: &ir::Context, inst: &Inst) -> bool {
     inst.call().is_some_and(|call| {
         call.bundles.iter().any(|bundle| ctx[bundle.tag] == "clang.arc.attachedcall")
     })
 }
 
 impl Usage {
-    pub fn of(module: &Module, run: Run) -> Self {
+    /// `on_call` hears of each direct call that uses its callee's own type.
+    pub fn of(module: &Module, run: Run, mut on_call: impl FnMut(FuncId, CallSite)) -> Self {
         let mut scan = Scan {
             module,
             usage: Self::default(),
@@ -43,12 +51,12 @@ impl Usage {
             .filter_map(|variable| variable.init)
             .for_each(|init| scan.escape(init));
         module.aliases.values().for_each(|alias| scan.escape(alias.target));
-        for function in module.functions.values() {
+        for (caller, function) in module.functions.iter() {
             [function.personality, function.prefix, function.prologue]
                 .into_iter()
                 .flatten()
                 .for_each(|data| scan.escape(data));
-            for (_, inst) in function.instructions() {
+            for (id, inst) in function.instructions() {
                 let accesses = |pointer: Value, ty| {
                     let plain = !inst.flags.contains(Flags::VOLATILE)
                         || run.planted(&faults::VOLATILE_ACCESS_TRACKED);
@@ -63,6 +71,7 @@ impl Usage {
                             .then_some(1)
                     }
                     _ => module.callee(inst).map(|callee| {
+                        on_call(callee, CallSite { caller, inst: id });
                         if inst.is_musttail() || has_attached_call(&module.ctx, inst) {
                             scan.usage.result_pinned.insert(callee);
                         }

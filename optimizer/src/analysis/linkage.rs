@@ -1,6 +1,6 @@
 //! What the linker may do to a definition, and so how far a pass may rely on it.
 
-use ir::{Linkage, Module, Symbol};
+use ir::{AttrKind, Context, Function, Linkage, Module, Symbol};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Linker {
@@ -24,11 +24,31 @@ impl Linker {
 
     /// Whether this very definition runs. One that is merely equivalent at source level may have
     /// been optimized differently, and so may resolve undef or undefined behaviour another way.
-    pub fn is_exact(self, symbol: &Symbol) -> bool {
+    fn is_exact(self, symbol: &Symbol) -> bool {
         !self.is_interposable(symbol)
             && !matches!(
                 symbol.linkage,
                 Linkage::LinkOnceOdr | Linkage::WeakOdr | Linkage::AvailableExternally
             )
+    }
+
+    /// Why a call need not get what the definition's `ret`s return, if it need not. A planted fault
+    /// may have it `trust` every definition to be the one that runs.
+    pub fn result_obstacle(
+        self,
+        ctx: &Context,
+        function: &Function,
+        trust: bool,
+    ) -> Option<&'static str> {
+        let has = |kind| ctx.has_attr(function.attrs.function, kind);
+        if has(AttrKind::Naked) {
+            Some("the function is naked")
+        } else if has(AttrKind::PresplitCoroutine) {
+            Some("a coroutine gets its returns when it is split")
+        } else if !trust && !self.is_exact(&function.symbol) {
+            Some("the linker may choose another definition")
+        } else {
+            None
+        }
     }
 }

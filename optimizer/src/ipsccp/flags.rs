@@ -1,5 +1,0 @@
-//! The flags of ipsccp.
-
-flags! {
-    ipsccp;
-}
