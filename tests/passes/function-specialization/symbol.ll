@@ -2,13 +2,13 @@
 ; A clone lies where its original does. It is internal, in no comdat, and has no entry count.
 $scale = comdat any
 
-define linkonce_odr hidden i8 @scale(i8 %k, i8 %x) section ".text.hot" partition "part" comdat align 32 !prof !0 {
+define linkonce_odr hidden i8 @scale(i8 %k, i8 %x) addrspace(1) section ".text.hot" partition "part" comdat align 32 !prof !0 {
   %r = mul i8 %k, %x
   ret i8 %r
 }
 
 define i8 @entry(i8 noundef %x) {
-  %r = call i8 @scale(i8 3, i8 %x)
+  %r = call addrspace(1) i8 @scale(i8 3, i8 %x)
   ret i8 %r
 }
 
@@ -18,17 +18,17 @@ define i8 @entry(i8 noundef %x) {
 ; applied: function-specialization: @scale: specialized as @scale.specialized.1 for %k = 3 (forced)
 ; $scale = comdat any
 ;
-; define linkonce_odr hidden i8 @scale(i8 %k, i8 %x) section ".text.hot" partition "part" comdat align 32 !prof !0 {
+; define linkonce_odr hidden i8 @scale(i8 %k, i8 %x) addrspace(1) section ".text.hot" partition "part" comdat align 32 !prof !0 {
 ;   %r = mul i8 %k, %x
 ;   ret i8 %r
 ; }
 ;
 ; define i8 @entry(i8 noundef %x) {
-;   %r = call i8 @scale.specialized.1(i8 3, i8 %x)
+;   %r = call addrspace(1) i8 @scale.specialized.1(i8 3, i8 %x)
 ;   ret i8 %r
 ; }
 ;
-; define internal i8 @scale.specialized.1(i8 %k, i8 %x) section ".text.hot" partition "part" align 32 {
+; define internal i8 @scale.specialized.1(i8 %k, i8 %x) addrspace(1) section ".text.hot" partition "part" align 32 {
 ;   %r = mul i8 3, %x
 ;   ret i8 %r
 ; }

@@ -24,15 +24,18 @@ define i8 @entry(i8 noundef %x) {
   %d = xor i8 %c, %unwinds
   %e = xor i8 %d, %bundled
   %f = xor i8 %e, %bits
-  %zero = and i8 %f, 0
+  %slot = alloca i8
+  %address = ptrtoint ptr %slot to i8
+  %g = xor i8 %f, %address
+  %zero = and i8 %g, 0
   %r = sub i8 %zero, %shared
   ret i8 %r
 }
 
 ; EXPECT:
-; applied: ipsccp: @entry: instructions removed: 10
+; applied: ipsccp: @entry: instructions removed: 13
 ; refused: ipsccp: @entry: arguments not tracked: other modules can call it
-; 10 ipsccp - instructions removed
+; 13 ipsccp - instructions removed
 ; @cell = global i8 0
 ;
 ; declare i8 @pure(i8) #0
