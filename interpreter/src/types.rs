@@ -12,6 +12,9 @@ use crate::limits::{Limit, Limits};
 use crate::math::Format;
 use crate::stop::{Run, Stop};
 
+/// The sizes of pointer that are supported.
+pub(crate) const POINTER_WIDTHS: [u32; 3] = [16, 32, 64];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LaneKind {
     Int,
@@ -181,7 +184,7 @@ impl<'m> Types<'m> {
                 let width = module.layout.pointer_bits(0);
                 let usual = [module.layout.pointer_bits(space), module.layout.index_bits(space)]
                     == [width; 2];
-                if !usual || ![16, 32, 64].contains(&width) {
+                if !usual || !POINTER_WIDTHS.contains(&width) {
                     return Err(Unfit::Unsupported("pointers of an unusual size"));
                 }
                 scalar(Lane { kind: LaneKind::Pointer, width })

@@ -34,7 +34,7 @@ use crate::memory::{Memory, NOWHERE};
 use crate::reg::{Reg, Regs};
 use crate::shadow::Shadow;
 use crate::stop::{Cause, Place, Run, Stop};
-use crate::types::{Shape, Types};
+use crate::types::{POINTER_WIDTHS, Shape, Types};
 use crate::value::{Taint, Value};
 use crate::world::{Probes, World};
 
@@ -127,7 +127,9 @@ pub struct Machine<'m> {
 impl<'m> Machine<'m> {
     pub fn new(module: &'m Module, limits: Limits) -> Machine<'m> {
         let layout = &module.layout;
-        let mut memory = Memory::new(layout.pointer_bits(0), layout.is_big_endian(), limits.memory);
+        // No value can be a pointer of another size, but objects need addresses all the same.
+        let width = Some(layout.pointer_bits(0)).filter(|width| POINTER_WIDTHS.contains(width));
+        let mut memory = Memory::new(width.unwrap_or(64), layout.is_big_endian(), limits.memory);
         let constants = Constants::new(module, &mut memory);
         Machine {
             module,

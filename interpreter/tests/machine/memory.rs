@@ -136,3 +136,17 @@ fn images_pair_up_by_stored_words() {
     ];
     assert_eq!(pairs, expected);
 }
+
+#[test]
+fn pointers_of_an_unusual_size_are_unsupported_but_objects_can_be_inspected() {
+    let module = crate::support::module(
+        r#"target datalayout = "p:128:32" @g = global i8 0
+        define i8 @f() { %r = load i8, ptr @g ret i8 %r }"#,
+    );
+    let mut machine = crate::support::general(&module);
+    assert_eq!(machine.address_of(module.find_global("g").unwrap()).unwrap().offset, 0);
+    assert_eq!(
+        crate::support::describe(&mut machine, &[]),
+        "not supported: pointers of an unusual size"
+    );
+}
