@@ -7,7 +7,7 @@ use arbitrary::Unstructured;
 use ir::{Dialect, Module};
 use optimizer::{Pass, Pipeline};
 
-use crate::process::quote;
+use crate::shell::quote;
 use crate::{Error, files};
 
 #[derive(Clone)]

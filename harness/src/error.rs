@@ -37,12 +37,12 @@ pub enum Error {
 
 impl Error {
     /// Whether it is about one module only, which we and the optimizer could not exchange.
-    pub fn is_mismatch(&self) -> bool {
+    pub(crate) fn is_mismatch(&self) -> bool {
         matches!(self, Self::Refused { .. } | Self::Foreign { .. } | Self::Dialect { .. })
     }
 
     /// For `map_err`: says what was being done to which file.
-    pub fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::File { action, path: path.to_owned(), cause }
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::Error;
 
 /// The largest file that is read, in bytes.
-pub const SIZE_LIMIT: u64 = 1 << 30;
+pub(crate) const SIZE_LIMIT: u64 = 1 << 30;
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let read = || {
@@ -75,8 +75,18 @@ pub fn check_writable(folder: &Path) -> Result<(), Error> {
         .map_err(|cause| Error::file("write in", folder)(cause.kind().into()))
 }
 
+/// Makes a folder, and those above it, unless it is there.
+pub fn make_folder(path: &Path) -> Result<(), Error> {
+    fs::create_dir_all(path).map_err(Error::file("make", path))
+}
+
+/// An empty folder for a child's files, which is removed with its handle.
+pub(crate) fn scratch_folder() -> Result<tempfile::TempDir, Error> {
+    tempfile::tempdir().map_err(Error::file("make a folder in", &std::env::temp_dir()))
+}
+
 /// Makes a folder that does not exist yet, with these files in it, in one step.
-pub fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(
+pub(crate) fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(
     path: &Path,
     files: &[(N, C)],
 ) -> Result<(), Error> {

@@ -4,6 +4,7 @@
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
+mod breakage;
 pub mod campaign;
 mod case;
 mod error;
@@ -13,15 +14,17 @@ pub mod finding;
 mod interrupt;
 mod optimizer;
 mod panics;
-pub mod process;
+mod process;
 pub mod properties;
 pub mod reduce;
+pub mod shell;
 pub mod text;
 mod trial;
 
+pub use breakage::{Breakage, BreakageKind};
 pub use case::Case;
 pub use error::Error;
 pub use external::External;
 pub use interrupt::{interrupt, is_interrupted};
-pub use optimizer::{Breakage, BreakageKind, Optimized, Optimizer};
+pub use optimizer::{Optimized, Optimizer};
 pub use trial::{Symptom, Trial, patient_options};

@@ -9,21 +9,21 @@ use std::time::{Duration, Instant};
 use crate::is_interrupted;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub time: Duration,
+pub(crate) struct Limits {
+    pub(crate) time: Duration,
     /// In bytes, for each of stdout and stderr.
-    pub output: usize,
+    pub(crate) output: usize,
 }
 
 #[derive(Debug)]
-pub struct Finished {
-    pub ending: Ending,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
+pub(crate) struct Finished {
+    pub(crate) ending: Ending,
+    pub(crate) stdout: Vec<u8>,
+    pub(crate) stderr: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub(crate) enum Ending {
     Exited(ExitStatus),
     TimedOut,
     Flooded,
@@ -34,7 +34,7 @@ pub enum Ending {
 const TICK: Duration = Duration::from_millis(20);
 
 /// Runs `command` on `input`, and kills its whole process group before returning.
-pub fn run(command: &mut Command, input: &[u8], limits: Limits) -> io::Result<Finished> {
+pub(crate) fn run(command: &mut Command, input: &[u8], limits: Limits) -> io::Result<Finished> {
     run_watching(command, input, limits, || false)
 }
 
@@ -131,19 +131,4 @@ impl Drop for Reaped {
             let _ = self.0.wait();
         }
     }
-}
-
-/// The words as one line that a POSIX shell splits into them again.
-pub fn quote<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    let plain = |word: &str| {
-        !word.is_empty()
-            && word
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"-_=+,./:@%".contains(&byte))
-    };
-    let quoted = words.into_iter().map(|word| match word.as_ref() {
-        word if plain(word) => word.to_owned(),
-        word => format!("'{}'", word.replace('\'', r"'\''")),
-    });
-    quoted.collect::<Vec<_>>().join(" ")
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ir::Module;
-use oracle::{Options, Rendering, Report, Verdict};
+use oracle::{Kind, Options, Rendering, Report, Verdict};
 
 use crate::{Breakage, Error, Optimized, Optimizer};
 
@@ -21,6 +21,12 @@ pub struct Symptom {
     /// `value`, `memory`, `errno`, `events`, `new-ub`, `hang`, `profile`, `invalid-ir` or `crash`.
     pub kind: String,
     pub cause: String,
+}
+
+impl Symptom {
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kind == kind.name()
+    }
 }
 
 impl fmt::Display for Symptom {

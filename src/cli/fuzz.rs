@@ -113,10 +113,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let out = args.out.clone().unwrap_or("findings".into());
     harness::files::check_writable(&out)?;
     // A script that names the folder will read it, whether or not anything was found.
-    args.out
-        .iter()
-        .try_for_each(std::fs::create_dir_all)
-        .map_err(harness::Error::file("make", &out))?;
+    args.out.as_deref().map(harness::files::make_folder).transpose()?;
     args.summary.iter().try_for_each(|path| harness::files::append(path, ""))?;
     let campaign = Campaign {
         dialect: against

@@ -36,7 +36,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode, Error> {
     let given = input::findings(&args.folders)?;
     let count = given.len();
-    std::fs::create_dir_all(&args.out).map_err(harness::Error::file("make", &args.out))?;
+    harness::files::make_folder(&args.out)?;
     let mut merged = Stored::find(&args.out)?;
     for finding in Stored::distinct(given) {
         if !merged.iter().any(|kept| kept.record.covers(&finding.record)) {

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use harness::finding::{BEFORE, Stored};
-use harness::process::quote;
 use harness::reduce::{Budget, Outcome, Progress, Script, Test, reduce};
+use harness::shell::quote;
 use harness::{Optimizer, files};
 use indicatif::{ProgressBar, ProgressStyle};
 use ir::Dialect;
@@ -148,7 +148,7 @@ fn choose_test(args: &Args, finding: Option<&Stored>, input: &Input) -> Result<T
     };
     let mut options = oracle::Options::default();
     options.profile = args.profile
-        || finding.is_some_and(|finding| finding.record.group.symptom.kind == "profile");
+        || finding.is_some_and(|finding| finding.record.group.symptom.is(oracle::Kind::Profile));
     Ok(Test::Optimizer(optimizer, options))
 }
 

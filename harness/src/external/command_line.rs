@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::Error;
-use crate::process::quote;
+use crate::shell::quote;
 
 #[derive(Clone, Debug)]
 pub(super) struct CommandLine {

@@ -2,7 +2,7 @@
 
 use std::process::ExitStatus;
 
-use crate::optimizer::generalize;
+use crate::breakage::generalize;
 use crate::{Breakage, BreakageKind};
 
 /// The message, if the command only declined to read its input.

@@ -47,7 +47,7 @@ impl External {
 
     /// The same command with another limit on its time.
     #[must_use]
-    pub fn with_timeout(&self, timeout: Duration) -> Self {
+    pub(crate) fn with_timeout(&self, timeout: Duration) -> Self {
         Self { timeout, ..self.clone() }
     }
 
@@ -189,8 +189,7 @@ impl External {
             return process::run(&mut self.line.command("", ""), input, limits)
                 .map_err(cannot_start);
         }
-        let folder =
-            tempfile::tempdir().map_err(Error::file("make a folder in", &std::env::temp_dir()))?;
+        let folder = files::scratch_folder()?;
         let (input_path, output_path) = (folder.path().join("in.ll"), folder.path().join("out.ll"));
         if self.line.names_input() {
             std::fs::write(&input_path, input).map_err(Error::file("write", &input_path))?;

@@ -9,13 +9,20 @@ use std::collections::BTreeSet;
 use ir::{AttrList, CastOp, Constant, Flags, Inst, Linkage, Module, Name, Op, Type};
 use oracle::Kind;
 
+use crate::Symptom;
+
 /// The fault is one of errno, although it shows in another value.
 pub(super) const READS_ERRNO: &str = "reads-errno";
 
 /// In a larger module, which was not fully reduced, reading errno may have nothing to do with the fault.
 const SMALL: usize = 20;
 
-pub(super) fn of(module: &Module, kind: &str) -> BTreeSet<String> {
+/// Whether the cause says only that some value is wrong.
+pub(super) fn is_wrong_value(symptom: &Symptom) -> bool {
+    [Kind::Value, Kind::Memory, Kind::Events].into_iter().any(|kind| symptom.is(kind))
+}
+
+pub(super) fn of(module: &Module, symptom: &Symptom) -> BTreeSet<String> {
     let mut words: BTreeSet<&str> = BTreeSet::new();
     let mut constants: Vec<_> =
         module.variables.values().filter_map(|variable| variable.init).collect();
@@ -39,9 +46,8 @@ pub(super) fn of(module: &Module, kind: &str) -> BTreeSet<String> {
             constants.extend(inst.operands.iter().filter_map(|operand| operand.as_const()));
         }
     }
-    // These causes say only that some value is wrong, so what computes it has to tell faults apart.
-    let is = |other: &Kind| kind == other.name();
-    if [Kind::Value, Kind::Memory, Kind::Events].iter().any(is) {
+    // Such a cause does not tell faults apart, so what computes the value has to.
+    if is_wrong_value(symptom) {
         let insts = module.functions.values().flat_map(|function| function.instructions());
         let computes = |op: &&Op| {
             matches!(
@@ -62,7 +68,7 @@ pub(super) fn of(module: &Module, kind: &str) -> BTreeSet<String> {
         constants.extend(kind.operands().iter().filter(|&&operand| seen.insert(operand)));
     }
     // An empty set would cover every later finding with the cause. Only errno's cause is that exact.
-    if words.is_empty() && !is(&Kind::Errno) {
+    if words.is_empty() && !symptom.is(Kind::Errno) {
         words.insert("plain");
     }
     words.into_iter().map(str::to_owned).collect()

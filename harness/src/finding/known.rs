@@ -49,7 +49,7 @@ impl Known {
         )
     }
 
-    pub fn covers(&self, group: &Group) -> bool {
+    pub(crate) fn covers(&self, group: &Group) -> bool {
         self.known.iter().any(|entry| entry.group.covers(group))
     }
 

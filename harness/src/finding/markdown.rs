@@ -7,7 +7,7 @@ use oracle::Driver;
 use super::record::Subject;
 use super::{AFTER, BEFORE, DRIVER, Finding, Record, Stored};
 use crate::Optimizer;
-use crate::process::quote;
+use crate::shell::quote;
 
 /// Longer modules are left to their files, since trackers limit the size of a report.
 const LINES_SHOWN: usize = 200;
@@ -38,8 +38,7 @@ pub(super) fn report(
         "## What goes wrong\n\n{}",
         block("text", &finding.trial.describe(&finding.source, Some([BEFORE, AFTER])))
     );
-    let profile =
-        if record.group.symptom.kind == oracle::Kind::Profile.name() { " --profile" } else { "" };
+    let profile = if record.group.symptom.is(oracle::Kind::Profile) { " --profile" } else { "" };
     let check = format!("optwitness check {BEFORE} {}{profile}", quote(finding.optimizer.words()));
     let _ = write!(text, "## To reproduce\n\n{}", block("sh", &format!("{run}\n{check}")));
     if let Some((driver, source)) = driver {

@@ -2,21 +2,24 @@
 
 mod features;
 mod known;
-pub(crate) mod markdown;
+mod markdown;
 mod record;
+mod stored;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ir::Module;
 use oracle::Options;
 
 pub use self::known::Known;
-pub use self::record::{Group, Origin, Record};
+pub(crate) use self::record::Origin;
+pub use self::record::{Group, Record};
+pub use self::stored::{Replay, Stored};
 use crate::{Error, Optimizer, Trial, files};
 
 pub const BEFORE: &str = "before.ll";
-pub const AFTER: &str = "after.ll";
-pub const RECORD: &str = "finding.json";
+const AFTER: &str = "after.ll";
+const RECORD: &str = "finding.json";
 const ORIGINAL: &str = "original.ll";
 const REPORT: &str = "report.md";
 const DRIVER: &str = "driver.ll";
@@ -86,106 +89,5 @@ impl Finding {
             files::write_folder(&path, &contents)?;
         }
         Ok(Stored { path, record })
-    }
-}
-
-/// A finding's folder.
-#[derive(Clone, Debug)]
-pub struct Stored {
-    pub path: PathBuf,
-    pub record: Record,
-}
-
-/// What trying a stored finding again showed.
-pub enum Replay {
-    Fails(crate::Symptom),
-    Fixed,
-    Inconclusive(String),
-}
-
-impl Stored {
-    pub fn open(folder: &Path) -> Result<Self, Error> {
-        Ok(Self { path: folder.to_owned(), record: Record::read(&folder.join(RECORD))? })
-    }
-
-    /// The finding that `path` is or is a file of, or else all the findings below it.
-    pub fn find(path: &Path) -> Result<Vec<Self>, Error> {
-        if path.is_file() {
-            return Ok(vec![Self::open(
-                path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
-            )?]);
-        }
-        let records = files::find(path, |file| file.ends_with(RECORD))?;
-        records.iter().filter_map(|record| record.parent()).map(Self::open).collect()
-    }
-
-    /// Tries the stored input first, and then any other.
-    pub fn replay(&self, optimizer: &Optimizer) -> Result<Replay, Error> {
-        let (text, source) = files::read_module(&self.path.join(BEFORE))?;
-        let mut options = Options::default();
-        options.profile = self.record.group.symptom.kind == oracle::Kind::Profile.name();
-        let result = match optimizer.optimize(&source, Some(&text)) {
-            Err(refusal) if refusal.is_mismatch() => {
-                return Ok(Replay::Inconclusive(refusal.to_string()));
-            }
-            result => result?,
-        };
-        let input = self.record.input.clone().and_then(|input| serde_json::from_value(input).ok());
-        let repeated = result
-            .as_ref()
-            .ok()
-            .zip(input)
-            .map(|(target, input)| oracle::replay(&source, &target.module, &input, &options));
-        let trial = match (result, repeated) {
-            (Ok(target), Some(report)) if report.verdict.witness().is_some() => {
-                Trial::Judged { target, report: Box::new(report) }
-            }
-            (result, _) => Trial::judge(&source, result, &options),
-        };
-        // For a crash or invalid IR, valid output is the fix, whether or not the module can be run.
-        let had_verdict = self.record.input.is_some();
-        Ok(match (trial.symptom(), trial.doubt().filter(|_| had_verdict)) {
-            (Some(symptom), _) => Replay::Fails(symptom),
-            (None, Some(reason)) => Replay::Inconclusive(reason.to_string()),
-            (None, None) => Replay::Fixed,
-        })
-    }
-
-    /// Copies the folder into `out`, unless one of that name is there.
-    pub fn copy_into(&self, out: &Path) -> Result<Self, Error> {
-        let absolute = self.path.canonicalize().map_err(Error::file("read", &self.path))?;
-        let path = out.join(absolute.file_name().unwrap_or("finding".as_ref()));
-        if !path.join(RECORD).exists() {
-            let read = |file: PathBuf| {
-                Ok((file.strip_prefix(&self.path).unwrap_or(&file).to_owned(), files::read(&file)?))
-            };
-            let contents = files::find(&self.path, |_| true)?
-                .into_iter()
-                .map(read)
-                .collect::<Result<Vec<_>, Error>>()?;
-            files::write_folder(&path, &contents)?;
-        }
-        Ok(Self { path, record: self.record.clone() })
-    }
-
-    /// One finding of each group, in a fixed order: of those that cover each other, the simplest.
-    pub fn distinct(mut findings: Vec<Self>) -> Vec<Self> {
-        findings.sort_by_key(|finding| finding.record.group.features.len());
-        let mut kept: Vec<Self> = Vec::new();
-        for finding in findings {
-            if !kept.iter().any(|earlier| earlier.record.covers(&finding.record)) {
-                kept.push(finding);
-            }
-        }
-        kept.sort_by(|a, b| a.record.group.cmp(&b.record.group));
-        kept
-    }
-
-    /// A Markdown section on each finding, for the summary of a CI job.
-    pub fn summarize(findings: &[Self]) -> String {
-        let section = |finding: &Self| {
-            markdown::summary(finding, files::read(&finding.path.join(REPORT)).ok().as_deref())
-        };
-        findings.iter().map(section).collect()
     }
 }

@@ -23,17 +23,17 @@ pub struct Record {
     version: u32,
     #[serde(flatten)]
     pub group: Group,
-    pub optimizer: Subject,
+    pub(super) optimizer: Subject,
     #[serde(flatten)]
-    pub origin: Origin,
+    pub(super) origin: Origin,
     #[serde(default)]
-    pub reduced: bool,
+    reduced: bool,
     /// The witness's input. It stays JSON here, so that a record opens even if its input no longer does.
     #[serde(default)]
-    pub input: Option<serde_json::Value>,
+    pub(super) input: Option<serde_json::Value>,
     /// The observations, as `check --json` gives them.
     #[serde(default)]
-    pub report: serde_json::Value,
+    pub(super) report: serde_json::Value,
 }
 
 /// What makes two findings the same one.
@@ -49,7 +49,7 @@ pub struct Group {
 /// The optimizer that a finding is against.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Subject {
+pub(super) enum Subject {
     Command { command: String, version: Option<String>, llvm: u8, timeout_seconds: f64 },
     Reference { passes: Vec<String>, flags: Vec<String>, inject: Option<String> },
 }
@@ -57,13 +57,13 @@ pub enum Subject {
 /// The case of a campaign that a finding came from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Origin {
-    pub seed: u64,
-    pub case: u64,
+pub(crate) struct Origin {
+    pub(crate) seed: u64,
+    pub(crate) case: u64,
     /// The file that the case is a mutant of.
-    pub from: Option<String>,
+    pub(crate) from: Option<String>,
     /// The release of optwitness, without which a seed means nothing.
-    pub optwitness: String,
+    pub(crate) optwitness: String,
 }
 
 impl Group {
@@ -72,24 +72,20 @@ impl Group {
         let features = if matches!(trial, Trial::Broken(_)) {
             BTreeSet::new()
         } else {
-            features::of(source, &symptom.kind)
+            features::of(source, &symptom)
         };
         Self { symptom, features }
     }
 
     /// Whether `other` shows the same symptom with at least the same ingredients, or is a fault of
     /// errno seen at second hand where this is one too. A program can put errno anywhere.
-    pub fn covers(&self, other: &Self) -> bool {
+    pub(crate) fn covers(&self, other: &Self) -> bool {
         self.symptom == other.symptom && self.features.is_subset(&other.features)
-            || other.passes_on_errno()
-                && (self.passes_on_errno() || self.symptom.kind == Kind::Errno.name())
+            || other.passes_on_errno() && (self.passes_on_errno() || self.symptom.is(Kind::Errno))
     }
 
     fn passes_on_errno(&self) -> bool {
-        self.features.contains(features::READS_ERRNO)
-            && [Kind::Value, Kind::Memory, Kind::Events]
-                .iter()
-                .any(|kind| self.symptom.kind == kind.name())
+        self.features.contains(features::READS_ERRNO) && features::is_wrong_value(&self.symptom)
     }
 }
 

@@ -23,12 +23,12 @@ pub(super) struct Judge {
     witness: Option<Box<Witness>>,
     /// What the best module's run on the witness takes.
     fuel_used: Option<u64>,
-    /// The texts that a command has already found wanting.
-    rejected: FxHashSet<u128>,
+    /// Digests of the texts that have been candidates for a command.
+    tried: FxHashSet<u128>,
     options: Options,
 }
 
-/// Tries only the first few dozen inputs, which every check starts with.
+/// Tries only the first few inputs, which every check starts with.
 fn quick(options: &Options) -> Options {
     let mut quick = options.clone();
     quick.inputs = 0;
@@ -46,13 +46,8 @@ impl Judge {
             Test::Optimizer(optimizer, options) => (optimizer.dialect(), options.clone()),
             Test::Script(script) => (script.dialect, Options::default()),
         };
-        let mut judge = Self {
-            dialect,
-            witness: None,
-            fuel_used: None,
-            rejected: FxHashSet::default(),
-            options,
-        };
+        let mut judge =
+            Self { dialect, witness: None, fuel_used: None, tried: FxHashSet::default(), options };
         let mut best = Progress {
             module: module.clone(),
             text: None,
@@ -125,7 +120,7 @@ impl Judge {
         let mut text = None;
         if !matches!(test, Test::Optimizer(Optimizer::Reference(_), _)) {
             let Ok(printed) = ir::print_for(&candidate, self.dialect) else { return Ok(false) };
-            let is_ruled_out = !self.rejected.insert(xxh3_128(printed.as_bytes()))
+            let is_ruled_out = !self.tried.insert(xxh3_128(printed.as_bytes()))
                 || self.fails_on_witness(&candidate);
             if is_ruled_out {
                 return Ok(false);

@@ -109,7 +109,7 @@ pub fn reduce(
 }
 
 /// The reduced module and optimizer of a campaign's finding; `None` if it does not fail again.
-pub fn reduce_finding(
+pub(crate) fn reduce_finding(
     module: &Module,
     optimizer: &Optimizer,
     options: &Options,

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use ir::Dialect;
 
-use crate::Error;
 use crate::process::{self, Ending, Limits};
+use crate::shell::quote;
+use crate::{Error, files};
 
 /// It gets the file as its last argument, and exits with 0 if the module is interesting.
 #[derive(Clone, Debug)]
@@ -49,8 +50,7 @@ impl Script {
 
     /// The inner error says how the script turned the module down.
     pub(super) fn run(&self, text: &[u8]) -> Result<Result<(), String>, Error> {
-        let folder =
-            tempfile::tempdir().map_err(Error::file("make a folder in", &std::env::temp_dir()))?;
+        let folder = files::scratch_folder()?;
         let path = folder.path().join("candidate.ll");
         std::fs::write(&path, text).map_err(Error::file("write", &path))?;
         let mut command = Command::new(&self.words[0]);
@@ -64,7 +64,7 @@ impl Script {
                         ""
                     };
                     Error::Command {
-                        command: process::quote(&self.words),
+                        command: quote(&self.words),
                         problem: format!("cannot be started: {cause}{hint}"),
                     }
                 })?;

@@ -7,7 +7,7 @@ use ir::{
 
 use super::globals::referenced;
 use super::instructions::used_results;
-use super::{Picker, definitions, plain_return, replace};
+use super::{Picker, definitions, empty_body, replace};
 use crate::reduce::tidy::keep_reachable;
 
 /// The definitions that nothing in the module mentions, so that their types are free to change.
@@ -53,10 +53,7 @@ pub(super) fn empty_bodies(module: &mut Module, picker: &mut Picker<'_>) {
         module.functions[id].instruction_count() > 1 && referenced.contains(&id.into())
     };
     for id in picker.picked(definitions(module).into_iter().filter(is_wanted)) {
-        let function = &mut module.functions[id];
-        function.layout.clear();
-        let entry = function.append_block(None);
-        function.append(entry, plain_return(&mut module.ctx, function.result));
+        empty_body(module, id);
     }
 }
 

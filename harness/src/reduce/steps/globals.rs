@@ -3,7 +3,7 @@
 use ir::{ConstId, Constant, GlobalId, Module, Op, TypeId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Picker, definitions, plain_return};
+use super::{Picker, definitions, empty_body};
 use crate::reduce::tidy::keep_reachable;
 
 /// The globals that another global mentions.
@@ -36,12 +36,7 @@ pub(super) fn drop_all_but_what_ran(module: &mut Module, picker: &mut Picker<'_>
     let Some(run) = picker.run().filter(|_| picker.pick()) else { return };
     let (ran, idle): (Vec<_>, Vec<_>) =
         definitions(module).into_iter().partition(|&id| run.entered(id));
-    for id in idle {
-        let function = &mut module.functions[id];
-        function.layout.clear();
-        let entry = function.append_block(None);
-        function.append(entry, plain_return(&mut module.ctx, function.result));
-    }
+    idle.into_iter().for_each(|id| empty_body(module, id));
     keep_reachable(module, ran.into_iter().map(GlobalId::from).collect());
 }
 

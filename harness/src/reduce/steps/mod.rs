@@ -169,6 +169,14 @@ fn replace(function: &mut Function, replacements: impl IntoIterator<Item = (ir::
     super::tidy::retain(function, |inst| map[inst].is_none());
 }
 
+/// Leaves a definition nothing but a plain return.
+fn empty_body(module: &mut Module, id: FuncId) {
+    let function = &mut module.functions[id];
+    function.layout.clear();
+    let entry = function.append_block(None);
+    function.append(entry, plain_return(&mut module.ctx, function.result));
+}
+
 /// `ret` with a zero, if the function has a result.
 fn plain_return(ctx: &mut Context, result: TypeId) -> ir::Inst {
     ir::Inst::new(
