@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use harness::finding::{Known, Stored};
 
-use super::campaign_report::{counted, listing};
-use super::{Error, input, output};
+use super::campaign_report::listing;
+use super::output::{self, counted};
+use super::{Error, input};
 
 /// Add findings to a known-findings file, so that `fuzz --known` passes over them
 #[derive(clap::Args)]

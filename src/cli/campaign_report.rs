@@ -8,11 +8,7 @@ use harness::finding::Stored;
 use optimizer::Pass;
 use serde_json::{Value, json};
 
-use super::output::{BAD, DOUBTFUL, GOOD};
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+use super::output::{BAD, DOUBTFUL, GOOD, counted};
 
 fn percent(part: u64, tally: &Tally) -> String {
     format!("{}%", part * 100 / tally.cases.max(1))

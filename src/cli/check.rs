@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::input::{self, Input};
 use super::optimizer_args::OptimizerArgs;
+use super::status::{AGREE, COUNTEREXAMPLE, INCONCLUSIVE};
 use super::{Error, output};
 
 /// Say whether an optimized module keeps the behaviour of the original
@@ -64,9 +65,6 @@ pub struct Args {
     #[command(flatten)]
     optimizer: OptimizerArgs,
 }
-
-const COUNTEREXAMPLE: u8 = 1;
-const INCONCLUSIVE: u8 = 3;
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let stdin = Path::new("-");
@@ -185,7 +183,7 @@ fn report_breakage(args: &Args, breakage: &Breakage) -> Result<ExitCode, Error> 
 
 fn print_report(args: &Args, rendering: Rendering<'_>, report: &Report) -> Result<ExitCode, Error> {
     let (style, status) = match report.verdict {
-        Verdict::Agree => (output::GOOD, 0),
+        Verdict::Agree => (output::GOOD, AGREE),
         Verdict::Counterexample(_) => (output::BAD, COUNTEREXAMPLE),
         Verdict::Inconclusive(_) => (output::DOUBTFUL, INCONCLUSIVE),
     };

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use super::output;
+use super::{output, status};
 
 /// Bad usage or bad input. Any error of the libraries converts to it with `?`.
 #[derive(Debug)]
@@ -20,16 +20,12 @@ impl Error {
 
     /// An error that is already laid out, such as a diagnostic with its line of IR.
     pub fn rendered(text: String) -> Self {
-        Self { text, status: 2 }
+        Self { text, status: status::ERROR }
     }
 
     pub fn report(self) -> ExitCode {
         output::note(self.text.trim_end());
-        ExitCode::from(if harness::is_interrupted() {
-            super::signals::INTERRUPTED
-        } else {
-            self.status
-        })
+        ExitCode::from(if harness::is_interrupted() { status::INTERRUPTED } else { self.status })
     }
 }
 
@@ -37,9 +33,10 @@ impl<E: std::error::Error + 'static> From<E> for Error {
     fn from(error: E) -> Self {
         match (&error as &dyn std::any::Any).downcast_ref() {
             // Neither the usage nor the input is bad, and there is no verdict.
-            Some(harness::Error::Foreign { .. }) => {
-                Self { text: format!("{0}inconclusive{0:#}: {error}", output::DOUBTFUL), status: 3 }
-            }
+            Some(harness::Error::Foreign { .. }) => Self {
+                text: format!("{0}inconclusive{0:#}: {error}", output::DOUBTFUL),
+                status: status::INCONCLUSIVE,
+            },
             _ => Self::new(error),
         }
     }

@@ -9,9 +9,9 @@ use harness::campaign::{Campaign, Seeds, Shard};
 use harness::finding::Known;
 use ir::Dialect;
 
-use super::optimizer_args::{OptimizerArgs, duration};
-use super::progress::Progress;
-use super::{Error, campaign_report, output, signals};
+use super::optimizer_args::OptimizerArgs;
+use super::progress::CampaignProgress;
+use super::{Error, campaign_report, output, signals, status, values};
 
 /// Run a campaign: generate modules and profiles, optimize them, and compare
 ///
@@ -40,7 +40,7 @@ pub struct Args {
     cases: Option<NonZero<u64>>,
 
     /// Stop after this long; with neither this nor --cases, it runs until Ctrl-C
-    #[arg(long, value_parser = duration)]
+    #[arg(long, value_parser = values::duration)]
     time: Option<Duration>,
 
     /// Stop after this many new findings
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     if let Some(rejected @ [first, ..]) = from.as_ref().map(|seeds| &seeds.rejected[..]) {
         output::note(format!(
             "warning: left out {} as not valid IR, such as this: {first}",
-            campaign_report::counted(rejected.len(), "file")
+            output::counted(rejected.len(), "file")
         ));
     }
     let out = args.out.clone().unwrap_or("findings".into());
@@ -141,7 +141,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     };
 
     signals::end_gracefully();
-    let summary = campaign.run(&Progress::new(&campaign))?;
+    let summary = campaign.run(&CampaignProgress::new(&campaign))?;
     if args.json {
         output::print_json(&campaign_report::json(&campaign, &summary))?;
     } else {
@@ -152,10 +152,10 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     Ok(ExitCode::from(match (summary.findings.len(), summary.tally.conclusive) {
         (0, _) if summary.interrupted && (campaign.cases.is_some() || campaign.time.is_some()) => {
-            signals::INTERRUPTED
+            status::INTERRUPTED
         }
-        (0, 0) => 3,
-        (0, _) => 0,
-        _ => 1,
+        (0, 0) => status::INCONCLUSIVE,
+        (0, _) => status::AGREE,
+        _ => status::COUNTEREXAMPLE,
     }))
 }

@@ -7,7 +7,7 @@ use generator::Config;
 use ir::Dialect;
 use optimizer::Pass;
 
-use super::{Error, input, output};
+use super::{Error, output, values};
 
 /// Print a random module, with the passes and flags that belong to it in a comment
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Args {
     standalone: bool,
 
     /// Write IR that this release of LLVM reads, 11 to 22
-    #[arg(long, value_name = "N", default_value = "22", value_parser = input::dialect)]
+    #[arg(long, value_name = "N", default_value = "22", value_parser = values::dialect)]
     llvm: Dialect,
 
     /// Where to write the module; `-` is stdout

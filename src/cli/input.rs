@@ -67,11 +67,3 @@ fn show(invalid: &Invalid) -> Error {
 pub fn findings(folders: &[PathBuf]) -> Result<Vec<Stored>, Error> {
     Ok(folders.iter().map(|folder| Stored::find(folder)).collect::<Result<Vec<_>, _>>()?.concat())
 }
-
-/// The value parser of `--llvm N`.
-pub fn dialect(text: &str) -> Result<Dialect, String> {
-    text.parse()
-        .ok()
-        .and_then(Dialect::new)
-        .ok_or_else(|| "expected a release of LLVM from 11 to 22".to_owned())
-}

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use harness::finding::Stored;
 use serde_json::json;
 
-use super::campaign_report::{counted, finding_json, listing};
-use super::{Error, input, output};
+use super::campaign_report::{finding_json, listing};
+use super::output::{self, counted};
+use super::{Error, input};
 
 /// Gather the findings of several campaigns or shards, without duplicates
 ///

@@ -22,6 +22,8 @@ mod run;
 mod serve;
 mod signals;
 mod spelling;
+mod status;
+mod values;
 
 use std::process::ExitCode;
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use ir::Dialect;
 
 use super::optimizer_args::PipelineArgs;
-use super::{Error, input, output};
+use super::{Error, input, output, values};
 
 /// Run the reference optimizer, with the spellings of LLVM's opt
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ pub struct Args {
     remarks: bool,
 
     /// Write IR that this release of LLVM reads, 11 to 22
-    #[arg(long, value_name = "N", default_value = "22", value_parser = input::dialect)]
+    #[arg(long, value_name = "N", default_value = "22", value_parser = values::dialect)]
     llvm: Dialect,
 }
 

@@ -9,7 +9,7 @@ use ir::Dialect;
 use optimizer::{Fault, Pass, Pipeline};
 
 use super::pass_flags::PassFlags;
-use super::{Error, input};
+use super::{Error, values};
 
 /// The reference passes to run.
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ impl PipelineArgs {
     }
 
     /// Whether a flag or a fault was given, which only the reference passes could obey.
-    pub fn tunes_passes(&self) -> bool {
+    fn tunes_passes(&self) -> bool {
         self.inject.is_some() || !self.flags.0.words().is_empty()
     }
 
@@ -62,14 +62,14 @@ pub struct OptimizerArgs {
 
     /// An optimizer to test: a command that reads a module on stdin and writes one to stdout, or names {in} and {out}
     #[arg(long, value_name = "CMD")]
-    pub against: Option<String>,
+    against: Option<String>,
 
     /// Write IR that this release of LLVM reads, 11 to 22 [default: that of the command's opt, else 22]
-    #[arg(long, value_name = "N", value_parser = input::dialect)]
+    #[arg(long, value_name = "N", value_parser = values::dialect)]
     pub llvm: Option<Dialect>,
 
     /// How long the command may take on one module before it counts as hung [default: 10s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
     timeout: Option<Duration>,
 }
 
@@ -127,15 +127,4 @@ impl OptimizerArgs {
             (false, _) => Ok(self.external()?.map(Optimizer::External)),
         }
     }
-}
-
-/// The value parser of times: `30s`, `2m`, `1h 30m`, or a bare number of seconds.
-pub fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time =
-        seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|time| !time.is_zero());
-    // The cap keeps a deadline within what the clock can hold.
-    let century = Duration::from_hours(100 * 365 * 24);
-    time.map(|time| time.min(century))
-        .ok_or_else(|| "expected a time above zero, such as 30s, 10m or 1h".to_owned())
 }

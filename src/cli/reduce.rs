@@ -1,21 +1,20 @@
 //! `optwitness reduce`: from a module that shows a fault to a few lines that show the same one.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use harness::finding::{BEFORE, Stored};
 use harness::reduce::{Budget, Outcome, Progress, Script, Test, reduce};
 use harness::shell::quote;
 use harness::{Optimizer, files};
-use indicatif::{ProgressBar, ProgressStyle};
 use ir::Dialect;
 
-use super::campaign_report::counted;
 use super::input::{self, Input};
-use super::optimizer_args::{OptimizerArgs, duration};
-use super::{Error, output, signals};
+use super::optimizer_args::OptimizerArgs;
+use super::output::{self, counted};
+use super::progress::ReductionProgress;
+use super::{Error, signals, values};
 
 const EXAMPLES: &str = "Examples:
   optwitness reduce big.ll --against 'opt -S -passes=ipsccp' -o small.ll
@@ -42,7 +41,7 @@ pub struct Args {
     test_arg: Vec<String>,
 
     /// Stop after this long, with the smallest module so far
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
     time: Option<Duration>,
 
     /// The fault is an untrue profile, as for `check --profile`
@@ -71,7 +70,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let text = Some(&*input.text).filter(|_| !is_measured);
 
     signals::end_gracefully();
-    let mut display = Display::new();
+    let mut display = ReductionProgress::new();
     let budget = Budget { time: args.time, runs: None };
     let outcome = reduce(&input.module, text, test, budget, &mut |progress, is_better| {
         display.show(progress, is_better);
@@ -195,52 +194,4 @@ fn save_other_faults(best: &Progress, output: &Path, input: &Path) -> Result<(),
         output::note(format!("also met {symptom}; saved, not reduced, as {}", path.display()));
     }
     Ok(())
-}
-
-/// Progress on stderr: a live line on a terminal, and a plain line now and then anywhere else.
-struct Display {
-    bar: Option<ProgressBar>,
-    shown: Option<Instant>,
-}
-
-impl Display {
-    const PAUSE: Duration = Duration::from_secs(5);
-
-    fn new() -> Self {
-        let is_live = io::stderr().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
-        let bar = is_live.then(|| {
-            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {msg}")
-                .expect("the template is valid");
-            let bar =
-                ProgressBar::new_spinner().with_style(style).with_message("looking for the fault");
-            bar.enable_steady_tick(Duration::from_millis(120));
-            bar
-        });
-        Self { bar, shown: None }
-    }
-
-    fn show(&mut self, progress: &Progress, is_better: bool) {
-        let line = || {
-            format!(
-                "{} after {}",
-                counted(progress.module.instruction_count(), "instruction"),
-                counted(progress.runs as usize, "run")
-            )
-        };
-        match &self.bar {
-            Some(bar) if is_better || progress.runs.is_multiple_of(16) => bar.set_message(line()),
-            None if self.shown.is_none_or(|shown| shown.elapsed() >= Self::PAUSE) => {
-                self.shown = Some(Instant::now());
-                output::note(line());
-            }
-            _ => {}
-        }
-    }
-}
-
-impl Drop for Display {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
-    }
 }

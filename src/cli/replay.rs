@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::optimizer_args::OptimizerArgs;
 use super::output::{self, BAD, DOUBTFUL, GOOD};
-use super::{Error, campaign_report};
+use super::{Error, campaign_report, input, status};
 
 /// Try stored findings again, and say which are fixed
 ///
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode, Error> {
-    let findings = super::input::findings(&args.folders)?;
+    let findings = input::findings(&args.folders)?;
     if findings.is_empty() {
         return Err(Error::new(
             "there is no finding to replay: a finding is a folder with a finding.json",
@@ -76,9 +76,9 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
         ))?;
     }
     Ok(ExitCode::from(match (failing, inconclusive) {
-        (0, 0) => 0,
-        (0, _) => 3,
-        _ => 1,
+        (0, 0) => status::AGREE,
+        (0, _) => status::INCONCLUSIVE,
+        _ => status::COUNTEREXAMPLE,
     }))
 }
 

@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// The exit status of a command that was cut short, as shells report it.
-pub const INTERRUPTED: u8 = 130;
+use super::status::INTERRUPTED;
 
 static GRACEFUL: AtomicBool = AtomicBool::new(false);
 

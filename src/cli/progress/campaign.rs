@@ -1,15 +1,16 @@
-//! A campaign's progress on stderr: a live line on a terminal, and plain lines anywhere else.
+//! A campaign's counts so far, and each finding as it is made.
 
-use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use harness::campaign::{Campaign, Found, Observer, Tally};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
-use super::{campaign_report, output};
+use super::{PAUSE, spinner};
+use crate::cli::campaign_report;
+use crate::cli::output::{self, counted};
 
-pub struct Progress {
+pub struct CampaignProgress {
     bar: Option<ProgressBar>,
     started: Instant,
     state: Mutex<State>,
@@ -23,21 +24,12 @@ struct State {
     shown: Duration,
 }
 
-impl Progress {
+impl CampaignProgress {
     pub fn new(campaign: &Campaign) -> Self {
         if campaign.time.is_none() && campaign.cases.is_none() {
             output::note("fuzzing until Ctrl-C; --time or --cases sets an end");
         }
-        let live = io::stderr().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
-        let bar = live.then(|| {
-            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {msg}")
-                .expect("the template is valid");
-            let bar = ProgressBar::new_spinner().with_style(style);
-            bar.enable_steady_tick(Duration::from_millis(120));
-            bar
-        });
-        Self { bar, started: Instant::now(), state: Mutex::default() }
+        Self { bar: spinner(""), started: Instant::now(), state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -45,7 +37,7 @@ impl Progress {
     }
 }
 
-impl Observer for Progress {
+impl Observer for CampaignProgress {
     fn progress(&self, more: &Tally) {
         let (mut state, elapsed) = (self.state(), self.started.elapsed());
         state.tally.add(more);
@@ -53,7 +45,7 @@ impl Observer for Progress {
         let pause = if self.bar.is_some() {
             Duration::from_millis(100)
         } else {
-            Duration::from_secs(5).max(state.shown / 10)
+            PAUSE.max(state.shown / 10)
         };
         if elapsed < state.shown + pause {
             return;
@@ -63,7 +55,7 @@ impl Observer for Progress {
         let counts = format!(
             "{} cases, {rate:.0} a second, {}",
             state.tally.cases,
-            campaign_report::counted(state.findings, "finding")
+            counted(state.findings, "finding")
         );
         let fired = campaign_report::fired(&state.tally);
         match &self.bar {
@@ -82,13 +74,5 @@ impl Observer for Progress {
             ))
         };
         self.bar.as_ref().map_or_else(tell, |bar| bar.suspend(tell));
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
     }
 }
