@@ -18,7 +18,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     read().map_err(Error::file("read", path))
 }
 
-/// A valid module, and its clean text.
+/// The clean text of a valid module, and the module.
 pub fn read_module(path: &Path) -> Result<(Vec<u8>, ir::Module), Error> {
     crate::text::parse(&path.display().to_string(), read(path)?, ir::Dialect::LATEST)
         .map_err(Error::Invalid)

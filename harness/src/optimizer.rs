@@ -4,6 +4,7 @@ use ir::{Dialect, Module};
 use optimizer::{Pass, Pipeline};
 
 use crate::breakage::generalize;
+use crate::finding::AFTER;
 use crate::{Breakage, BreakageKind, Error, External, panics, text};
 
 #[derive(Clone, Debug)]
@@ -24,8 +25,13 @@ pub struct Optimized {
 
 impl Optimized {
     /// Reads an optimizer's output, and judges it by the rules of the optimizer's own release.
-    pub fn from_text(output: Vec<u8>, dialect: Dialect) -> Result<Self, Breakage> {
-        let (text, module) = text::parse("after.ll", output, dialect).map_err(Breakage::invalid)?;
+    /// Where that is not known, what any release accepts is valid.
+    pub fn from_text(output: Vec<u8>, dialect: Option<Dialect>) -> Result<Self, Breakage> {
+        let parsed = match dialect {
+            Some(dialect) => text::parse(AFTER, output, dialect),
+            None => text::parse_any_release(AFTER, output),
+        };
+        let (text, module) = parsed.map_err(Breakage::invalid)?;
         Ok(Self { module, text: Some(text), fired: Vec::new() })
     }
 }
@@ -85,7 +91,7 @@ fn run_reference(pipeline: &Pipeline, source: &Module) -> Result<Optimized, Brea
     // The errors' places are in the source's text. Reading the output again gives places in it.
     let output = ir::print(&module).into_bytes();
     let message = errors[0].message();
-    let detail = Optimized::from_text(output.clone(), Dialect::LATEST)
+    let detail = Optimized::from_text(output.clone(), Some(Dialect::LATEST))
         .err()
         .map_or(message.to_owned(), |placed| placed.detail);
     Err(Breakage {

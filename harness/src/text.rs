@@ -36,16 +36,30 @@ impl Invalid {
 ///
 /// Also gives the clean text, to which the module's places refer and which `opt` can read.
 pub fn parse(name: &str, bytes: Vec<u8>, dialect: Dialect) -> Result<(Vec<u8>, Module), Invalid> {
+    parse_with(name, bytes, |module| ir::verify_for(module, dialect))
+}
+
+/// As [`parse`], for text that any release may have written. The errors are those of the latest.
+pub(crate) fn parse_any_release(name: &str, bytes: Vec<u8>) -> Result<(Vec<u8>, Module), Invalid> {
+    // Releases only add rules, so the oldest accepts whatever any other does.
+    parse_with(name, bytes, |module| {
+        ir::verify(module).or_else(|errors| ir::verify_for(module, Dialect::OLDEST).or(Err(errors)))
+    })
+}
+
+fn parse_with(
+    name: &str,
+    bytes: Vec<u8>,
+    verify: impl FnOnce(&Module) -> Result<(), Vec<Diagnostic>>,
+) -> Result<(Vec<u8>, Module), Invalid> {
     let invalid = |text, errors| Invalid { name: name.to_owned(), text, errors };
     let text = match ir::decode(&bytes) {
         Ok(Cow::Borrowed(clean)) if clean.len() == bytes.len() => bytes,
         Ok(clean) => clean.into_owned(),
         Err(error) => return Err(invalid(bytes, vec![error])),
     };
-    match ir::read(&text)
-        .map_err(|error| vec![error])
-        .and_then(|module| ir::verify_for(&module, dialect).map(|()| module))
-    {
+    let read = ir::read(&text).map_err(|error| vec![error]);
+    match read.and_then(|module| verify(&module).map(|()| module)) {
         Ok(module) => Ok((text, module)),
         Err(errors) => Err(invalid(text, errors)),
     }

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use ir::Module;
-use oracle::{Kind, Options, Rendering, Report, Verdict};
+use oracle::{Input, Kind, Options, Rendering, Report, Verdict};
 
 use crate::{Breakage, Error, Optimized, Optimizer};
 
+#[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "nearly every trial is judged, and none is stored")]
 pub enum Trial {
     Judged { target: Optimized, report: Box<Report> },
@@ -58,6 +59,20 @@ impl Trial {
                 target,
             },
             Err(breakage) => Self::Broken(breakage),
+        }
+    }
+
+    /// The verdict on one input, such as that of an earlier witness.
+    pub fn replay(source: &Module, target: Optimized, input: &Input, options: &Options) -> Self {
+        let report = Box::new(oracle::replay(source, &target.module, input, options));
+        Self::Judged { target, report }
+    }
+
+    /// What the optimizer gave, without the verdict on it.
+    pub(crate) fn into_result(self) -> Result<Optimized, Breakage> {
+        match self {
+            Self::Judged { target, .. } => Ok(target),
+            Self::Broken(breakage) => Err(breakage),
         }
     }
 

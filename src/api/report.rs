@@ -32,8 +32,11 @@ impl Report {
         dialect: Dialect,
         options: &oracle::Options,
     ) -> Self {
-        let trial =
-            Trial::judge(&source, harness::Optimized::from_text(target.into(), dialect), options);
+        let trial = Trial::judge(
+            &source,
+            harness::Optimized::from_text(target.into(), Some(dialect)),
+            options,
+        );
         Self { source, trial }
     }
 

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use harness::{Breakage, Optimized, Optimizer};
-use ir::{Dialect, Module};
+use harness::{Breakage, Optimizer, Trial};
+use ir::Dialect;
 use oracle::{Options, Rendering, Report, Verdict};
 use serde_json::Value;
 
 use super::input::{self, Input};
 use super::optimizer_args::OptimizerArgs;
 use super::status::{AGREE, COUNTEREXAMPLE, INCONCLUSIVE};
+use super::target::{Target, require_entries};
 use super::{Error, output};
 
 /// Say whether an optimized module keeps the behaviour of the original
@@ -91,67 +92,28 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let Input { name, text, module: mut source } = input::parse(name, bytes, dialect)?;
     require_entries(&source, &options.entries).map_err(Error::new)?;
 
-    let optimized = match (&args.after, &optimizer) {
-        (Some(path), _) => parse_target(&input::read(path)?.1, args.optimizer.llvm),
-        (None, Some(optimizer)) => {
-            let measured = options.profile && oracle::measure_profile(&mut source, &options);
-            optimizer
-                .optimize(&source, (!measured).then_some(&text))?
-                .map(|optimized| optimized.module)
-        }
-        (None, None) => {
+    let target = match (&args.after, &optimizer) {
+        (Some(path), _) => Target::Text(input::read(path)?.1, args.optimizer.llvm),
+        (None, Some(optimizer)) => Target::Optimize(optimizer, &text),
+        (None, None) => Target::pair(&source, &mut options).ok_or_else(|| {
             let hint = "give a second module, --passes or --against";
-            let target = pair_target(&source, &mut options);
-            Ok(target.ok_or_else(|| {
-                Error::new(format!("{name} does not define @src and @tgt; {hint}"))
-            })?)
+            Error::new(format!("{name} does not define @src and @tgt; {hint}"))
+        })?,
+    };
+    // The report of a crash holds no input, and replaying it needs none while the crash lasts.
+    let trial = match (target.make(&mut source, &options)?, &args.replay) {
+        (Ok(target), Some(path)) => Trial::replay(&source, target, &read_input(path)?, &options),
+        (result, _) => Trial::judge(&source, result, &options),
+    };
+    match &trial {
+        Trial::Broken(breakage) => report_breakage(&args, breakage),
+        Trial::Judged { target, report } => {
+            let [source_path, target_path] =
+                [files[0], files[1]].map(|path| path.filter(|path| *path != stdin)?.to_str());
+            let (source, target) = (&source, &target.module);
+            print_report(&args, Rendering { source, target, source_path, target_path }, report)
         }
-    };
-    let target = match optimized {
-        Ok(target) => target,
-        Err(breakage) => return report_breakage(&args, &breakage),
-    };
-
-    let report = match &args.replay {
-        Some(path) => oracle::replay(&source, &target, &read_input(path)?, &options),
-        None => oracle::check(&source, &target, &options),
-    };
-    let [source_path, target_path] =
-        [files[0], files[1]].map(|path| path.filter(|path| *path != stdin)?.to_str());
-    print_report(
-        &args,
-        Rendering { source: &source, target: &target, source_path, target_path },
-        &report,
-    )
-}
-
-pub(super) fn require_entries(source: &Module, entries: &[String]) -> Result<(), String> {
-    let undefined = |name: &&String| {
-        source.find_global(name).is_none_or(|global| source.is_declaration(global))
-    };
-    entries
-        .iter()
-        .find(undefined)
-        .map_or(Ok(()), |name| Err(format!("the source does not define @{name}")))
-}
-
-/// The target of a module with `@src` and `@tgt`, whose pairs become the entries unless there are some.
-pub(super) fn pair_target(source: &Module, options: &mut Options) -> Option<Module> {
-    let (target, entries) = oracle::split_pair(source)?;
-    if options.entries.is_empty() {
-        options.entries = entries;
     }
-    Some(target)
-}
-
-/// A target that is not valid IR is the optimizer's fault, not the user's. Without a dialect, what
-/// any release accepts is valid, as the text does not say which wrote it.
-pub(super) fn parse_target(text: &[u8], dialect: Option<Dialect>) -> Result<Module, Breakage> {
-    let read = |dialect| Optimized::from_text(text.to_vec(), dialect).map(|target| target.module);
-    read(dialect.unwrap_or(Dialect::LATEST)).or_else(|breakage| {
-        let older = (0..Dialect::LATEST.release()).filter_map(Dialect::new);
-        older.filter(|_| dialect.is_none()).find_map(|dialect| read(dialect).ok()).ok_or(breakage)
-    })
 }
 
 fn read_input(path: &Path) -> Result<oracle::Input, Error> {

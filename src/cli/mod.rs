@@ -23,6 +23,7 @@ mod serve;
 mod signals;
 mod spelling;
 mod status;
+mod target;
 mod values;
 
 use std::process::ExitCode;

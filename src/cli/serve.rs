@@ -4,14 +4,14 @@ use std::io::{self, BufRead, Read};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use harness::Optimizer;
-use ir::Module;
-use optimizer::{Fault, Pass, Pipeline};
-use oracle::{Options, Rendering};
+use harness::{Optimizer, Trial};
+use ir::{Dialect, Module};
+use optimizer::{Fault, Pass, Pipeline, UsageError};
+use oracle::Options;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::check::{pair_target, parse_target, require_entries};
+use super::target::{Target, require_entries};
 use super::{Error, output};
 
 /// Answer check, opt and run requests, as JSON lines on stdin and stdout
@@ -28,6 +28,9 @@ Example:
 pub struct Args {}
 
 const LONGEST_REQUEST: u64 = 256 << 20;
+
+/// A request's result, or what was wrong with it.
+type Answer = Result<Value, Box<dyn std::error::Error>>;
 
 /// No request names a file or a program: a client can make the server compute, and nothing else.
 #[derive(Deserialize)]
@@ -88,33 +91,37 @@ pub fn run(_: Args) -> Result<ExitCode, Error> {
             0 => return Ok(ExitCode::SUCCESS),
             LONGEST_REQUEST if !line.ends_with(b"\n") => {
                 stdin.skip_until(b'\n').map_err(unreadable)?;
-                (Value::Null, Err(format!("the request is longer than {LONGEST_REQUEST} bytes")))
+                (
+                    Value::Null,
+                    Err(format!("the request is longer than {LONGEST_REQUEST} bytes").into()),
+                )
             }
             _ if line.trim_ascii().is_empty() => continue,
             _ => answer(&line),
         };
         let reply = match answer {
             Ok(result) => json!({ "version": 1, "id": id, "result": result }),
-            Err(message) => json!({ "version": 1, "id": id, "error": message }),
+            Err(error) => json!({ "version": 1, "id": id, "error": error.to_string() }),
         };
         output::print(format!("{reply}\n"))?;
     }
 }
 
-/// The request's id, and its result or what was wrong with it.
-fn answer(line: &[u8]) -> (Value, Result<Value, String>) {
+/// The request's id, and the answer to it.
+fn answer(line: &[u8]) -> (Value, Answer) {
     let mut fields: serde_json::Map<_, _> = match serde_json::from_slice(line) {
         Ok(fields) => fields,
-        Err(cause) => return (Value::Null, Err(format!("not a JSON object: {cause}"))),
+        Err(cause) => return (Value::Null, Err(format!("not a JSON object: {cause}").into())),
     };
     let id = fields.remove("id").unwrap_or_default();
     let handle = || match serde_json::from_value(fields.into())
         .map_err(|cause| format!("bad request: {cause}"))?
     {
         Request::Check(request) => check(*request),
-        Request::Opt(request) => opt(&request),
+        Request::Opt(request) => opt(request),
         Request::Run(Run { module, entry, args, fuel }) => {
-            super::run::evaluate(&parse("module", &module)?, entry.as_deref(), &args, fuel)
+            let (_, module) = parse("module", module)?;
+            Ok(super::run::evaluate(&module, entry.as_deref(), &args, fuel)?)
         }
     };
     let result = panic::catch_unwind(AssertUnwindSafe(handle));
@@ -125,34 +132,32 @@ fn answer(line: &[u8]) -> (Value, Result<Value, String>) {
     )
 }
 
-fn parse(field: &str, text: &str) -> Result<Module, String> {
-    let render = |error: &ir::Diagnostic| error.render(field, text.as_bytes(), false);
-    let module = ir::read(text.as_bytes()).map_err(|error| render(&error))?;
-    ir::verify(&module).map_err(|errors| render(&errors[0]))?;
-    Ok(module)
+/// The clean text, and its module.
+fn parse(field: &str, text: String) -> Result<(Vec<u8>, Module), String> {
+    harness::text::parse(field, text.into(), Dialect::LATEST)
+        .map_err(|invalid| invalid.render(false))
 }
 
-fn reference(passes: &str, flags: &[String], inject: Option<&str>) -> Result<Optimizer, String> {
+fn reference(
+    passes: &str,
+    flags: &[String],
+    inject: Option<&str>,
+) -> Result<Optimizer, UsageError> {
     let mut options = optimizer::Options::default();
-    flags
-        .iter()
-        .try_for_each(|flag| options.set(flag.trim_start_matches('-')))
-        .map_err(|cause| cause.to_string())?;
-    let passes = Pass::parse_list(passes).map_err(|cause| cause.to_string())?;
-    let fault = inject.map(Fault::named).transpose().map_err(|cause| cause.to_string())?;
+    flags.iter().try_for_each(|flag| options.set(flag))?;
+    let (passes, fault) = (Pass::parse_list(passes)?, inject.map(Fault::named).transpose()?);
     Ok(Optimizer::Reference(Pipeline { passes, options, fault }))
 }
 
-fn opt(request: &Opt) -> Result<Value, String> {
+fn opt(request: Opt) -> Answer {
     let optimizer = reference(&request.passes, &request.flags, request.inject.as_deref())?;
-    let optimized = optimizer
-        .optimize(&parse("module", &request.module)?, None)
-        .map_err(|cause| cause.to_string())?;
-    Ok(json!({ "module": ir::print(&optimized.map_err(|breakage| breakage.to_string())?.module) }))
+    let (_, module) = parse("module", request.module)?;
+    let optimized = optimizer.optimize(&module, None)?.map_err(|breakage| breakage.to_string())?;
+    Ok(json!({ "module": ir::print(&optimized.module) }))
 }
 
-fn check(request: Check) -> Result<Value, String> {
-    let mut source = parse("source", &request.source)?;
+fn check(request: Check) -> Answer {
+    let (text, mut source) = parse("source", request.source)?;
     require_entries(&source, &request.entries)?;
     let mut options = Options::default();
     options.seed = request.seed.unwrap_or(options.seed);
@@ -160,35 +165,23 @@ fn check(request: Check) -> Result<Value, String> {
     options.fuel = request.fuel.unwrap_or(options.fuel);
     (options.entries, options.profile) = (request.entries, request.profile);
 
-    let optimized = match (&request.target, &request.passes) {
+    let optimizer;
+    let target = match (request.target, &request.passes) {
         (Some(_), Some(_)) => return Err("give either `target` or `passes`, not both".into()),
         (_, None) if !request.flags.is_empty() || request.inject.is_some() => {
             return Err("`flags` and `inject` need `passes`".into());
         }
-        (Some(target), None) => parse_target(target.as_bytes(), None),
+        (Some(target), None) => Target::Text(target.into(), None),
         (None, Some(passes)) => {
-            let optimizer = reference(passes, &request.flags, request.inject.as_deref())?;
-            if options.profile {
-                oracle::measure_profile(&mut source, &options);
-            }
-            optimizer
-                .optimize(&source, None)
-                .map_err(|cause| cause.to_string())?
-                .map(|optimized| optimized.module)
+            optimizer = reference(passes, &request.flags, request.inject.as_deref())?;
+            Target::Optimize(&optimizer, &text)
         }
-        (None, None) => {
-            let target = pair_target(&source, &mut options);
-            Ok(target.ok_or("`source` does not define @src and @tgt; give `target` or `passes`")?)
-        }
+        (None, None) => Target::pair(&source, &mut options)
+            .ok_or("`source` does not define @src and @tgt; give `target` or `passes`")?,
     };
-    let target = match optimized {
-        Ok(target) => target,
-        Err(breakage) => return Ok(breakage.json()),
+    let trial = match (target.make(&mut source, &options)?, &request.replay) {
+        (Ok(target), Some(input)) => Trial::replay(&source, target, input, &options),
+        (result, _) => Trial::judge(&source, result, &options),
     };
-    let report = match &request.replay {
-        Some(input) => oracle::replay(&source, &target, input, &options),
-        None => oracle::check(&source, &target, &options),
-    };
-    Ok(Rendering { source: &source, target: &target, source_path: None, target_path: None }
-        .json(&report))
+    Ok(trial.json(&source, None))
 }

@@ -42,6 +42,14 @@ fn bad_usage_is_explained() {
 }
 
 #[test]
+fn a_target_may_follow_the_rules_of_any_release_unless_one_is_named() {
+    let sandbox = sandbox();
+    sandbox.write("old.ll", format!("{BEFORE}declare noundef void @g()\n"));
+    sandbox.run(&["check", "before.ll", "old.ll"]).exits(0);
+    sandbox.run(&["check", "before.ll", "old.ll", "--llvm=22"]).exits(1).prints("noundef");
+}
+
+#[test]
 fn one_file_may_hold_both_sides() {
     let pair = BEFORE.replace("@f", "@src") + &AFTER.replace("@f", "@tgt");
     Sandbox::new().pipe(&["check", "-"], pair).exits(1).prints("the result of @src");

@@ -150,7 +150,7 @@ impl External {
             Ending::Exited(_) if stdout.trim_ascii().is_empty() => {
                 crash("it writes nothing", "the output is empty".to_owned())
             }
-            Ending::Exited(_) => match Optimized::from_text(stdout, self.dialect()) {
+            Ending::Exited(_) => match Optimized::from_text(stdout, Some(self.dialect())) {
                 Err(Breakage { output: Some(output), detail, .. }) if self.verifies(&output) => {
                     Err(Error::Foreign { command: self.command().to_owned(), message: detail })
                 }

@@ -18,7 +18,7 @@ pub use self::stored::{Replay, Stored};
 use crate::{Error, Optimizer, Trial, files};
 
 pub const BEFORE: &str = "before.ll";
-const AFTER: &str = "after.ll";
+pub(crate) const AFTER: &str = "after.ll";
 const RECORD: &str = "finding.json";
 const ORIGINAL: &str = "original.ll";
 const REPORT: &str = "report.md";

@@ -49,15 +49,13 @@ impl Stored {
             result => result?,
         };
         let input = self.record.input.clone().and_then(|input| serde_json::from_value(input).ok());
-        let repeated = result
-            .as_ref()
-            .ok()
-            .zip(input)
-            .map(|(target, input)| oracle::replay(&source, &target.module, &input, &options));
-        let trial = match (result, repeated) {
-            (Ok(target), Some(report)) if report.verdict.witness().is_some() => {
-                Trial::Judged { target, report: Box::new(report) }
-            }
+        let trial = match (result, input) {
+            (Ok(target), Some(input)) => match Trial::replay(&source, target, &input, &options) {
+                passed if passed.kind().is_none() => {
+                    Trial::judge(&source, passed.into_result(), &options)
+                }
+                failed => failed,
+            },
             (result, _) => Trial::judge(&source, result, &options),
         };
         // For a crash or invalid IR, valid output is the fix, whether or not the module can be run.
