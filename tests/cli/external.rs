@@ -192,3 +192,14 @@ fn writing_to_an_open_descriptor_keeps_what_it_holds() {
     );
     assert!(sandbox.read("log").starts_with("earlier\n@g = global"));
 }
+
+#[test]
+fn a_case_is_run_once_to_find_its_fault_and_once_to_confirm_it() {
+    let sandbox = misbehaving(r#"echo "$module" | cksum >> inputs; exit 7"#);
+    let campaign = ["fuzz", "--against", "sh optimizer", "--from", "in.ll", "--cases", "1"];
+    sandbox.run(&campaign).exits(1).prints("crash");
+    let inputs = sandbox.read("inputs");
+    let case = inputs.lines().next().unwrap();
+    assert_eq!(inputs.lines().filter(|&input| input == case).count(), 2, "{inputs}");
+    assert!(inputs.lines().count() > 2, "it was not reduced: {inputs}");
+}

@@ -93,7 +93,7 @@ impl<'a> Triage<'a> {
         };
 
         let reduced = match self.budget(&original) {
-            Some(budget) => reduce_finding(&original.source, &original.optimizer, &options, budget),
+            Some(budget) => reduce_finding(&original, &options, budget),
             None => Ok(None),
         };
         let reduced = match reduced {

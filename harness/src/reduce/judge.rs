@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::run::{self, Detail, Run};
 use super::{Progress, Test};
-use crate::{Error, Optimized, Optimizer, Symptom, Trial};
+use crate::{Breakage, Error, Optimized, Optimizer, Symptom, Trial};
 
 /// More of them tell little: most are the fault at hand, seen in another way.
 const MOST_OTHER_FAULTS: usize = 8;
@@ -36,11 +36,13 @@ fn quick(options: &Options) -> Options {
 }
 
 impl Judge {
-    /// Finds the input's fault, or else says what was seen.
+    /// Finds the input's fault, or else says what was seen. `known` is what the optimizer makes of
+    /// the input, if it has already been run.
     pub(super) fn start(
         module: &Module,
         text: Option<&[u8]>,
         test: Test,
+        known: Option<Result<Optimized, Breakage>>,
     ) -> Result<Result<(Self, Progress), String>, Error> {
         let (dialect, options) = match &test {
             Test::Optimizer(optimizer, options) => (optimizer.dialect(), options.clone()),
@@ -73,7 +75,9 @@ impl Judge {
                 } else {
                     judge.as_read(module, best.text.as_deref())
                 };
-                match Trial::run(optimizer, &source, best.text.as_deref(), &quick(options))? {
+                let result =
+                    known.map_or_else(|| optimizer.optimize(&source, best.text.as_deref()), Ok)?;
+                match Trial::judge(&source, result, &quick(options)) {
                     Trial::Judged { target, report } if report.verdict.witness().is_none() => {
                         Trial::judge(&source, Ok(target), options)
                     }

@@ -26,6 +26,7 @@ use self::run::{Detail, Run};
 pub use self::script::Script;
 use self::size::Size;
 use self::steps::{Picker, STEPS, Step};
+use crate::finding::Finding;
 use crate::{Error, Optimizer, Symptom, is_interrupted};
 
 /// What defines the fault.
@@ -42,6 +43,12 @@ pub struct Budget {
     pub time: Option<Duration>,
     /// Runs of the optimizer or the script.
     pub runs: Option<u64>,
+}
+
+impl Budget {
+    fn deadline(self) -> Option<Instant> {
+        self.time.map(|time| Instant::now() + time)
+    }
 }
 
 /// The smallest module so far, and how it was reached.
@@ -86,19 +93,50 @@ pub fn reduce(
     budget: Budget,
     observer: Observer<'_>,
 ) -> Result<Outcome, Error> {
-    let deadline = budget.time.map(|time| Instant::now() + time);
-    let (judge, best) = match Judge::start(module, text, test)? {
-        Ok(started) => started,
-        Err(seen) => return Ok(Outcome::NoFault(seen)),
+    let deadline = budget.deadline();
+    match Judge::start(module, text, test, None)? {
+        Ok((judge, best)) => shrink(judge, best, deadline, budget.runs, observer),
+        Err(seen) => Ok(Outcome::NoFault(seen)),
+    }
+}
+
+/// The reduced module and optimizer of a campaign's finding; `None` if it does not fail again.
+pub(crate) fn reduce_finding(
+    finding: &Finding,
+    options: &Options,
+    budget: Budget,
+) -> Result<Option<(Module, Optimizer)>, Error> {
+    let deadline = budget.deadline();
+    let test = Test::Optimizer(finding.optimizer.clone(), options.clone());
+    // Running the optimizer again would cost a whole timeout if it hangs.
+    let (text, known) = (finding.text.as_bytes(), finding.trial.clone().into_result());
+    let Ok((judge, best)) = Judge::start(&finding.source, Some(text), test, Some(known))? else {
+        return Ok(None);
     };
+    Ok(match shrink(judge, best, deadline, budget.runs, &mut |_, _| Ok(()))? {
+        Outcome::Minimal(Progress { module, test: Test::Optimizer(optimizer, _), .. })
+        | Outcome::Stopped(Progress { module, test: Test::Optimizer(optimizer, _), .. }) => {
+            Some((module, optimizer))
+        }
+        _ => None,
+    })
+}
+
+fn shrink(
+    judge: Judge,
+    best: Progress,
+    deadline: Option<Instant>,
+    most_runs: Option<u64>,
+    observer: Observer<'_>,
+) -> Result<Outcome, Error> {
     observer(&best, true)?;
     let mut reducer = Reducer {
-        size: Size::of(module),
+        size: Size::of(&best.module),
         judge,
         best,
         run: None,
         deadline,
-        most_runs: budget.runs,
+        most_runs,
         observer,
     };
     match reducer.minimize() {
@@ -106,23 +144,6 @@ pub fn reduce(
         Err(Error::Interrupted) => Ok(Outcome::Stopped(reducer.best)),
         Err(error) => Err(error),
     }
-}
-
-/// The reduced module and optimizer of a campaign's finding; `None` if it does not fail again.
-pub(crate) fn reduce_finding(
-    module: &Module,
-    optimizer: &Optimizer,
-    options: &Options,
-    budget: Budget,
-) -> Result<Option<(Module, Optimizer)>, Error> {
-    let test = Test::Optimizer(optimizer.clone(), options.clone());
-    Ok(match reduce(module, None, test, budget, &mut |_, _| Ok(()))? {
-        Outcome::Minimal(best) | Outcome::Stopped(best) => match best.test {
-            Test::Optimizer(optimizer, _) => Some((best.module, optimizer)),
-            Test::Script(_) => None,
-        },
-        Outcome::NoFault(_) => None,
-    })
 }
 
 struct Reducer<'a> {
