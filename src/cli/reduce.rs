@@ -7,8 +7,9 @@ use std::time::Duration;
 use harness::finding::{BEFORE, Stored};
 use harness::reduce::{Budget, Outcome, Progress, Script, Test, reduce};
 use harness::shell::quote;
-use harness::{Optimizer, files};
+use harness::{Optimizer, Symptom, files};
 use ir::Dialect;
+use oracle::Kind;
 
 use super::input::{self, Input};
 use super::optimizer_args::OptimizerArgs;
@@ -147,27 +148,32 @@ fn choose_test(args: &Args, finding: Option<&Stored>, input: &Input) -> Result<T
     };
     let mut options = oracle::Options::default();
     options.profile = args.profile
-        || finding.is_some_and(|finding| finding.record.group.symptom.is(oracle::Kind::Profile));
+        || finding.is_some_and(|finding| finding.record.group.symptom.is(Kind::Profile));
     Ok(Test::Optimizer(optimizer, options))
 }
 
 /// The command that shows the fault on a file.
-fn command(test: &Test, file: &Path) -> String {
+fn command(symptom: Option<&Symptom>, test: &Test, file: &Path) -> String {
     let file = file.display().to_string();
     match test {
         Test::Script(script) => quote(script.words().iter().chain([&file])),
-        Test::Optimizer(optimizer, options) => {
+        Test::Optimizer(optimizer, _) => {
             let words = ["optwitness", "check", &file]
                 .map(str::to_owned)
                 .into_iter()
                 .chain(optimizer.words());
-            quote(words.chain(options.profile.then(|| "--profile".to_owned())))
+            // It would replace the profile in the file, which any other fault may depend on.
+            let measures = symptom.is_some_and(|symptom| symptom.is(Kind::Profile));
+            quote(words.chain(measures.then(|| "--profile".to_owned())))
         }
     }
 }
 
-fn header(symptom: Option<&harness::Symptom>, test: &Test, file: &Path) -> String {
-    let lines = symptom.map(|symptom| symptom.to_string()).into_iter().chain([command(test, file)]);
+fn header(symptom: Option<&Symptom>, test: &Test, file: &Path) -> String {
+    let lines = symptom
+        .map(|symptom| symptom.to_string())
+        .into_iter()
+        .chain([command(symptom, test, file)]);
     // A command may span lines, and none of them may escape the comment.
     lines
         .flat_map(|text| {

@@ -141,11 +141,19 @@ mod commands {
     use std::os::unix::fs::PermissionsExt;
 
     use super::*;
+    use crate::support::Outcome;
 
     fn script(sandbox: &Sandbox, name: &str, body: &str) {
         sandbox.write(name, format!("#!/bin/sh\n{body}\n"));
         std::fs::set_permissions(sandbox.path(name), std::fs::Permissions::from_mode(0o755))
             .unwrap();
+    }
+
+    /// Runs the command in the header of a reduced file.
+    fn run_header(sandbox: &Sandbox, file: &str) -> Outcome {
+        let text = sandbox.read(file);
+        let line = text.lines().find_map(|line| line.strip_prefix("; optwitness ")).unwrap();
+        sandbox.run(&shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     #[test]
@@ -208,6 +216,89 @@ mod commands {
             .exits(0)
             .complains("still invalid-ir");
         assert_eq!(instructions(&sandbox.read("small.ll")), 2);
+    }
+
+    #[test]
+    fn a_target_that_never_ends_is_reduced_to_its_loop() {
+        let sandbox = buried();
+        let against = "--against=sed 's/= add nsw/= mul nsw/'";
+        sandbox
+            .run(&["reduce", "big.ll", against, "-o", "small.ll"])
+            .exits(0)
+            .complains("still hang: never ending in place of a return");
+        let small = sandbox.read("small.ll");
+        assert!(small.contains("add nsw") && instructions(&small) == 5, "{small}");
+        run_header(&sandbox, "small.ll").exits(1).prints("hang");
+    }
+
+    #[test]
+    fn a_miscompile_under_a_measured_profile_is_shown_again_with_that_profile() {
+        let program = "define i32 @hot() {\n ret i32 7\n}
+            define i32 @main() {\n call i32 @hot()\n call i32 @hot()\n ret i32 0\n}";
+        // The result keeps the count of the two calls, and not the calls.
+        let wrong_when_hot = r#"m=$(cat); case "$m" in
+            *" 20000}"*) echo "$m" | sed 's/ret i32 7/ret i32 8/';;
+            *) echo "$m";;
+            esac"#;
+        let sandbox = Sandbox::new();
+        script(&sandbox, "opt.sh", wrong_when_hot);
+        sandbox
+            .pipe(&["reduce", "-", "--profile", "--against=./opt.sh", "-o", "small.ll"], program)
+            .exits(0)
+            .complains("to 1 instruction");
+        run_header(&sandbox, "small.ll").exits(1).prints("result differs");
+    }
+
+    const SWAPS_WEIGHTS: &str =
+        r#"--against=sed -E 's/(weights", )(i32 [0-9]+), (i32 [0-9]+)/\1\3, \2/'"#;
+
+    #[test]
+    fn an_untrue_profile_is_reduced_to_one_branch() {
+        // Without its call the loop never ends, and no state of it repeats.
+        let program = "@steps = internal global i64 0
+            define internal void @step() {
+              %old = load i64, ptr @steps
+              %new = add i64 %old, 1
+              store i64 %new, ptr @steps
+              ret void
+            }
+            define i32 @main() {
+            entry:
+              br label %loop
+            loop:
+              %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+              %next = add i32 %i, 1
+              call void @step()
+              %steps = load i64, ptr @steps
+              %more = icmp ult i64 %steps, 4
+              br i1 %more, label %loop, label %done
+            done:
+              ret i32 %next
+            }";
+        let sandbox = Sandbox::new();
+        sandbox
+            .pipe(&["reduce", "-", "--profile", SWAPS_WEIGHTS, "-o", "small.ll"], program)
+            .exits(0)
+            .complains("to 3 instructions")
+            .complains("still profile: untrue branch weights");
+        run_header(&sandbox, "small.ll").exits(1).prints("untrue branch weights");
+    }
+
+    #[test]
+    fn a_finding_of_an_untrue_profile_is_reduced_as_one() {
+        let sandbox = Sandbox::new();
+        let campaign =
+            ["fuzz", SWAPS_WEIGHTS, "--profile", "--cases=400", "--jobs=1", "--stop-after=1"];
+        let report =
+            sandbox.run(&[&campaign[..], &["--no-reduce", "--json"]].concat()).exits(1).json();
+        let folder = report["findings"][0]["path"].as_str().unwrap();
+        sandbox
+            .run(&["reduce", folder, "-o", "small.ll"])
+            .exits(0)
+            .complains("still profile: untrue branch weights");
+        let small = sandbox.read("small.ll");
+        assert!(instructions(&small) <= 6, "{small}");
+        run_header(&sandbox, "small.ll").exits(1).prints("untrue branch weights");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use ir::{Dialect, Module};
-use oracle::{Options, Verdict, Witness};
+use oracle::{Kind, Options, Verdict, Witness};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -107,10 +107,19 @@ impl Judge {
     }
 
     /// An untrue profile is a fault only where the source's is true, and every cut changes the counts.
-    pub(super) fn prepare(&self, candidate: &mut Module) {
-        if self.witness.as_ref().is_some_and(|witness| witness.kind == oracle::Kind::Profile) {
-            oracle::measure_profile(candidate, &self.options);
-        }
+    /// Returns false for a candidate that needs them and has no run that ends.
+    pub(super) fn prepare(&self, candidate: &mut Module) -> bool {
+        !self.is_about(Kind::Profile) || oracle::measure_profile(candidate, &self.frugal_options())
+    }
+
+    fn is_about(&self, kind: Kind) -> bool {
+        self.witness.as_ref().is_some_and(|witness| witness.kind == kind)
+    }
+
+    fn frugal_options(&self) -> Options {
+        let mut options = self.options.clone();
+        options.fuel = self.fuel();
+        options
     }
 
     /// Makes the candidate the best if it shows the fault, under `other_test` if there is one.
@@ -192,8 +201,7 @@ impl Judge {
 
     fn fuel(&self) -> u64 {
         // Showing that a target never ends takes fuel that the source's run does not tell.
-        let hangs = self.witness.as_ref().is_some_and(|witness| witness.kind == oracle::Kind::Hang);
-        let least = if hangs { Options::campaign().fuel } else { LEAST_FUEL };
+        let least = if self.is_about(Kind::Hang) { Options::campaign().fuel } else { LEAST_FUEL };
         let enough = self
             .fuel_used
             .map_or(Options::campaign().fuel, |used| used.saturating_mul(FUEL_FACTOR).max(least));
@@ -203,8 +211,7 @@ impl Judge {
     /// The result must fail a plain check, so the old witness alone is not enough to accept a
     /// candidate. It does tell when a long search is worth its time.
     fn search(&self, source: &Module, target: Optimized, wanted: Option<&Symptom>) -> Trial {
-        let mut options = self.options.clone();
-        options.fuel = self.fuel();
+        let options = self.frugal_options();
         let mut report = oracle::check(source, &target.module, &quick(&options));
         if let (None, Some(witness), Some(wanted), 1..) =
             (report.verdict.witness(), &self.witness, wanted, options.inputs)
@@ -224,5 +231,42 @@ impl Judge {
             self.fuel_used = run::fuel_used(module, &witness.input, self.options.fuel);
             self.witness = Some(witness);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn counting_to(end: u32) -> Module {
+        let text = format!(
+            "define i32 @main() {{
+            entry:
+              br label %loop
+            loop:
+              %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+              %next = add i32 %i, 1
+              %more = icmp ult i32 %next, {end}
+              br i1 %more, label %loop, label %done
+            done:
+              ret i32 0
+            }}"
+        );
+        ir::read(text.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn a_profile_is_not_measured_on_a_candidate_that_runs_far_longer_than_the_best() {
+        let mut options = Options::default();
+        options.profile = true;
+        let mut source = counting_to(4);
+        assert!(oracle::measure_profile(&mut source, &options));
+        let untrue = ir::print(&source).replace("i32 30000", "i32 10");
+        let target = Optimized::from_text(untrue.into(), None);
+        let test = Test::Optimizer(Optimizer::Reference(Default::default()), options);
+        let (judge, _) = Judge::start(&source, None, test, Some(target)).unwrap().unwrap();
+
+        assert!(judge.prepare(&mut counting_to(100)));
+        assert!(!judge.prepare(&mut counting_to(1_000_000)));
     }
 }

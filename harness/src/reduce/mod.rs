@@ -232,9 +232,9 @@ impl Reducer<'_> {
             return Ok(false);
         }
         let mut candidate = ir::compact(&edited);
-        self.judge.prepare(&mut candidate);
-        let size = Size::of(&candidate);
-        Ok(size < self.size && self.attempt(candidate, None)?)
+        Ok(self.judge.prepare(&mut candidate)
+            && Size::of(&candidate) < self.size
+            && self.attempt(candidate, None)?)
     }
 
     /// Makes a module the best if it shows the fault, under another test if one is given.
