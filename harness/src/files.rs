@@ -44,7 +44,7 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
             return File::options().append(true).open(path)?.write_all(contents.as_ref());
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let mut file = temporary(0o666).tempfile_in(parent(&target))?;
+        let mut file = temporary_file(parent(&target))?;
         file.as_file_mut().write_all(contents.as_ref())?;
         if let Some(existing) = existing {
             file.as_file().set_permissions(existing.permissions())?;
@@ -60,19 +60,34 @@ fn is_descriptor(path: &Path) -> bool {
         .any(|special| path.starts_with(special))
 }
 
-/// Adds to the end of a file, which need not exist. It is one write, so that others can add too.
+/// Adds all of the text or none of it to the end of a file, which need not exist. Others may add too.
 pub fn append(path: &Path, text: &str) -> Result<(), Error> {
-    let file = File::options().append(true).create(true).open(path);
-    file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(Error::file("write", path))
+    let append = || {
+        let mut file = File::options().append(true).create(true).open(path)?;
+        let length = file.metadata()?.len();
+        let written = file.write(text.as_bytes())?;
+        file.write_all(&text.as_bytes()[written..]).inspect_err(|_| {
+            // Any other length means that someone else has added something, which must stay.
+            if file.metadata().is_ok_and(|now| now.len() == length + written as u64) {
+                let _ = file.set_len(length);
+            }
+        })
+    };
+    append().map_err(Error::file("write", path))
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk. By default its signal ends the process,
+/// with no message and with temporary files left behind.
+pub fn survive_size_limit() {
+    // Children would inherit it if the signal were ignored, but not a handler.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
 }
 
 /// Fails now if files could not be made in `folder` later. The folder itself is not made.
 pub fn check_writable(folder: &Path) -> Result<(), Error> {
     let existing = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new("."));
-    temporary(0o600)
-        .tempfile_in(existing)
-        .map(drop)
-        .map_err(|cause| Error::file("write in", folder)(cause.kind().into()))
+    temporary_file(existing).map(drop).map_err(Error::file("write in", folder))
 }
 
 /// Makes a folder, and those above it, unless it is there.
@@ -92,7 +107,8 @@ pub(crate) fn write_folder<N: AsRef<Path>, C: AsRef<[u8]>>(
 ) -> Result<(), Error> {
     let write = || {
         fs::create_dir_all(parent(path))?;
-        let folder = temporary(0o777).tempdir_in(parent(path))?;
+        // The whole error would name the temporary folder, which means nothing to the user.
+        let folder = temporary().tempdir_in(parent(path)).map_err(|cause| cause.kind())?;
         for (name, contents) in files {
             let file = folder.path().join(name);
             fs::create_dir_all(parent(&file))?;
@@ -131,13 +147,14 @@ fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Hidden temporary names, with the permissions that a plain `create` would give.
-fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
+/// Unlike `tempfile_in`, it gives the usual permissions, and keeps the temporary name out of errors.
+fn temporary_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    temporary().make_in(folder, |path| File::create_new(path))
+}
+
+/// The names are hidden, so that [`find`] passes over what is not complete.
+fn temporary() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".optwitness");
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    #[cfg(not(unix))]
-    let _ = mode;
     builder
 }

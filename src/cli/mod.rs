@@ -62,6 +62,7 @@ pub fn main() -> ExitCode {
     let command =
         Command::parse_from(spelling::normalize(&Command::command(), std::env::args_os()));
     signals::install();
+    harness::files::survive_size_limit();
     let result = match command {
         Command::Check(args) => check::run(args),
         Command::Reduce(args) => reduce::run(args),

@@ -11,3 +11,4 @@ mod reduce;
 mod run;
 mod serve;
 mod support;
+mod unwritable;

@@ -112,16 +112,6 @@ fn output_that_cannot_be_written_is_an_error() {
 }
 
 #[test]
-fn a_closed_pipe_is_an_error_and_no_panic() {
-    let sandbox = Sandbox::new();
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let outcome: crate::support::Outcome =
-        sandbox.command(&["gen", "--seed", "1"]).stdout(writer).output().unwrap().into();
-    outcome.exits(2).complains("cannot write to stdout");
-}
-
-#[test]
 fn files_as_people_save_them_give_the_same_verdict() {
     let sandbox = Sandbox::new();
     let utf16: Vec<u8> = format!("\u{feff}{}", MODULE.replace('\n', "\r\n"))

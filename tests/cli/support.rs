@@ -37,7 +37,19 @@ impl Sandbox {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        self.inside(Command::new(BINARY), args)
+    }
+
+    /// The binary under a limit of the shell's `ulimit`, such as `-f 0`.
+    #[cfg(target_os = "linux")]
+    pub fn limited(&self, limit: &str, args: &[&str]) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!(r#"ulimit {limit} && exec "$0" "$@""#), BINARY]);
+        self.inside(shell, args)
+    }
+
+    /// Gives a command its arguments, this folder and pipes.
+    pub fn inside(&self, mut command: Command, args: &[&str]) -> Command {
         command
             .args(args)
             .current_dir(self.0.path())
