@@ -111,7 +111,12 @@ pub fn run(_: Args) -> Result<ExitCode, Error> {
 fn answer(line: &[u8]) -> (Value, Answer) {
     let mut fields: serde_json::Map<_, _> = match serde_json::from_slice(line) {
         Ok(fields) => fields,
-        Err(cause) => return (Value::Null, Err(format!("not a JSON object: {cause}").into())),
+        Err(cause) => {
+            return match id_alone(line) {
+                Some(id) => (id, Err(format!("bad request: {cause}").into())),
+                None => (Value::Null, Err(format!("not a JSON object: {cause}").into())),
+            };
+        }
     };
     let id = fields.remove("id").unwrap_or_default();
     let handle = || match serde_json::from_value(fields.into())
@@ -130,6 +135,18 @@ fn answer(line: &[u8]) -> (Value, Answer) {
         result
             .unwrap_or_else(|_| Err("internal error; the server's stderr has the details".into())),
     )
+}
+
+/// The id of a request with a field that is JSON and still cannot be read: a number beyond any
+/// float, half a surrogate pair, or very deep nesting. Skipping a field has none of these limits.
+fn id_alone(line: &[u8]) -> Option<Value> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        id: Value,
+    }
+    // A struct would also be read from an array.
+    let is_object = line.trim_ascii_start().starts_with(b"{");
+    serde_json::from_slice::<Envelope>(line).ok().filter(|_| is_object).map(|envelope| envelope.id)
 }
 
 /// The clean text, and its module.

@@ -1,3 +1,6 @@
+#[cfg(target_os = "linux")]
+mod fuzz;
+
 use serde_json::{Value, json};
 
 use crate::support::{BINARY, Outcome, Sandbox, project};
@@ -48,6 +51,24 @@ fn a_bad_request_gets_an_error_and_the_server_goes_on() {
     for (reply, (_, complaint)) in replies.iter().zip(cases) {
         assert!(reply["error"].as_str().unwrap().contains(complaint), "{reply}");
     }
+}
+
+#[test]
+fn a_field_that_cannot_be_read_does_not_lose_the_id() {
+    let deep = "[".repeat(1000) + &"]".repeat(1000);
+    let lines = ["1e999", r#""\ud800""#, &deep]
+        .map(|value| format!(r#"{{"command": "run", "module": {value}, "id": 7}}"#));
+    let replies = replies(&[&lines[..], &["[7]".to_owned()]].concat());
+    let ids: Value = replies.iter().map(|reply| reply["id"].clone()).collect();
+    assert_eq!(ids, json!([7, 7, 7, null]));
+    assert!(replies[0]["error"].as_str().unwrap().starts_with("bad request: number out of range"));
+}
+
+#[test]
+fn a_source_is_decoded_as_a_file_is() {
+    let request =
+        json!({ "command": "check", "source": format!("\u{feff}{MODULE}"), "target": MODULE });
+    assert_eq!(replies(&[request.to_string()])[0]["result"]["verdict"], "agree");
 }
 
 #[test]
