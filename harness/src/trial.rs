@@ -3,10 +3,11 @@
 use std::fmt;
 
 use ir::Module;
-use oracle::{Options, Rendering, Report, Verdict};
+use oracle::{Input, Kind, Options, Rendering, Report, Verdict};
 
 use crate::{Breakage, Error, Optimized, Optimizer};
 
+#[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "nearly every trial is judged, and none is stored")]
 pub enum Trial {
     Judged { target: Optimized, report: Box<Report> },
@@ -21,6 +22,12 @@ pub struct Symptom {
     /// `value`, `memory`, `errno`, `events`, `new-ub`, `hang`, `profile`, `invalid-ir` or `crash`.
     pub kind: String,
     pub cause: String,
+}
+
+impl Symptom {
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kind == kind.name()
+    }
 }
 
 impl fmt::Display for Symptom {
@@ -52,6 +59,20 @@ impl Trial {
                 target,
             },
             Err(breakage) => Self::Broken(breakage),
+        }
+    }
+
+    /// The verdict on one input, such as that of an earlier witness.
+    pub fn replay(source: &Module, target: Optimized, input: &Input, options: &Options) -> Self {
+        let report = Box::new(oracle::replay(source, &target.module, input, options));
+        Self::Judged { target, report }
+    }
+
+    /// What the optimizer gave, without the verdict on it.
+    pub(crate) fn into_result(self) -> Result<Optimized, Breakage> {
+        match self {
+            Self::Judged { target, .. } => Ok(target),
+            Self::Broken(breakage) => Err(breakage),
         }
     }
 

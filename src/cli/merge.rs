@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use harness::finding::Stored;
 use serde_json::json;
 
-use super::campaign_report::{counted, finding_json, listing};
-use super::{Error, input, output};
+use super::campaign_report::{finding_json, listing};
+use super::output::{self, counted};
+use super::{Error, input};
 
 /// Gather the findings of several campaigns or shards, without duplicates
 ///
@@ -36,7 +37,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode, Error> {
     let given = input::findings(&args.folders)?;
     let count = given.len();
-    std::fs::create_dir_all(&args.out).map_err(harness::Error::file("make", &args.out))?;
+    harness::files::make_folder(&args.out)?;
     let mut merged = Stored::find(&args.out)?;
     for finding in Stored::distinct(given) {
         if !merged.iter().any(|kept| kept.record.covers(&finding.record)) {
