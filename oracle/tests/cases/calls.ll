@@ -480,3 +480,38 @@ define void @tgt.memory.seen_after_unwinding(ptr noalias %p) {
   store i32 2, ptr %p
   ret void
 }
+
+define i32 @src.value.last_word_written() {
+  %p = alloca [8 x i32]
+  %q = getelementptr i32, ptr %p, i64 7
+  store i32 1, ptr %q
+  call void @take(ptr %p)
+  %r = load i32, ptr %q
+  ret i32 %r
+}
+define i32 @tgt.value.last_word_written() {
+  %p = alloca [8 x i32]
+  %q = getelementptr i32, ptr %p, i64 7
+  store i32 1, ptr %q
+  call void @take(ptr %p)
+  ret i32 1
+}
+
+define i32 @src.value.written_between_calls() {
+  %again = load i32, ptr @state
+  %old = load i32, ptr @visible
+  store i32 1, ptr @state
+  store i32 1, ptr @visible
+  %first = icmp eq i32 %again, 0
+  %r = select i1 %first, i32 1, i32 %old
+  ret i32 %r
+}
+define i32 @tgt.value.written_between_calls() {
+  %again = load i32, ptr @state
+  %old = load i32, ptr @visible
+  store i32 1, ptr @state
+  store i32 1, ptr @visible
+  %first = icmp eq i32 %again, 0
+  %r = select i1 %first, i32 1, i32 1
+  ret i32 %r
+}

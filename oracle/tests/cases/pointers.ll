@@ -450,3 +450,44 @@ define i64 @tgt.agree.provenance_is_no_part_of_a_number(ptr noalias dereferencea
   %r = ptrtoint ptr %e to i64
   ret i64 %r
 }
+
+; What these bytes spell depends on where the object lies.
+define void @src.open-choice.pieces_of_two_pointers() {
+  %p = alloca ptr
+  store ptr @a, ptr %p
+  store ptr @a, ptr @slot
+  call void @llvm.memcpy.p0.p0.i64(ptr getelementptr (i8, ptr @slot, i64 2), ptr %p, i64 2, i1 false)
+  ret void
+}
+define void @tgt.open-choice.pieces_of_two_pointers() {
+  %p = alloca ptr
+  store ptr @b, ptr %p
+  store ptr @b, ptr @slot
+  call void @llvm.memcpy.p0.p0.i64(ptr getelementptr (i8, ptr @slot, i64 2), ptr %p, i64 2, i1 false)
+  ret void
+}
+
+define i64 @src.value.address_to_number(ptr noalias dereferenceable(1) %p) {
+  %r = ptrtoint ptr %p to i64
+  ret i64 %r
+}
+define i64 @tgt.value.address_to_number(ptr noalias dereferenceable(1) %p) {
+  ret i64 12345
+}
+
+define i64 @src.value.number_to_address(ptr noalias dereferenceable(1) %p) {
+  ret i64 12345
+}
+define i64 @tgt.value.number_to_address(ptr noalias dereferenceable(1) %p) {
+  %r = ptrtoint ptr %p to i64
+  ret i64 %r
+}
+
+define i64 @src.value.addresses_swapped(ptr noalias dereferenceable(1) %p, ptr noalias dereferenceable(1) %q) {
+  %r = ptrtoint ptr %p to i64
+  ret i64 %r
+}
+define i64 @tgt.value.addresses_swapped(ptr noalias dereferenceable(1) %p, ptr noalias dereferenceable(1) %q) {
+  %r = ptrtoint ptr %q to i64
+  ret i64 %r
+}

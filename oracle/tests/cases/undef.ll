@@ -235,3 +235,36 @@ define void @tgt.memory.poison_beside_a_change() {
   store <2 x i16> <i16 poison, i16 2>, ptr @g
   ret void
 }
+
+define void @src.open-choice.stored_square() {
+  %f = freeze i32 poison
+  %s = mul i32 %f, %f
+  store i32 %s, ptr @g
+  ret void
+}
+define void @tgt.open-choice.stored_square() {
+  store i32 1522756, ptr @g
+  ret void
+}
+
+define void @src.memory.certain_after_open_in_memory() {
+  %f = freeze i32 poison
+  %s = mul i32 %f, %f
+  call void @use(i32 %s)
+  store i32 1, ptr @g
+  ret void
+}
+define void @tgt.memory.certain_after_open_in_memory() {
+  call void @use(i32 1522756)
+  store i32 2, ptr @g
+  ret void
+}
+
+define i32 @src.open-choice.inexact_set_in_inexact_set() {
+  %r = mul i32 undef, 6
+  ret i32 %r
+}
+define i32 @tgt.open-choice.inexact_set_in_inexact_set() {
+  %r = mul i32 undef, 18
+  ret i32 %r
+}

@@ -6,6 +6,7 @@ mod profiles;
 mod properties;
 mod reports;
 mod search;
+mod world;
 
 use ir::Module;
 use optwitness_oracle::{Options, Report, Verdict};
@@ -35,6 +36,12 @@ fn check(source: &str, target: &str) -> Report {
 #[track_caller]
 fn check_with(source: &str, target: &str, options: &Options) -> Report {
     optwitness_oracle::check(&module(source), &module(target), options)
+}
+
+#[track_caller]
+fn replay(source: &str, target: &str, input: serde_json::Value) -> Report {
+    let input = serde_json::from_value(input).unwrap();
+    optwitness_oracle::replay(&module(source), &module(target), &input, &Options::default())
 }
 
 /// `text` with `new` for `old`, which it must have.

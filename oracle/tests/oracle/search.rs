@@ -1,19 +1,14 @@
 //! Where a check spends its effort, and what it counts.
 
-use optwitness_oracle::{Counts, Input, Options, Report};
+use optwitness_oracle::{Counts, Options, Report};
 use serde_json::json;
 
-use crate::{check, check_with, edit, few_inputs, module, summary};
+use crate::{FEW_INPUTS, check, check_with, edit, few_inputs, module, replay, summary};
 
 const BYSTANDER: &str = "define void @bystander() {\n ret void\n}\n";
 
 fn campaign(source: &str, target: &str) -> Report {
     check_with(source, target, &Options::campaign())
-}
-
-fn replay(source: &str, target: &str, input: serde_json::Value) -> Report {
-    let input: Input = serde_json::from_value(input).unwrap();
-    optwitness_oracle::replay(&module(source), &module(target), &input, &Options::default())
 }
 
 /// Every sort of thing that tells one definition from another.
@@ -38,7 +33,7 @@ entry:
   %ordered = fcmp olt float 1.0, 2.0
   %v = load i32, ptr @alias, !range !{i32 0, i32 9}
   %address = ptrtoint ptr getelementptr inbounds (i8, ptr @third, i64 1) to i64
-  call void (ptr, ...) @callee(ptr byval(i16) %slot, i8 range(i8 0, 9) 1, ptr align 1 null, i8 undef)
+  call void (ptr, ...) @callee(ptr byval([2 x i16]) %slot, i8 range(i8 0, 9) 1, ptr align 1 null, i8 undef)
   br i1 true, label %left, label %right
 left:
   ret void
@@ -48,8 +43,11 @@ right:
 "#;
 
 #[test]
-fn a_campaign_calls_just_the_entry_that_changed() {
-    let source = VARIED.to_owned() + BYSTANDER;
+fn a_campaign_calls_just_the_entries_that_reach_a_change() {
+    // With no change at all it would call one entry, so it takes two to tell.
+    let caller = "define void @caller() {\n call void @f(i32 0, i32 0, ptr null)\n ret void\n}\n";
+    let source = [BYSTANDER, VARIED, caller].concat();
+    assert_eq!(campaign(&source, &source).counts.skipped_entries, 2);
     for (old, new, blocks) in [
         ("{ i8, i32 }", "{ i16, i32 }", 1),
         ("{ i8, i32 }", "<{ i8, i32 }>", 1),
@@ -68,11 +66,11 @@ fn a_campaign_calls_just_the_entry_that_changed() {
         ("i32 0, i32 9", "i32 0, i32 8", 1),
         ("inbounds ", "", 1),
         ("(i8, ptr @third", "(i8, ptr @other", 1),
-        ("byval(i16)", "byval(i8)", 1),
+        ("byval([2 x i16])", "byval(i8)", 1),
         ("i8 0, 9", "i8 0, 8", 1),
         ("align 1 null", "align 2 null", 1),
         ("i8 undef", "i8 poison", 1),
-        ("call void", "notail call void", 1),
+        ("call void (ptr", "notail call void (ptr", 1),
         ("%a, %b", "%b, %a", 0),
         ("%left, label %right", "%right, label %left", 0),
         ("\"one\"", "\"two\"", 0),
@@ -113,8 +111,8 @@ fn a_change_is_traced_to_every_entry_that_can_reach_it() {
         ("load i8, ptr @data", false),
     ] {
         let source = format!(
-            "@data = internal global i8 0
-            @table = internal constant [1 x ptr] [ptr @changed]
+            "@table = internal constant [1 x ptr] [ptr @changed]
+            @data = internal global i8 0
             @alias = internal alias i8 (), ptr @changed
             define internal i8 @changed() {{\n %r = add i8 1, 1\n ret i8 %r\n}}
             define internal i8 @unchanged() {{\n ret i8 0\n}}
@@ -222,6 +220,7 @@ fn enumeration_tries_every_value_with_undef_and_poison() {
     let counts = check_with(source, source, &options).counts;
     assert_eq!(counts.enumerated_entries, 1);
     assert!((18 * 34..18 * 34 + 100).contains(&counts.inputs), "{counts:?}");
+    assert!(counts.discarded >= 18 * 34 - 16 * 32, "{counts:?}");
     let exact = edit(source, "add nuw", "add");
     assert_eq!(summary(&check_with(&exact, source, &options)), "value");
     for params in ["i17 %x", "i8 %x, i9 %y", "i1 %x, float %y", ""] {
@@ -307,4 +306,54 @@ fn the_first_input_keeps_to_the_attributes_of_parameters() {
         %far = getelementptr i8, ptr %q, i64 499\n %v = load i8, ptr %far\n ret i8 %v\n}";
     let first = campaign(source, source).counts;
     assert_eq!((first.inputs, first.compared), (1, 1));
+}
+
+#[test]
+fn comparisons_lead_the_search_through_nested_guards() {
+    let source = "define i1 @f(i64 noundef %x, i64 noundef %y) {
+          %a = add i64 %x, 987654321\n %first = icmp eq i64 %a, 123456789123
+          br i1 %first, label %inner, label %out
+        inner:
+          %b = add i64 %y, 555555555\n %second = icmp eq i64 %b, 998877665544
+          br i1 %second, label %found, label %out
+        found:\n ret i1 true\nout:\n ret i1 false\n}";
+    let target = edit(source, "ret i1 true", "ret i1 false");
+    assert_eq!(summary(&check_with(source, &target, &Options::default())), "value");
+}
+
+#[test]
+fn an_undefined_source_is_explained_by_the_first_input() {
+    let source = "define i32 @f(i32 noundef %x) {
+          %small = icmp ult i32 %x, 8\n br i1 %small, label %tame, label %bold
+        tame:\n unreachable\nbold:\n %r = udiv i32 %x, 0\n ret i32 %r\n}";
+    let reason = &check(source, source).inconclusive_entries[0].1;
+    assert!(reason.to_string().contains("unreachable"), "{reason}");
+}
+
+#[test]
+fn a_campaign_goes_on_until_the_source_is_defined() {
+    let source = "define i32 @f(i32 noundef %x) {
+          %negative = icmp slt i32 %x, 0\n call void @llvm.assume(i1 %negative)\n ret i32 0\n}";
+    assert_eq!(summary(&campaign(source, source)), "agree");
+    assert_eq!(summary(&campaign(source, &edit(source, "ret i32 0", "ret i32 1"))), "value");
+}
+
+#[test]
+fn the_first_input_is_tame_whatever_the_seed() {
+    let source = "define void @f(i32 %x, ptr %p, ptr %q) {
+          %at = getelementptr i32, ptr %p, i32 %x\n store i32 0, ptr %at\n store i32 0, ptr %q\n ret void\n}";
+    for seed in 0..16 {
+        let mut options = Options::campaign();
+        options.seed = seed;
+        let counts = check_with(source, source, &options).counts;
+        assert_eq!((counts.inputs, counts.compared), (1, 1), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_slow_entry_gets_fewer_inputs() {
+    let source = edit(&slow("f", 5_000, 1), "@f()", "@f(i64 %x, i64 %y)");
+    let report = check(&source, &source);
+    assert_eq!(summary(&report), "agree");
+    assert!(report.counts.inputs < FEW_INPUTS / 2, "{:?}", report.counts);
 }

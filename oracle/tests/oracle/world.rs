@@ -1,0 +1,103 @@
+//! The world does what a stored input says, and no more.
+
+use interpreter::{Content, Machine, Place, Word};
+use ir::{BlockId, FuncId, InstId};
+use optwitness_oracle::{Watcher, watch};
+use serde_json::{Value, json};
+
+use crate::{edit, module, replay, summary};
+
+fn input(world: Value) -> Value {
+    json!({ "calls": [{ "entry": "f" }], "world": world })
+}
+
+#[test]
+fn unknown_functions_have_only_the_habits_that_the_input_gives_them() {
+    let source = "@visible = global i32 0\n@hidden = internal global i32 0
+        declare void @take(ptr)
+        define internal void @set() {\n store i32 1, ptr @hidden\n ret void\n}
+        define i32 @f() {
+          call void @take(ptr @set)
+          %written = load i32, ptr @visible\n %called = load i32, ptr @hidden
+          %r = or i32 %written, %called\n ret i32 %r
+        }";
+    let habits = ["touches_memory", "calls_back", "unwinds"];
+    let targets = [
+        edit(source, "or i32 %written", "or i32 0"),
+        edit(source, "%written, %called", "%written, 0"),
+        edit(source, "(ptr @set)", "(ptr @set) nounwind"),
+    ];
+    let answers = json!([{ "type": { "int": 32 }, "value": { "bits": "0x2" } }]);
+    for (needed, target) in habits.into_iter().zip(&targets) {
+        for habit in habits {
+            let shows = (0..16).any(|seed| {
+                let world = json!({ "seed": seed, "answers": answers, habit: true });
+                replay(source, target, input(world)).verdict.witness().is_some()
+            });
+            assert_eq!(shows, habit == needed, "{habit} where it takes {needed}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_keeps_to_the_attributes_of_the_result() {
+    for (attributes, answer) in [
+        ("noundef", json!("poison")),
+        ("noundef", json!("undef")),
+        ("noundef range(i8 -2, 3)", json!({ "bits": "0x40" })),
+    ] {
+        let source = format!(
+            "declare {attributes} i8 @get()\ndefine i8 @f() {{\n %r = call i8 @get()\n ret i8 %r\n}}"
+        );
+        let world = json!({ "answers": [{ "type": { "int": 8 }, "value": answer }] });
+        assert_eq!(summary(&replay(&source, &source, input(world))), "agree", "{answer}");
+    }
+}
+
+#[test]
+fn a_quiet_function_stays_inside_its_arguments() {
+    let source = "@g = global i8 0
+        declare void @fill(ptr) memory(argmem: readwrite) willreturn nounwind
+        define void @f() {\n call void @fill(ptr getelementptr (i8, ptr @g, i64 1))\n ret void\n}";
+    assert_eq!(summary(&replay(source, source, input(json!({ "touches_memory": true })))), "agree");
+}
+
+#[test]
+fn stores_keep_to_the_promises_of_the_source() {
+    let source = "declare void @look(ptr readonly)
+        define void @f() {\n %p = alloca i32\n call void @look(ptr %p)\n ret void\n}";
+    for seed in 0..16 {
+        let world = json!({ "seed": seed, "touches_memory": true });
+        assert_eq!(summary(&replay(source, source, input(world))), "agree", "seed {seed}");
+    }
+}
+
+#[derive(Default)]
+struct Log {
+    blocks: usize,
+    values: Vec<Content>,
+}
+
+impl Watcher for Log {
+    fn enter_block(&mut self, _: FuncId, _: BlockId, _: Option<(InstId, u32)>) {
+        self.blocks += 1;
+    }
+
+    fn trace(&mut self, _: &Machine<'_>, _: Place, value: &[Word]) {
+        self.values.extend(value.iter().map(|word| word.content.clone()));
+    }
+}
+
+#[test]
+fn a_watcher_sees_blocks_and_on_request_values() {
+    let text =
+        "define internal i8 @f() {\n br label %next\nnext:\n %r = udiv i8 6, 2\n ret i8 %r\n}";
+    let input = serde_json::from_value(input(json!({}))).unwrap();
+    for (values, expected) in [(false, vec![]), (true, vec![Content::Bits(3)])] {
+        let mut log = Log::default();
+        assert!(watch(&module(text), &input, 100, values, &mut log).is_some());
+        assert_eq!((log.blocks, log.values), (2, expected));
+    }
+    let undefined = module(&edit(text, "6, 2", "6, 0"));
+    assert_eq!(watch(&undefined, &input, 100, false, &mut Log::default()), None);
+}
