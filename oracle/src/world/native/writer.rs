@@ -23,7 +23,7 @@ pub(super) fn write_driver(
     difference: &Difference,
 ) -> Option<BTreeMap<Vec<u8>, String>> {
     let mut writer = Writer {
-        bench: &bench,
+        bench,
         input,
         kind: difference.kind,
         globals: BTreeMap::new(),
