@@ -88,6 +88,16 @@ fn counts_may_be_off_by_one_and_a_hundredth() {
 }
 
 #[test]
+fn a_witness_gives_the_claim_and_the_count() {
+    let mut options = Options::campaign();
+    options.profile = true;
+    let report = check_with(COUNTED, &edit(COUNTED, "i32 999, i32 1", "i32 1, i32 1"), &options);
+    let witness = report.verdict.witness().unwrap();
+    assert_eq!(witness.source.observed, "has a true profile");
+    assert_eq!(witness.target.observed, "claims [1, 1], but the counts are [999, 1]");
+}
+
+#[test]
 fn weights_are_ratios_and_guesses_claim_nothing() {
     let weighed = |weights| verdict(COUNTED, &edit(COUNTED, "i32 999, i32 1", weights));
     assert_eq!(weighed("i32 6993, i32 7"), "agree");

@@ -47,7 +47,8 @@ fn an_answer_keeps_to_the_attributes_of_the_result() {
         ("noundef range(i8 -2, 3)", json!({ "bits": "0x40" })),
     ] {
         let source = format!(
-            "declare {attributes} i8 @get()\ndefine i8 @f() {{\n %r = call i8 @get()\n ret i8 %r\n}}"
+            "declare {attributes} i8 @get() willreturn
+             define i8 @f() {{\n %r = call i8 @get()\n ret i8 %r\n}}"
         );
         let world = json!({ "answers": [{ "type": { "int": 8 }, "value": answer }] });
         assert_eq!(summary(&replay(&source, &source, input(world))), "agree", "{answer}");
