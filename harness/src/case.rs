@@ -70,9 +70,9 @@ impl Case {
         let libfuzzer =
             name.last_chunk::<40>().is_some_and(|digest| digest.iter().all(u8::is_ascii_hexdigit));
         let afl = name.starts_with(b"id:") || name.starts_with(b"id_0");
-        let takes_text = path
-            .parent()
-            .is_some_and(|folder| folder.ends_with("reader") || folder.ends_with("module"));
+        let takes_text = path.parent().is_some_and(|folder| {
+            ["reader", "module", "verifier"].iter().any(|name| folder.ends_with(name))
+        });
         if !(libfuzzer || afl) || takes_text {
             return Ok(None);
         }

@@ -104,7 +104,7 @@ impl Context {
     }
 
     /// Interns a constant just as it is given. The builders such as [`Context::aggregate`] give the canonical form.
-    pub fn intern_const(&mut self, constant: ConstData) -> ConstId {
+    pub(crate) fn intern_const(&mut self, constant: ConstData) -> ConstId {
         ConstId::new(self.constants.intern(constant))
     }
 
@@ -117,12 +117,12 @@ impl Context {
     }
 
     /// Gives a [`Type::Named`] its body, or with `None` declares it opaque.
-    pub fn define_type(&mut self, named: TypeId, body: Option<StructBody>) {
+    pub(crate) fn define_type(&mut self, named: TypeId, body: Option<StructBody>) {
         Arc::make_mut(&mut self.named_types).insert(named, body);
     }
 
     /// The identified structs, in the order of their definitions.
-    pub fn named_types(&self) -> impl Iterator<Item = (TypeId, Option<&StructBody>)> {
+    pub(crate) fn named_types(&self) -> impl Iterator<Item = (TypeId, Option<&StructBody>)> {
         self.named_types.iter().map(|(&ty, body)| (ty, body.as_ref()))
     }
 
@@ -146,7 +146,7 @@ impl Context {
     }
 
     /// The length for a side table indexed by [`MdId`].
-    pub fn metadata_count(&self) -> usize {
+    pub(crate) fn metadata_count(&self) -> usize {
         self.metadata.len()
     }
 }

@@ -177,7 +177,7 @@ impl Op {
     }
 
     /// The flags that the operation can have. Fast-math flags also need a floating-point result.
-    pub fn allowed_flags(&self) -> Flags {
+    pub(crate) fn allowed_flags(&self) -> Flags {
         use {BinaryOp::*, CastOp::*};
         match self {
             Self::Binary(Add | Sub | Mul | Shl) | Self::Cast(Trunc) => Flags::NUW | Flags::NSW,
@@ -249,6 +249,11 @@ impl Call {
             bundles: Vec::new(),
         }
     }
+
+    /// How many of the instruction's operands, at their end, belong to bundles.
+    pub(crate) fn bundled_operands(&self) -> usize {
+        self.bundles.iter().map(|bundle| bundle.len as usize).sum()
+    }
 }
 
 /// An operand bundle: its tag, and how many of the call's operands are its own.
@@ -278,7 +283,7 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn aligned(align: u64) -> Self {
+    pub(crate) fn aligned(align: u64) -> Self {
         Self { align, atomic: None }
     }
 }
@@ -429,7 +434,7 @@ impl Inst {
     /// A call's arguments; none for any other instruction. Argument `i` is operand `i + 1`.
     pub fn args(&self) -> &[Value] {
         let Some(call) = self.call() else { return &[] };
-        let in_bundles: usize = call.bundles.iter().map(|bundle| bundle.len as usize).sum();
+        let in_bundles = call.bundled_operands();
         &self.operands[1..self.operands.len() - in_bundles]
     }
 

@@ -220,7 +220,7 @@ impl Printer<'_> {
     fn call(&mut self, inst: &Inst, call: &Call) {
         let ctx = self.ctx;
         let (callee, rest) = split(&inst.operands, 1);
-        let in_bundles: usize = call.bundles.iter().map(|bundle| bundle.len as usize).sum();
+        let in_bundles = call.bundled_operands();
         let (args, mut bundled) = split(rest, rest.len().saturating_sub(in_bundles));
 
         self.calling_convention(call.conv).attributes(call.attrs.result);

@@ -44,12 +44,12 @@ pub fn print_inst(module: &Module, function: FuncId, inst: InstId) -> String {
 }
 
 /// An operand without its type: `%x`, `%3`, `42`. Takes time in proportion to its function.
-pub fn print_value(module: &Module, function: FuncId, value: Value) -> String {
+pub(crate) fn print_value(module: &Module, function: FuncId, value: Value) -> String {
     Printer::excerpt(module, Some(function), |printer| printer.value(value))
 }
 
 /// A block as an operand: `%entry`, `%3`. Takes time in proportion to its function.
-pub fn print_block(module: &Module, function: FuncId, block: BlockId) -> String {
+pub(crate) fn print_block(module: &Module, function: FuncId, block: BlockId) -> String {
     Printer::excerpt(module, Some(function), |printer| printer.block_name(block))
 }
 
@@ -93,15 +93,7 @@ impl Text {
 
     /// Several times quicker than `display`, and most of a module is numbers.
     fn number(&mut self, value: impl Into<u64>) -> &mut Self {
-        let (mut value, mut digits, mut start) = (value.into(), [0; 20], 20);
-        loop {
-            start -= 1;
-            digits[start] = b'0' + (value % 10) as u8;
-            value /= 10;
-            if value == 0 {
-                return self.put(&digits[start..]);
-            }
-        }
+        self.put(itoa::Buffer::new().format(value.into()))
     }
 
     fn escaped(&mut self, text: &[u8], is_plain: impl Fn(u8) -> bool) -> &mut Self {

@@ -142,8 +142,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `target triple = "..."` or `target datalayout = "..."`. Says whether it was the layout.
-    pub(super) fn target(&mut self) -> Result<bool> {
+    /// `target triple = "..."` or `target datalayout = "..."`.
+    pub(super) fn target(&mut self) -> Result<()> {
         self.advance();
         let is_layout = self.eat_word("datalayout");
         if !is_layout && !self.eat_word("triple") {
@@ -159,7 +159,7 @@ impl<'a> Parser<'a> {
         } else {
             self.module.triple = Some(text);
         }
-        Ok(is_layout)
+        Ok(())
     }
 
     /// The order of a use list has no meaning, so it is not kept.

@@ -26,7 +26,7 @@ impl Verifier<'_> {
         place: Place,
     ) -> Check {
         let ctx = self.ctx;
-        let in_bundles: usize = call.bundles.iter().map(|bundle| bundle.len as usize).sum();
+        let in_bundles = call.bundled_operands();
         require!(
             in_bundles < operands.len(),
             "this call lacks a callee or the operands of a bundle"
