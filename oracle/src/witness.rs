@@ -83,9 +83,12 @@ pub(crate) fn minimal(
     let limit = bench.work + SHRINKING_WORK;
     let same_fault =
         |other: &Difference| (other.kind, &other.cause) == (difference.kind, &difference.cause);
+    // Each candidate is a copy, even one that is then not run.
+    let cost = input.scalars_mut().count() as u64;
     for edit in EDITS {
         let mut index = 0;
         while bench.work < limit {
+            bench.work += cost;
             let mut candidate = input.clone();
             if !edit(&mut candidate, index) {
                 break;

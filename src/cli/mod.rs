@@ -59,8 +59,16 @@ Examples:
 Exit status: 0 agree, 1 counterexample, 2 bad usage or input, 3 inconclusive.";
 
 pub fn main() -> ExitCode {
-    let command =
-        Command::parse_from(spelling::normalize(&Command::command(), std::env::args_os()));
+    let words = spelling::normalize(&Command::command(), std::env::args_os());
+    let command = match Command::try_parse_from(words) {
+        Ok(command) => command,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // Help, or the version. Left to itself, clap would hide a failure to write it.
+        Err(text) => {
+            let printed = output::print_styled(&text.render().ansi().to_string());
+            return printed.map_or_else(|error| error.report(), |()| ExitCode::SUCCESS);
+        }
+    };
     signals::install();
     harness::files::survive_size_limit();
     let result = match command {

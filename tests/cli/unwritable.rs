@@ -81,6 +81,7 @@ fn assert_files_are_refused(sandbox: &Sandbox, cause: &str, command: impl Fn(&[&
 fn assert_stdout_is_refused(cause: &str, stdout: impl Fn() -> Stdio) {
     let sandbox = sandbox();
     for line in [
+        "--help",
         "accept found --known known.json",
         "check in.ll in.ll",
         "completions bash",

@@ -357,3 +357,9 @@ fn a_slow_entry_gets_fewer_inputs() {
     assert_eq!(summary(&report), "agree");
     assert!(report.counts.inputs < FEW_INPUTS / 2, "{:?}", report.counts);
 }
+
+#[test]
+fn simplifying_a_witness_ends_however_many_lanes_it_has() {
+    let source = "define i32 @f(<65536 x i8> %x) {\n ret i32 1\n}";
+    assert_eq!(summary(&check(source, &edit(source, "i32 1", "i32 2"))), "value");
+}
