@@ -13,6 +13,7 @@ use std::time::Instant;
 use optimizer::{Pass, Pipeline};
 
 #[path = "../src/allocator.rs"]
+#[allow(unused_imports, reason = "a benchmark has its test module, but not the tests in it")]
 mod allocator;
 
 #[global_allocator]
