@@ -5,7 +5,7 @@ use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Probes, Run
 use crate::input::Input;
 use crate::interface::{Interface, SOURCE, TARGET};
 use crate::probe::Probe;
-use crate::report::Reason;
+use crate::report::{Kind, Reason};
 use crate::world::{Difference, Followed, Trace, follow, record};
 
 /// The most runs of the source on one input.
@@ -123,18 +123,27 @@ impl<'m> Bench<'m> {
     /// A difference does not count if the source may break what its metadata claims about aliasing.
     /// Only a slow run can tell, so that is left until there is one.
     fn audited(&mut self, outcome: Outcome, input: &Input, fuel: u64) -> Outcome {
-        if !matches!(outcome, Outcome::Differs(_)) || !self.source().needs_audit() {
+        let Outcome::Differs(difference) = &outcome else { return outcome };
+        if !self.source().needs_audit() {
             return outcome;
         }
         self.prepare(SOURCE, &input.target_choices, fuel);
         self.machines[SOURCE].start_audit();
-        let recorded = self.record_source(input);
-        match (self.source().broken_metadata(), recorded) {
-            (None, Ok(())) => outcome,
-            (None, Err(stop)) => Outcome::Unfinished(stop),
-            (Some(kind), _) => {
-                Outcome::Unfinished(Stop::unsupported(format!("accesses that may break {kind}")))
+        if let Err(stop) = self.record_source(input) {
+            return Outcome::Unsettled(reason_for(&stop, "source"));
+        }
+        // Only a quiet function's result depends on what it reads.
+        let unknown_reads =
+            matches!(difference.kind, Kind::Memory | Kind::Errno) || self.trace.calls_quiet();
+        match self.source().broken_claim(unknown_reads) {
+            None => outcome,
+            // The world may be to blame, and there are enough inputs on which it cannot be.
+            Some(_) if input.may_break_claims() => {
+                Outcome::Discarded("an input that breaks what the source claims about aliasing")
             }
+            Some(claim) => Outcome::Unsettled(Reason::Unsupported(format!(
+                "accesses that may break {claim}, in the source"
+            ))),
         }
     }
 

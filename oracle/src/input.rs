@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// The name of a global without its `@`, with `\XX` for each byte that is not printable.
@@ -38,6 +39,17 @@ impl Input {
     /// The entries that it calls, in order.
     pub fn entries(&self) -> impl Iterator<Item = &str> {
         self.calls.iter().map(|call| &*call.entry)
+    }
+
+    /// Whether it has two ways to one object, or lets unknown functions write.
+    pub(crate) fn may_break_claims(&self) -> bool {
+        let mut buffers = FxHashSet::default();
+        self.world.touches_memory
+            || self.clone().scalars_mut().any(|scalar| match scalar.value {
+                Datum::Buffer(buffer, _) => !buffers.insert(buffer),
+                Datum::Global(..) => true,
+                _ => false,
+            })
     }
 
     /// Every scalar that the input spells out.

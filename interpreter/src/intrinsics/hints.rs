@@ -96,6 +96,11 @@ pub(super) fn opaque(_: &mut Machine<'_>, _: &mut Native<'_>) -> Run<Regs> {
     Ok(smallvec![Reg::ZERO.tainted(Taint::OPEN)])
 }
 
+pub(super) fn invariant_start(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    machine.audit_invariant_start(call.word(1), call.word(0).bits);
+    opaque(machine, call)
+}
+
 pub(super) fn side_effect(machine: &mut Machine<'_>, _: &mut Native<'_>) -> Run<Regs> {
     machine.note_synchronization();
     Ok(Regs::new())

@@ -155,7 +155,7 @@ impl Intrinsic {
             "assume" => Native(hints::assume, 1),
             "is.constant" => Native(hints::is_constant, 1),
             "objectsize" => Native(hints::object_size, 2),
-            "invariant.start" => Native(hints::opaque, 0),
+            "invariant.start" => Native(hints::invariant_start, 2),
             "allow.runtime.check" | "allow.ubsan.check" | "experimental.widenable.condition" => {
                 Native(hints::either_way, 0)
             }

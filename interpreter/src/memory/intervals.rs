@@ -1,36 +1,46 @@
 //! Sets of byte offsets.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// Sorted ranges that neither overlap nor touch.
+/// Ranges that neither overlap nor touch: the end of each, by its start.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Intervals(Vec<Range<u64>>);
+pub(crate) struct Intervals(BTreeMap<u64, u64>);
 
 impl Intervals {
-    pub fn insert(&mut self, range: Range<u64>) {
-        let first = self.0.partition_point(|old| old.end < range.start);
-        let after = self.0.partition_point(|old| old.start <= range.end);
-        let merged = (self.0[first..after].iter())
-            .fold(range, |all, old| all.start.min(old.start)..all.end.max(old.end));
-        self.0.splice(first..after, [merged]);
+    pub fn insert(&mut self, mut range: Range<u64>) {
+        while let Some((&start, end)) = self.0.range_mut(..=range.end).next_back()
+            && *end >= range.start
+        {
+            range.end = range.end.max(*end);
+            if start <= range.start {
+                *end = range.end;
+                return;
+            }
+            self.0.remove(&start);
+        }
+        self.0.insert(range.start, range.end);
     }
 
     pub fn remove(&mut self, range: Range<u64>) {
-        let first = self.0.partition_point(|old| old.end <= range.start);
-        let after = self.0.partition_point(|old| old.start < range.end);
-        if first < after {
-            let rests = [self.0[first].start..range.start, range.end..self.0[after - 1].end];
-            self.0.splice(first..after, rests.into_iter().filter(|rest| !rest.is_empty()));
+        while let Some(old) = self.last_overlapping(&range) {
+            self.0.remove(&old.start);
+            let rests = [(old.start, range.start), (range.end, old.end)];
+            self.0.extend(rests.into_iter().filter(|(start, end)| start < end));
         }
     }
 
     pub fn overlaps(&self, range: &Range<u64>) -> bool {
-        let first = self.0.partition_point(|old| old.end <= range.start);
-        self.0.get(first).is_some_and(|old| old.start < range.end)
+        self.last_overlapping(range).is_some()
+    }
+
+    fn last_overlapping(&self, range: &Range<u64>) -> Option<Range<u64>> {
+        let (&start, &end) = self.0.range(..range.end).next_back()?;
+        (end > range.start).then_some(start..end)
     }
 
     pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
-        self.0.iter().cloned()
+        self.0.iter().map(|(&start, &end)| start..end)
     }
 }
 

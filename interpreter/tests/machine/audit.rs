@@ -37,6 +37,7 @@ define void @scoped(ptr %p, ptr %q) { store i32 1, ptr %p, !alias.scope !24
 !24 = !{!21}
 !25 = !{!21, !22}
 !30 = !{}
+!31 = distinct !{}
 "#;
 
 /// Each row is `body => what is broken`, where `W` and `R` write and read the start of `@g`.
@@ -49,9 +50,14 @@ fn table(rows: &str) {
         let mut machine = Machine::new(&module, LIMITS);
         machine.start_audit();
         assert_eq!(describe(&mut machine, &[]), "7", "{row}");
-        assert_eq!(machine.broken_metadata().unwrap_or("nothing"), expected, "{row}");
+        let found = match [false, true].map(|reads| machine.broken_claim(reads)) {
+            [Some(kind), _] => kind.to_owned(),
+            [None, Some(kind)] => format!("{kind}, by reading"),
+            [None, None] => "nothing".to_owned(),
+        };
+        assert_eq!(found, expected, "{row}");
         machine.reset();
-        assert_eq!(machine.broken_metadata(), None);
+        assert_eq!(machine.broken_claim(true), None);
     }
 }
 
@@ -87,8 +93,8 @@ fn scopes_conflict_within_one_call() {
         call void @scoped(ptr @g, ptr @g) => !noalias
         call void @scoped(ptr @g, ptr @h); call void @scoped(ptr @h, ptr @g) => nothing
         R, !alias.scope !24; call void @set(ptr @g), !noalias !24 => !noalias
-        W, !alias.scope !24; call void @unknown(), !noalias !24 => !noalias
-        call void @unknown(), !noalias !24; W, !alias.scope !24 => !noalias
+        W, !alias.scope !24; call void @unknown(), !noalias !24 => !noalias, by reading
+        call void @unknown(), !noalias !24; W, !alias.scope !24 => !noalias, by reading
         R, !alias.scope !24; call void @unknown(), !noalias !24 => nothing
         W, !alias.scope !24; call void @pure(), !noalias !24 => nothing",
     );
@@ -101,7 +107,18 @@ fn invariant_memory_conflicts_with_writes() {
         W; R, !invariant.load !30 => !invariant.load
         W; R, !tbaa !17 => !invariant.load
         R, !invariant.load !30; R; call void @set(ptr @h) => nothing
+        W; call ptr @llvm.invariant.start.p0(i64 4, ptr @g); R => nothing
+        call ptr @llvm.invariant.start.p0(i64 -1, ptr @g); W => llvm.invariant.start
+        call ptr @llvm.invariant.start.p0(i64 4, ptr @h); W => nothing
         W, !invariant.group !30; R, !invariant.group !30 => nothing
         W, !invariant.group !30; W; R, !invariant.group !30 => !invariant.group",
+    );
+}
+
+#[test]
+fn accesses_of_a_parallel_loop_conflict() {
+    table(
+        "W, !llvm.access.group !31; R, !llvm.access.group !31 => !llvm.access.group
+        W; R, !llvm.access.group !31; R, !llvm.access.group !31 => nothing",
     );
 }

@@ -44,6 +44,10 @@ impl Trace {
         (self.doubt, self.calls, self.last_exit, self.copied) = (None, 0, None, 0);
     }
 
+    pub fn calls_quiet(&self) -> bool {
+        self.quiet.values().any(|&quiet| quiet)
+    }
+
     pub fn calls_unknown(&self) -> bool {
         !self.quiet.is_empty()
     }

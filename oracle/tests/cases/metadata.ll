@@ -88,6 +88,53 @@ define i32 @tgt.value.other_memory_is_not_invariant(ptr %p) {
   ret i32 %a
 }
 
+define i32 @src.unsupported.most_inputs_differ_unsettled(i32 noundef %x) {
+  store i32 1, ptr @g, !tbaa !3
+  store i32 2, ptr @g, !tbaa !4
+  ret i32 %x
+}
+define i32 @tgt.unsupported.most_inputs_differ_unsettled(i32 noundef %x) {
+  store i32 1, ptr @g, !tbaa !3
+  store i32 2, ptr @g, !tbaa !4
+  ret i32 0
+}
+
+define i32 @src.value.unknown_reads_hide_no_result() {
+  store i32 1, ptr @g, !alias.scope !8
+  call void @unknown(), !noalias !8
+  ret i32 0
+}
+define i32 @tgt.value.unknown_reads_hide_no_result() {
+  store i32 1, ptr @g, !alias.scope !8
+  call void @unknown(), !noalias !8
+  ret i32 1
+}
+
+define i32 @src.unsupported.store_sinks_past_a_call() {
+  store i32 1, ptr @g, !alias.scope !8
+  call void @unknown(), !noalias !8
+  ret i32 0
+}
+define i32 @tgt.unsupported.store_sinks_past_a_call() {
+  call void @unknown()
+  store i32 1, ptr @g
+  ret i32 0
+}
+
+define i32 @src.agree.invariant_start(ptr noundef %p, ptr noundef %q) {
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr %p)
+  %a = load i32, ptr %p
+  store i32 1, ptr %q
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @tgt.agree.invariant_start(ptr noundef %p, ptr noundef %q) {
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr %p)
+  %a = load i32, ptr %p
+  store i32 1, ptr %q
+  ret i32 %a
+}
+
 !0 = !{!"root"}
 !1 = !{!"int", !0, i64 0}
 !2 = !{!"float", !0, i64 0}

@@ -18,6 +18,10 @@ pub(super) enum Claim {
     Invariant,
     /// `!invariant.group`
     Group,
+    /// A call of `llvm.invariant.start`.
+    Frozen,
+    /// An access of a loop that is marked parallel, in the call with this number.
+    Parallel(u64),
 }
 
 /// A claim about these bytes of an access, counted from its start.
@@ -25,9 +29,16 @@ pub(super) type Placed = (Claim, Range<u64>);
 
 pub(super) const WHOLE: Range<u64> = 0..u64::MAX;
 
-/// Every [`conflict`] needs one of these.
-pub(super) const KINDS: [&str; 5] =
-    ["tbaa", "tbaa.struct", "alias.scope", "invariant.load", "invariant.group"];
+/// Every [`conflict`] needs one of these, or [`Claim::Frozen`].
+pub(super) const KINDS: [&str; 7] = [
+    "tbaa",
+    "tbaa.struct",
+    "alias.scope",
+    "invariant.load",
+    "invariant.group",
+    "llvm.access.group",
+    "llvm.mem.parallel_loop_access",
+];
 
 /// How far up or into a type is searched. Types may be cyclic, as the verifier does not check them.
 const DEEPEST_TYPE: usize = 64;
@@ -55,6 +66,9 @@ pub(super) fn of(ctx: &Context, inst: &Inst, call: u64, claims: &mut Vec<Placed>
             b"noalias" => claims.push((Claim::Outside(node, call), WHOLE)),
             b"invariant.load" => claims.push((Claim::Invariant, WHOLE)),
             b"invariant.group" => claims.push((Claim::Group, WHOLE)),
+            b"llvm.access.group" | b"llvm.mem.parallel_loop_access" => {
+                claims.push((Claim::Parallel(call), WHOLE));
+            }
             _ => {}
         }
     }
@@ -73,6 +87,9 @@ pub(super) fn conflict(
             Some("!invariant.load")
         }
         ((Group, _), (Nothing, true)) => Some("!invariant.group"),
+        ((Frozen, _), (Nothing, true)) => Some("llvm.invariant.start"),
+        // Iterations are not told apart, so even two accesses in one of them count.
+        ((Parallel(a), _), (Parallel(b), _)) if a == b => Some("!llvm.access.group"),
         ((Type(a), _), (Type(b), _)) if a != b && !may_alias(ctx, a, b) => Some("!tbaa"),
         ((Within(scopes, a), _), (Outside(others, b), _))
         | ((Outside(others, b), _), (Within(scopes, a), _))

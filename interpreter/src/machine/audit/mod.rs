@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::Machine;
 use crate::memory::Intervals;
+use crate::reg::Reg;
 use claims::{Claim, Placed, WHOLE};
 
 #[derive(Default)]
@@ -30,6 +31,8 @@ pub(super) struct Audit {
     /// Likewise, what unknown functions may have read.
     unknown: Uses,
     broken: Option<&'static str>,
+    /// What an unknown function breaks if it reads.
+    broken_by_reading: Option<&'static str>,
 }
 
 /// The bytes accessed under each claim, by reads and by writes.
@@ -48,7 +51,7 @@ impl Uses {
         }
         // Scopes mean nothing once their call has returned.
         self.0.retain(|&((claim, _), _)| match claim {
-            Claim::Within(_, call) | Claim::Outside(_, call) => {
+            Claim::Within(_, call) | Claim::Outside(_, call) | Claim::Parallel(call) => {
                 calls.binary_search_by_key(&call, |call| call.0).is_ok()
             }
             _ => true,
@@ -57,6 +60,14 @@ impl Uses {
         bytes.insert(at);
         self.0.push((new, bytes));
     }
+}
+
+fn uses_of(objects: &mut FxHashMap<u32, (u64, Uses)>, slot: u32, birth: u64) -> &mut Uses {
+    let (known_birth, uses) = objects.entry(slot).or_default();
+    if std::mem::replace(known_birth, birth) != birth {
+        uses.0.clear();
+    }
+    uses
 }
 
 impl Audit {
@@ -70,7 +81,9 @@ impl Audit {
 impl Machine<'_> {
     /// Whether the module may have metadata that an audit would look at.
     pub fn needs_audit(&self) -> bool {
-        claims::KINDS.iter().any(|kind| self.module.ctx.find_name(kind).is_some())
+        let module = self.module;
+        claims::KINDS.iter().any(|kind| module.ctx.find_name(kind).is_some())
+            || module.functions.ids().any(|id| module.is_intrinsic(id, "llvm.invariant.start"))
     }
 
     /// Audits the run that follows, until the reset. It is then many times slower.
@@ -78,9 +91,11 @@ impl Machine<'_> {
         self.audit = Some(Box::default());
     }
 
-    /// The kind of metadata, such as `!tbaa`, that the audited run may have broken.
-    pub fn broken_metadata(&self) -> Option<&'static str> {
-        self.audit.as_ref()?.broken
+    /// The kind of claim, such as `!tbaa`, that the audited run may have broken. With
+    /// `unknown_reads`, unknown functions are taken to have read all that they could see.
+    pub fn broken_claim(&self, unknown_reads: bool) -> Option<&'static str> {
+        let audit = self.audit.as_ref()?;
+        audit.broken.or(audit.broken_by_reading.filter(|_| unknown_reads))
     }
 
     /// The audit, with the claims of the executing instruction after those that it inherits.
@@ -107,30 +122,38 @@ impl Machine<'_> {
     pub(super) fn audit_access(&mut self, slot: u32, at: u64, size: u64, access: ModRef) {
         let (ctx, birth) = (&self.module.ctx, self.memory.objects[slot as usize].birth);
         let Some(audit) = self.audit_here() else { return };
-        let (known_birth, uses) = audit.objects.entry(slot).or_default();
-        if std::mem::replace(known_birth, birth) != birth {
-            uses.0.clear();
-        }
+        let uses = uses_of(&mut audit.objects, slot, birth);
         for (claim, part) in [&(Claim::Nothing, WHOLE)].into_iter().chain(&audit.inherited) {
             let new = (*claim, access.contains(ModRef::WRITE));
             let bytes = at + part.start.min(size)..at + part.end.min(size);
             if !bytes.is_empty() {
-                audit.broken = (audit.broken)
-                    .or_else(|| uses.conflict(ctx, new, &bytes))
-                    .or_else(|| audit.unknown.conflict(ctx, new, &WHOLE));
+                audit.broken = audit.broken.or_else(|| uses.conflict(ctx, new, &bytes));
+                audit.broken_by_reading =
+                    audit.broken_by_reading.or_else(|| audit.unknown.conflict(ctx, new, &WHOLE));
                 uses.add(new, bytes, &audit.calls);
                 audit.everything.add(new, 0..1, &audit.calls);
             }
         }
     }
 
-    /// An unknown function is taken to read all that it can see, whatever its call claims.
+    /// Takes the bytes to stay as they are for the rest of the run.
+    pub(crate) fn audit_invariant_start(&mut self, pointer: Reg, size: u64) {
+        let slot = self.memory.slot_of(self.provenance(pointer));
+        if let (Some(audit), Some(slot)) = (&mut self.audit, slot) {
+            let object = &self.memory.objects[slot as usize];
+            let at = pointer.bits.wrapping_sub(object.base);
+            let uses = uses_of(&mut audit.objects, slot, object.birth);
+            uses.add((Claim::Frozen, false), at..at.saturating_add(size), &audit.calls);
+        }
+    }
+
     pub(super) fn audit_unknown_reads(&mut self) {
         let ctx = &self.module.ctx;
         let Some(audit) = self.audit_here() else { return };
         for &(claim, _) in &audit.inherited {
             let new = (claim, false);
-            audit.broken = audit.broken.or_else(|| audit.everything.conflict(ctx, new, &WHOLE));
+            audit.broken_by_reading =
+                audit.broken_by_reading.or_else(|| audit.everything.conflict(ctx, new, &WHOLE));
             audit.unknown.add(new, 0..1, &audit.calls);
         }
     }
