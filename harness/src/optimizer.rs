@@ -85,7 +85,12 @@ fn run_reference(pipeline: &Pipeline, source: &Module) -> Result<Optimized, Brea
     let mut module = source.clone();
     let report = panics::catch(|| pipeline.run(&mut module))
         .map_err(|message| Breakage::crash(&message, message.clone()))?;
-    let Err(errors) = ir::verify(&module) else {
+    // The passes are not to blame for what only an older release allows in their input.
+    let verified = ir::verify(&module).or_else(|errors| match ir::verify(source) {
+        Ok(()) => Err(errors),
+        Err(_) => ir::verify_for(&module, Dialect::OLDEST),
+    });
+    let Err(errors) = verified else {
         return Ok(Optimized { module, text: None, fired: report.fired });
     };
     // The errors' places are in the source's text. Reading the output again gives places in it.

@@ -17,6 +17,14 @@ pub struct Invalid {
 }
 
 impl Invalid {
+    /// The latest release by whose rules the text is valid, if there is one.
+    pub fn last_accepting_release(&self) -> Option<u32> {
+        let module = ir::read(&self.text).ok()?;
+        let accepts = |&dialect: &Dialect| ir::verify_for(&module, dialect).is_ok();
+        let dialects = (0..=Dialect::LATEST.release()).filter_map(Dialect::new);
+        dialects.take_while(accepts).last().map(|dialect| dialect.release().into())
+    }
+
     /// Each error on its line of the text.
     pub fn render(&self, colour: bool) -> String {
         let mut parts: Vec<_> = self

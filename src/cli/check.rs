@@ -88,8 +88,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         .llvm
         .or(optimizer.as_ref().map(Optimizer::dialect))
         .unwrap_or(Dialect::LATEST);
-    let (name, bytes) = input::read(&args.before)?;
-    let Input { name, text, module: mut source } = input::parse(name, bytes, dialect)?;
+    let Input { name, text, module: mut source } = input::load(&args.before, dialect)?;
     require_entries(&source, &options.entries).map_err(Error::new)?;
 
     let target = match (&args.after, &optimizer) {

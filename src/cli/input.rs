@@ -41,25 +41,29 @@ pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
     Ok(("<stdin>".to_owned(), bytes))
 }
 
-/// Reads and verifies a file, or stdin for `-`.
-pub fn load(path: &Path) -> Result<Input, Error> {
+/// Reads a file, or stdin for `-`, and verifies it by the rules of `dialect`.
+pub fn load(path: &Path, dialect: Dialect) -> Result<Input, Error> {
     let (name, bytes) = read(path)?;
-    parse(name, bytes, Dialect::LATEST)
+    parse(name, bytes, dialect)
 }
 
 /// Reads a module, and verifies it by the rules of `dialect`.
 pub fn parse(name: String, bytes: Vec<u8>, dialect: Dialect) -> Result<Input, Error> {
-    let (text, module) =
-        harness::text::parse(&name, bytes, dialect).map_err(|invalid| show(&invalid))?;
+    let (text, module) = harness::text::parse(&name, bytes, dialect).map_err(|invalid| {
+        let mut message = invalid.render(output::stderr_has_colour());
+        if let Some(release) = invalid.last_accepting_release() {
+            message +=
+                &format!("\nLLVM {release} allows this; `--llvm {release}` goes by its rules");
+        }
+        Error::rendered(message)
+    })?;
     Ok(Input { name, text, module })
 }
 
 /// The errors, each shown on its line of `text`.
 pub fn diagnose(name: &str, text: &[u8], errors: &[Diagnostic]) -> Error {
-    show(&Invalid { name: name.to_owned(), text: text.to_owned(), errors: errors.to_owned() })
-}
-
-fn show(invalid: &Invalid) -> Error {
+    let invalid =
+        Invalid { name: name.to_owned(), text: text.to_owned(), errors: errors.to_owned() };
     Error::rendered(invalid.render(output::stderr_has_colour()))
 }
 

@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
         .optimizer
         .external()?
         .ok_or_else(|| Error::new("--against must name the optimizer to compare"))?;
-    let source = input::load(&args.file)?;
+    let source = input::load(&args.file, external.dialect())?;
     let target = Optimizer::External(external)
         .optimize(&source.module, Some(&source.text))?
         .map_err(Error::new)?;

@@ -41,14 +41,14 @@ pub struct Args {
     #[arg(long)]
     remarks: bool,
 
-    /// Write IR that this release of LLVM reads, 11 to 22
+    /// Go by the rules of this release of LLVM, 11 to 22, and write IR that it reads
     #[arg(long, value_name = "N", default_value = "22", value_parser = values::dialect)]
     llvm: Dialect,
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let pipeline = args.pipeline.pipeline()?;
-    let input::Input { name, text, mut module } = input::load(&args.file)?;
+    let input::Input { name, text, mut module } = input::load(&args.file, args.llvm)?;
     let report = if args.remarks {
         pipeline.run_with_remarks(&mut module)
     } else {

@@ -44,6 +44,8 @@ pub fn normalize(root: &Command, args: impl Iterator<Item = OsString>) -> Vec<Os
             *arg = format!("--passes={bare}").into();
         } else if name.len() > 1 && !joined && name.starts_with(|c: char| c.is_ascii_alphabetic()) {
             *arg = format!("--{bare}").into();
+        } else if bare.len() == 1 && short.is_some() {
+            *arg = format!("-{bare}").into();
         }
     }
     args

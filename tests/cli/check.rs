@@ -94,3 +94,17 @@ fn the_graph_marks_both_paths() {
         .prints("color=blue")
         .prints("color=red");
 }
+
+#[test]
+fn what_only_an_older_release_allows_is_read_by_its_rules_and_blamed_on_no_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "old.ll",
+        "define i32 @main() {\n  ret i32 4\n}
+        define void @f(ptr %p) {\n  call void @llvm.va_start.p0(ptr %p)\n  ret void\n}",
+    );
+    sandbox.run(&["check", "old.ll", "--passes=ipsccp"]).exits(2).complains("allows this; `--llvm");
+    sandbox.run(&["check", "old.ll", "--passes=ipsccp", "--llvm=16"]).exits(0);
+    sandbox.run(&["opt", "old.ll", "--S", "--llvm=16"]).exits(0).prints("va_start");
+    sandbox.run(&["run", "old.ll"]).exits(4);
+}

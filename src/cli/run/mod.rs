@@ -62,7 +62,7 @@ Examples:
   optwitness run hello.ll --profile-out profiled.ll";
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let input::Input { name, text, mut module } = input::load(&args.file)?;
+    let input::Input { name, text, mut module } = input::load(&args.file, ir::Dialect::OLDEST)?;
     let limits = Limits {
         fuel: args.fuel,
         memory: args.max_memory.saturating_mul(1 << 20),
