@@ -7,6 +7,7 @@
 //! Repeated in one process, only the small size would find its pages already mapped.
 
 use std::fmt::Write;
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -143,26 +144,40 @@ fn peak_bytes() -> usize {
     1024 * line.trim_end_matches("kB").trim().parse::<usize>().expect("a number")
 }
 
-/// The least seconds of each stage, and the most bytes for each instruction.
-fn measure(text: &str) -> (Vec<f64>, f64) {
-    let file = tempfile::NamedTempFile::new().expect("a temporary file");
-    std::fs::write(&file, text).expect("room for it");
-    let (mut times, mut bytes) = (vec![f64::INFINITY; 3 + Pass::ALL.len()], 0f64);
-    for (index, pass) in Pass::ALL.iter().enumerate().cycle().take(RUNS * Pass::ALL.len()) {
-        let mut command = Command::new(std::env::current_exe().expect("a path"));
-        let output =
-            command.arg("--child").arg(file.path()).arg(pass.name()).output().expect("it starts");
-        let figures: Vec<f64> = String::from_utf8_lossy(&output.stdout)
-            .split_whitespace()
-            .flat_map(str::parse)
-            .collect();
-        assert_eq!(figures.len(), 5, "{}", String::from_utf8_lossy(&output.stderr));
-        for (stage, &figure) in [0, 1, 2, 3 + index].into_iter().zip(&figures) {
-            times[stage] = times[stage].min(figure);
+/// What a child prints.
+fn figures(file: &Path, pass: Pass) -> Vec<f64> {
+    let mut command = Command::new(std::env::current_exe().expect("a path"));
+    let output = command.arg("--child").arg(file).arg(pass.name()).output().expect("it starts");
+    let figures: Vec<f64> =
+        String::from_utf8_lossy(&output.stdout).split_whitespace().flat_map(str::parse).collect();
+    assert_eq!(figures.len(), 5, "{}", String::from_utf8_lossy(&output.stderr));
+    figures
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// For each stage its median seconds at both sizes; and the most bytes for each instruction at the
+/// larger. The sizes take turns, so that both meet the same noise.
+fn measure(shape: Shape) -> (Vec<[f64; 2]>, f64) {
+    let files = [LARGE / 10, LARGE].map(|size| {
+        let file = tempfile::NamedTempFile::new().expect("a temporary file");
+        std::fs::write(&file, shape(size) + PRELUDE).expect("room for it");
+        file
+    });
+    let (mut times, mut bytes) = (vec![[Vec::new(), Vec::new()]; 3 + Pass::ALL.len()], 0f64);
+    for (index, &pass) in Pass::ALL.iter().enumerate().cycle().take(RUNS * Pass::ALL.len()) {
+        for size in [0, 1, 0] {
+            let figures = figures(files[size].path(), pass);
+            for (stage, &seconds) in [0, 1, 2, 3 + index].into_iter().zip(&figures) {
+                times[stage][size].push(seconds);
+            }
+            bytes = bytes.max(figures[4] * size as f64);
         }
-        bytes = bytes.max(figures[4]);
     }
-    (times, bytes)
+    (times.into_iter().map(|sizes| sizes.map(median)).collect(), bytes)
 }
 
 fn main() {
@@ -181,10 +196,9 @@ fn main() {
     for (name, shape) in
         SHAPES.iter().filter(|shape| wanted.is_none_or(|wanted| shape.0.contains(wanted)))
     {
-        let [(small, _), (large, bytes)] =
-            [LARGE / 10, LARGE].map(|size| measure(&(shape(size) + PRELUDE)));
+        let (times, bytes) = measure(*shape);
         let mut row = format!("| {name} |");
-        for (small, large) in small.iter().zip(large) {
+        for [small, large] in times {
             let _ = write!(row, " {large:.2} ({:.0}x) |", large / small);
         }
         println!("{row} {bytes} |");

@@ -170,7 +170,7 @@ impl Function {
             let inst = &mut self.insts[id];
             let kept = keep(id, inst);
             if !kept {
-                orphans.append(&mut inst.debug);
+                orphans.extend(std::mem::take(&mut inst.debug));
             } else if !orphans.is_empty() && !inst.is_phi() {
                 inst.debug.splice(0..0, orphans.drain(..));
             }

@@ -1,6 +1,7 @@
 //! Instructions.
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::{Attachments, AttrList, BlockId, DebugRecord, Name, Pos, TypeId, Value};
 
@@ -19,7 +20,7 @@ pub struct Inst {
     pub name: Option<Name>,
     pub metadata: Attachments,
     /// The debug records that stand before the instruction.
-    pub debug: Vec<DebugRecord>,
+    pub debug: ThinVec<DebugRecord>,
     pub pos: Pos,
 }
 
@@ -44,7 +45,7 @@ impl Clone for Inst {
             } else {
                 self.metadata.clone()
             },
-            debug: if self.debug.is_empty() { Vec::new() } else { self.debug.clone() },
+            debug: if self.debug.is_empty() { ThinVec::new() } else { self.debug.clone() },
             ..*self
         }
     }
@@ -359,7 +360,7 @@ impl Inst {
             blocks: SmallVec::new(),
             name: None,
             metadata: Attachments::default(),
-            debug: Vec::new(),
+            debug: ThinVec::new(),
             pos: Pos::default(),
         }
     }

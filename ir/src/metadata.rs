@@ -1,5 +1,7 @@
 //! Metadata nodes, their attachments, and debug records.
 
+use thin_vec::ThinVec;
+
 use crate::{ConstId, Context, MdId, Name, Value};
 
 /// An operand of a metadata node.
@@ -60,7 +62,7 @@ pub enum MdValue {
 
 /// The metadata attached to an instruction or global, by kind. A global may have a kind many times.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Attachments(pub Vec<(Name, MdId)>);
+pub struct Attachments(pub ThinVec<(Name, MdId)>);
 
 impl Attachments {
     pub fn get(&self, kind: Name) -> Option<MdId> {

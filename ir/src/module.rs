@@ -1,8 +1,10 @@
 //! Modules.
 
-use bstr::BStr;
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 
+use bstr::BStr;
+
+use crate::hash::Neighbourly;
 use crate::mangling::starts_with_type;
 use crate::{
     Alias, AliasId, Comdat, ConstId, Constant, Context, DataLayout, FuncId, Function, GlobalId,
@@ -23,7 +25,7 @@ pub struct Module {
     pub aliases: Table<AliasId, Alias>,
     pub functions: Table<FuncId, Function>,
     pub named_metadata: Vec<(Name, Vec<MdId>)>,
-    symbols: FxHashMap<Name, GlobalId>,
+    symbols: HashMap<Name, GlobalId, Neighbourly>,
 }
 
 impl Module {

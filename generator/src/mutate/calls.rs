@@ -10,7 +10,7 @@ impl Mutator<'_> {
         let site = self
             .site(|module, inst| matches!(inst.op, Op::Call(_)) && is_plain_call(module, inst))?;
         let mut copy = self.inst(site).clone();
-        (copy.name, copy.debug) = (None, Vec::new());
+        (copy.name, copy.debug) = Default::default();
         let arguments = copy.args().len();
         let inst = self.module.functions[site.function].insert(site.block, site.index, copy);
         if arguments > 0 {

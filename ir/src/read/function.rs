@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
         self.trailing_attachments(&mut inst.metadata)?;
         inst.pos = Pos::at(first.start as usize);
         if !self.scope.records.is_empty() && !inst.is_phi() {
-            inst.debug = std::mem::take(&mut self.scope.records);
+            inst.debug = self.scope.records.drain(..).collect();
         }
         if inst.ty != TypeId::VOID {
             inst.name =

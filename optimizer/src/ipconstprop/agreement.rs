@@ -66,7 +66,7 @@ pub(super) struct Solver<'a> {
     sites: SecondaryMap<FuncId, Sites>,
     walks: Vec<Walk>,
     ready: VecDeque<usize>,
-    waiting: FxHashMap<(FuncId, Value), SmallVec<[usize; 2]>>,
+    waiting: SecondaryMap<FuncId, FxHashMap<Value, SmallVec<[usize; 2]>>>,
     replacements: Replacements,
 }
 
@@ -106,7 +106,7 @@ impl<'a> Solver<'a> {
             sites,
             walks,
             ready,
-            waiting: FxHashMap::default(),
+            waiting: SecondaryMap::new(),
             replacements: Replacements::default(),
         }
     }
@@ -308,7 +308,7 @@ impl<'a> Solver<'a> {
 
     fn wait(&mut self, index: usize, function: FuncId, value: Value) {
         if !matches!(value, Value::Const(_)) {
-            let waiting = self.waiting.entry((function, value)).or_default();
+            let waiting = self.waiting[function].entry(value).or_default();
             if waiting.last() != Some(&index) {
                 waiting.push(index);
             }
@@ -320,7 +320,7 @@ impl<'a> Solver<'a> {
         // In unreachable code a call may be its own argument.
         if new != old {
             self.replacements.0[function].insert(old, new);
-            self.ready.extend(self.waiting.remove(&(function, old)).into_iter().flatten());
+            self.ready.extend(self.waiting[function].remove(&old).into_iter().flatten());
         }
     }
 }

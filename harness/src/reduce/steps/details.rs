@@ -55,10 +55,6 @@ impl Picker<'_> {
         }
     }
 
-    fn thin<T>(&mut self, items: &mut Vec<T>) {
-        items.retain(|_| !self.pick());
-    }
-
     fn attributes(&mut self, ctx: &mut Context, attrs: &mut AttrList) {
         *attrs = attrs.map_sets(|set| {
             let mut kept = ctx[set].to_vec();
@@ -78,7 +74,7 @@ impl Picker<'_> {
         self.clear(&mut symbol.visibility);
         self.clear(&mut symbol.unnamed_addr);
         self.clear(&mut symbol.align);
-        self.thin(&mut symbol.metadata.0);
+        symbol.metadata.0.retain(|_| !self.pick());
     }
 
     fn instruction(&mut self, ctx: &mut Context, inst: &mut Inst) {
@@ -87,8 +83,8 @@ impl Picker<'_> {
                 inst.flags.remove(bit);
             }
         }
-        self.thin(&mut inst.metadata.0);
-        self.thin(&mut inst.debug);
+        inst.metadata.0.retain(|_| !self.pick());
+        inst.debug.retain(|_| !self.pick());
         let operands = 1 + inst.args().len();
         let Some(call) = inst.call_mut() else { return };
         self.attributes(ctx, &mut call.attrs);
@@ -108,8 +104,8 @@ pub(super) fn drop_decorations(module: &mut Module, picker: &mut Picker<'_>) {
     if !module.layout.text().is_empty() && picker.pick() {
         (module.triple, module.layout) = (None, DataLayout::default());
     }
-    picker.thin(&mut module.asm);
-    picker.thin(&mut module.named_metadata);
+    module.asm.retain(|_| !picker.pick());
+    module.named_metadata.retain(|_| !picker.pick());
     for global in module.globals().collect::<Vec<_>>() {
         picker.symbol(module.symbol_mut(global));
     }
@@ -117,7 +113,7 @@ pub(super) fn drop_decorations(module: &mut Module, picker: &mut Picker<'_>) {
         let variable = &mut module.variables[id];
         picker.clear(&mut variable.attrs);
         picker.clear(&mut variable.externally_initialized);
-        picker.thin(&mut variable.clauses);
+        variable.clauses.retain(|_| !picker.pick());
     }
     // A convention can only go from both sides of every call at once.
     let has_conventions = module.functions.values().any(|function| function.conv != CallingConv::C);
@@ -155,7 +151,7 @@ pub(super) fn drop_profile_entries(module: &mut Module, picker: &mut Picker<'_>)
             profiles.filter(|(_, profile)| profile.entries.len() > 1).collect::<Vec<_>>()
         {
             let before = profile.entries.len();
-            picker.thin(&mut profile.entries);
+            profile.entries.retain(|_| !picker.pick());
             if profile.entries.len() < before {
                 let metadata: &mut Attachments = &mut module.functions[id][inst].metadata;
                 metadata.set(Name::PROF, module.ctx.value_profile_node(&profile));

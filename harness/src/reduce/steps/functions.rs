@@ -93,7 +93,7 @@ pub(super) fn inline(module: &mut Module, picker: &mut Picker<'_>) {
         );
         let mut result = Value::from(ir::ConstId::NULL);
         for (old, inst) in callee.instructions() {
-            let mut copy = Inst { debug: Vec::new(), ..inst.clone() };
+            let mut copy = Inst { debug: Default::default(), ..inst.clone() };
             copy.metadata.remove(ir::Name::DBG);
             for operand in &mut copy.operands {
                 *operand = match *operand {
