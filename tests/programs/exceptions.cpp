@@ -1,4 +1,5 @@
-// Exceptions, virtual calls, objects with static storage, and the forms of `new`.
+// Exceptions, virtual calls, objects with static storage, the forms of `new`, and shared pointers.
+#include <memory>
 #include <new>
 
 extern "C" int printf(const char *, ...);
@@ -52,4 +53,8 @@ int main() {
   printf("%d %d %d\n", line->word, *spare, (int)((unsigned long)line % 128));
   delete line;
   delete spare;
+
+  auto first = std::make_shared<int>(5);
+  auto second = first;
+  printf("%d %ld\n", *second, first.use_count());
 }

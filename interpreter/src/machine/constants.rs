@@ -244,7 +244,11 @@ impl Machine<'_> {
         let init = variable.and_then(|id| self.module.variables[id].init);
         let declared = variable.filter(|_| init.is_none());
         let stream = declared.and_then(|id| self.stream_variable(id));
-        if let Some(id) = declared.filter(|_| stream.is_none() && !self.open_world) {
+        // glibc's flag may always be zero, which makes libstdc++ count its references atomically.
+        let is_unknown = |&id: &_| self.module.name_of(id) != "__libc_single_threaded";
+        if let Some(id) =
+            declared.filter(|_| stream.is_none() && !self.open_world).filter(is_unknown)
+        {
             return Err(Stop::unsupported(format!(
                 "@{} is only declared",
                 self.module.name_of(id)

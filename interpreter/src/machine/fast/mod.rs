@@ -30,6 +30,9 @@ impl Machine<'_> {
     /// Runs until an instruction needs the general path, or the slice of fuel is used up.
     #[inline]
     pub(super) fn run_shortcuts(&mut self, world: &mut dyn World) {
+        if matches!(self.code.ops[self.pc as usize], Op::General) {
+            return;
+        }
         if self.probes == Probes::default() && self.prepare_traces() {
             self.run_ops::<true>(world);
         } else {
