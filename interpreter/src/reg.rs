@@ -122,6 +122,8 @@ pub(crate) struct Tag(u32);
 
 const KIND_SHIFT: u32 = 26;
 const TAINT_SHIFT: u32 = 29;
+/// Two words of each format, and two magnitudes, rounded up.
+const UNSPECIFIED_SORTS: u32 = 16;
 const FORMATS: [Format; 6] =
     [Format::Half, Format::BFloat, Format::Single, Format::Double, Format::X87, Format::Quad];
 
@@ -151,7 +153,15 @@ impl Tag {
 
     /// For a tag of kind [`Kind::Unspecified`] that is a NaN's: its format, and the index of the word.
     pub fn nan_word(self) -> Option<(Format, usize)> {
-        Some((*FORMATS.get(self.payload() as usize / 2)?, self.payload() as usize % 2))
+        let sort = (self.payload() % UNSPECIFIED_SORTS) as usize;
+        Some((*FORMATS.get(sort / 2)?, sort % 2))
+    }
+
+    /// For a tag of kind [`Kind::Unspecified`]: that of the word's byte with this significance in
+    /// memory. Pieces of two neighbours then never pass for one word.
+    pub fn unspecified_byte(self, significance: u32) -> Tag {
+        let payload = self.payload() % UNSPECIFIED_SORTS + significance * UNSPECIFIED_SORTS;
+        Tag::new(Kind::Unspecified, payload).tainted(self.taint())
     }
 
     /// The width of a word of kind [`Kind::Unspecified`].

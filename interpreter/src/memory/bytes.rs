@@ -52,7 +52,11 @@ impl Memory {
             }
             Kind::Mask => false,
             Kind::Pointer | Kind::Loan | Kind::Linear => width == self.pointer_width && uniform(),
-            Kind::Unspecified => width == tag.unspecified_width() && uniform(),
+            Kind::Unspecified => {
+                let piece = |index| tag.unspecified_byte(self.significance(index, size));
+                width == tag.unspecified_width()
+                    && (0..size).all(|index| tags[index] == piece(index))
+            }
             Kind::Set => {
                 let piece = |index| set_byte(tag, self.significance(index, size));
                 shadow.stored_set(tag).width == width
@@ -83,7 +87,7 @@ impl Memory {
     /// Writes 1 to 8 bytes.
     pub fn write_word(&mut self, shadow: &Shadow, slot: u32, at: usize, size: usize, word: Reg) {
         self.loans.keep(word.tag);
-        if !word.varies() {
+        if !word.varies() && word.kind() != Kind::Unspecified {
             let bits =
                 if self.big_endian { word.bits.swap_bytes() >> (64 - 8 * size) } else { word.bits };
             let object = &mut self.objects[slot as usize];
@@ -99,6 +103,7 @@ impl Memory {
                     0 => Tag::PLAIN.tainted(word.taint()),
                     free => Tag::new(Kind::Mask, free.into()).tainted(word.taint()),
                 },
+                Kind::Unspecified => word.tag.unspecified_byte(significance),
                 _ => set_byte(word.tag, significance),
             };
             object.set_tags(at + index, 1, tag);

@@ -150,3 +150,15 @@ fn pointers_of_an_unusual_size_are_unsupported_but_objects_can_be_inspected() {
         "not supported: pointers of an unusual size"
     );
 }
+
+#[test]
+fn halves_of_two_neighbours_are_not_one_word() {
+    let nans = "%n = fdiv double 0.0, 0.0; store double %n, ptr @g; store double %n, ptr getelementptr (i8, ptr @g, i64 8)";
+    table(
+        "@g = global [2 x double] zeroinitializer",
+        &format!(
+            "i1 | {nans}; %x = load double, ptr @g; %r = fcmp uno double %x, %x => true
+            i1 | {nans}; %x = load double, ptr getelementptr (i8, ptr @g, i64 4), align 4; %r = fcmp uno double %x, %x => false?"
+        ),
+    );
+}
