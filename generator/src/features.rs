@@ -7,6 +7,7 @@
 use crate::Config;
 use crate::dice::Tape;
 use crate::pass::Pass;
+use crate::theme::{self, THEME_AT};
 
 /// Declares the features, each with the percentage of cases that have it.
 macro_rules! features {
@@ -101,7 +102,7 @@ features! {
     PassFlags = 50,
 }
 
-/// The bytes at the start of the input that choose the features, one each.
+/// The bytes at the start of the input that choose the features, one each, and the theme.
 pub(crate) const FEATURE_BYTES: usize = 64;
 
 /// What a program cannot have if it is to do the same on every implementation.
@@ -119,7 +120,11 @@ const NOT_STANDALONE: &[Feature] = &[
 ];
 
 #[derive(Clone, Copy)]
-pub(crate) struct Features(u64);
+pub(crate) struct Features {
+    on: u64,
+    /// Those of the theme.
+    stressed: u64,
+}
 
 impl Features {
     pub fn draw(tape: Tape, focus: Pass, config: &Config) -> Self {
@@ -127,21 +132,23 @@ impl Features {
         let drawn = ODDS.iter().filter(|&&(feature, percent)| {
             u32::from(tape.byte(feature as usize)) >= 256 - percent * 256 / 100
         });
-        let mut bits = drawn.fold(0, |bits, &(feature, _)| bits | 1 << feature as u32);
-        for &feature in focus.needs() {
-            bits |= 1 << feature as u32;
-        }
-        if config.standalone {
-            for &feature in NOT_STANDALONE {
-                bits &= !(1 << feature as u32);
-            }
-        }
-        Self(bits)
+        let allowed = if config.standalone { !set_of(NOT_STANDALONE) } else { u64::MAX };
+        let stressed = set_of(theme::draw(tape)) & allowed;
+        let on = set_of(drawn.map(|(feature, _)| feature)) | set_of(focus.needs()) | stressed;
+        Self { on: on & allowed, stressed }
     }
 
     pub fn has(self, feature: Feature) -> bool {
-        self.0 >> feature as u32 & 1 != 0
+        self.on >> feature as u32 & 1 != 0
+    }
+
+    pub fn stresses(self, feature: Feature) -> bool {
+        self.stressed >> feature as u32 & 1 != 0
     }
 }
 
-const _: () = assert!(ODDS.len() <= FEATURE_BYTES && FEATURE_BYTES <= u64::BITS as usize);
+fn set_of<'a>(features: impl IntoIterator<Item = &'a Feature>) -> u64 {
+    features.into_iter().fold(0, |set, &feature| set | 1 << feature as u32)
+}
+
+const _: () = assert!(ODDS.len() <= THEME_AT && THEME_AT <= u64::BITS as usize);

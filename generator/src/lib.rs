@@ -14,6 +14,7 @@ mod pass;
 mod pipeline;
 mod profile;
 mod target;
+mod theme;
 
 use arbitrary::Unstructured;
 use ir::Module;
@@ -91,6 +92,7 @@ pub fn generate(input: &mut Unstructured, config: &Config) -> Case {
 pub fn bytes_from_seed(seed: u64) -> Vec<u8> {
     let mut bytes = vec![0; INPUT_LEN];
     Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
+    bytes[theme::MARK_AT..][..theme::MARK.len()].copy_from_slice(&theme::MARK);
     bytes
 }
 

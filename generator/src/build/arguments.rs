@@ -8,6 +8,7 @@ use super::call::Style;
 use super::contract::{Contract, Flow, Passing, PointerFlow, Shape};
 use super::pointer::{Pointer, Roots};
 use super::value::Ty;
+use crate::features::Feature;
 
 /// A pointer argument.
 #[derive(Clone, Copy)]
@@ -54,6 +55,11 @@ impl Generator<'_> {
                 (Contract::Scalar(flow), _) if own_params && self.dice.chance(80) => {
                     self.passed_on(&signature.params, flow, position)
                 }
+                (Contract::Scalar(flow), _)
+                    if flow.loose && self.llvm >= 12 && self.stresses(Feature::Poison, 55) =>
+                {
+                    self.sometimes_poison(flow)
+                }
                 _ => self.supply(param, None),
             });
         }
@@ -61,6 +67,13 @@ impl Generator<'_> {
             args.push(self.supply_scalar(flow, None).value);
         }
         (args, pointers)
+    }
+
+    /// A value of the flow that is poison on some runs, and that no optimizer takes for a constant.
+    fn sometimes_poison(&mut self, flow: &Flow) -> Value {
+        let (ty, other) = (self.type_id(flow.ty), self.flow_constant(flow).value);
+        let (condition, poison) = (self.boolean(true).value, self.module.ctx.poison(ty).into());
+        self.builder().select(condition, poison, other)
     }
 
     /// For a call to a function like this one: the parameter itself, or another that keeps to its flow.

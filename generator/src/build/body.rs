@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use ir::{BlockId, Builder, Context, Function, Inst, Name, Symbol, TypeId, Value};
+use smallvec::SmallVec;
 
 use super::Generator;
 use super::call::Callee;
@@ -11,7 +12,7 @@ use super::effects::{Effects, Footprint};
 use super::observe::Sink;
 use super::pointer::{Pointer, Roots};
 use super::value::Val;
-use crate::features::Feature;
+use crate::features::{Feature, Features};
 use crate::pass::Pass;
 use crate::profile;
 
@@ -141,6 +142,14 @@ static MENUS: LazyLock<[Vec<usize>; Pass::ALL.len()]> = LazyLock::new(|| {
         .collect()
     })
 });
+
+/// The percentage of statements that are one of the theme's, if it has any.
+const THEME_STATEMENTS: u64 = 20;
+
+pub(super) fn stressed_statements(features: Features) -> SmallVec<[usize; 8]> {
+    let is_stressed = |&row: &usize| STATEMENT_TABLE[row].1.is_some_and(|f| features.stresses(f));
+    (0..STATEMENT_TABLE.len()).filter(is_stressed).collect()
+}
 
 impl Generator<'_> {
     /// A builder at the end of the current block, for one instruction.
@@ -278,7 +287,9 @@ impl Generator<'_> {
         let menu = &MENUS[self.focus as usize];
         // Rolling over all statements, and again on a miss, keeps most choices when a feature is switched.
         for _ in 0..12 {
-            let (_, feature, _, build) = STATEMENT_TABLE[self.dice.pick(menu)];
+            let themed = !self.stressed_statements.is_empty() && self.dice.chance(THEME_STATEMENTS);
+            let row = self.dice.pick(if themed { &self.stressed_statements } else { &menu[..] });
+            let (_, feature, _, build) = STATEMENT_TABLE[row];
             if feature.is_none_or(|feature| self.has(feature)) && build(self).is_some() {
                 return;
             }

@@ -117,7 +117,7 @@ impl Generator<'_> {
     pub(super) fn flow(&mut self, ty: Ty) -> Flow {
         let mut shape = self.shape();
         let mut constants = [(); 3].map(|()| self.number(ty));
-        if ty.is_float() && self.dice.chance(25) {
+        if ty.is_float() && self.leans_to(Feature::Floats, 25) {
             // Constants that compare equal need not be the same.
             constants = [0.0, -0.0, 0.0].map(f64::to_bits);
         }
@@ -125,7 +125,8 @@ impl Generator<'_> {
             let base = if self.dice.chance(50) { 0 } else { constants[0] };
             shape = Shape::Range { base, span: self.dice.pick(&[1, 2, 3, 3, 7, 15]) };
         }
-        Flow { ty, shape, constants, loose: self.dice.chance(30) && self.has_loose_values() }
+        let loose = self.leans_to(Feature::Undef, 30) && self.has_loose_values();
+        Flow { ty, shape, constants, loose }
     }
 
     pub(super) fn any_flow(&mut self) -> Flow {
@@ -241,7 +242,7 @@ impl Generator<'_> {
             None => this.operand(flow.ty, false),
         };
         match flow.shape {
-            Shape::Any | Shape::Range { .. } if flow.loose && self.dice.chance(25) => {
+            Shape::Any | Shape::Range { .. } if flow.loose && self.leans_to(Feature::Undef, 25) => {
                 self.indefinite(flow.ty)
             }
             Shape::Echo(_) if flow.loose && self.dice.chance(45) => self.indefinite(flow.ty),

@@ -188,7 +188,7 @@ impl Generator<'_> {
             (_, Edges::Fixed(_)) if self.dice.chance(70) => self.dice.pick(FUNCTIONS),
             function => function,
         };
-        let is_pow = self.dice.chance(22);
+        let is_pow = self.leans_to(Feature::Libm, 22);
         let name = self.libm_name(if is_pow { "pow" } else { base }, ty);
         self.is_library(&name).then_some(())?;
         let args = if is_pow {

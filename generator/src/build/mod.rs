@@ -35,6 +35,7 @@ mod tail;
 mod value;
 
 use ir::{Flags, FuncId, Module, Symbol};
+use smallvec::SmallVec;
 
 use self::body::Frame;
 use self::globals::Globals;
@@ -80,6 +81,8 @@ struct Generator<'a> {
     frame: Frame,
     /// The intrinsics declared so far, by their names without types.
     intrinsics: Vec<(&'static str, FuncId)>,
+    /// The rows of the table of statements that belong to the theme.
+    stressed_statements: SmallVec<[usize; 8]>,
     /// Which of a flow's constants was used last.
     turn: usize,
 }
@@ -105,6 +108,7 @@ pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Confi
         module,
         globals: Globals::default(),
         plans: Vec::with_capacity(FUNCTIONS),
+        stressed_statements: body::stressed_statements(features),
         turn: 0,
         intrinsics: Vec::new(),
     };
@@ -126,7 +130,18 @@ impl Generator<'_> {
     /// Whether to use a feature here. It rolls even if the case lacks the feature, so that switching
     /// one feature leaves the other decisions as they were.
     fn uses(&mut self, feature: Feature, percent: u64) -> bool {
-        self.dice.chance(percent) && self.has(feature)
+        self.leans_to(feature, percent) && self.has(feature)
+    }
+
+    /// True `percent` times in a hundred, and more often if the theme has the feature.
+    fn leans_to(&mut self, feature: Feature, percent: u64) -> bool {
+        let raised = (3 * percent).min(percent.midpoint(100));
+        self.dice.chance(if self.features.stresses(feature) { raised } else { percent })
+    }
+
+    /// Whether to do here what only a theme with the feature does. It rolls only in such a theme.
+    fn stresses(&mut self, feature: Feature, percent: u64) -> bool {
+        self.features.stresses(feature) && self.dice.chance(percent)
     }
 
     /// `flags`, if the release has them.

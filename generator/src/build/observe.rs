@@ -33,6 +33,8 @@ impl Generator<'_> {
             (3, Sink::Volatile),
             (1, Sink::Unknown),
         ]);
+        // An outer call would overwrite what an inner one put in a slot.
+        let sink = if self.stresses(Feature::Recursion, 70) { Sink::Total } else { sink };
         match sink {
             _ if !self.frame.is_free() => Sink::Result,
             _ if self.is_main() => Sink::Print,

@@ -112,7 +112,9 @@ impl Generator<'_> {
             }
             self.fresh_signature(linkage, allowed, recursion, helper)
         };
-        if let Some(own) = &mut recursion
+        // Where most functions recurse, nearly all would otherwise be paired.
+        if !self.stresses(Feature::Recursion, 75)
+            && let Some(own) = &mut recursion
             && let Some(partner) = self.plans.last_mut()
             && let Some(theirs) =
                 partner.recursion.as_mut().filter(|theirs| theirs.callee == index - 1)

@@ -163,13 +163,19 @@ impl Generator<'_> {
         let by_argument = allowed.other != allowed.arguments;
         let single = if recursion.is_some() { 2 } else { 5 };
         for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (single, 1), (8, 2), (5, 3)]) {
+            let alike = if recursion.is_some() { 65 } else { 25 };
             let param = match params.last().copied() {
                 // Parameters that are alike can be swapped, and pointers that are alike can alias.
                 Some(Contract::Scalar(flow))
-                    if params.len() > 1
-                        && self.dice.chance(if recursion.is_some() { 65 } else { 25 }) =>
+                    if params.len() > 1 && self.dice.chance(alike) =>
                 {
                     Contract::Scalar(flow)
+                }
+                // A parameter like the depth, which differs from call to call, can be given it.
+                Some(Contract::Scalar(flow))
+                    if recursion.is_some() && self.stresses(Feature::Recursion, 40) =>
+                {
+                    Contract::Scalar(self.flow(flow.ty))
                 }
                 Some(Contract::Pointer(flow)) if self.dice.chance(55) => {
                     let mut other = PointerFlow { size: flow.size, ..self.pointer_flow() };
@@ -231,8 +237,8 @@ impl Generator<'_> {
         }
         let echoed =
             self.dice.find(params, Contract::is_loose).or_else(|| self.dice.find(params, |_| true));
-        let echoed = echoed
-            .filter(|_| self.dice.chance(if self.focus == Pass::IpConstProp { 45 } else { 20 }));
+        let percent = if self.focus == Pass::IpConstProp { 45 } else { 20 };
+        let echoed = echoed.filter(|_| self.leans_to(Feature::Undef, percent));
         let echo = echoed.map(|index| (Shape::Echo(index as u32), params[index]));
         let pair = self.uses(Feature::Structs, 40);
         let mut first = match echo {

@@ -206,7 +206,8 @@ impl<'a, 'm> Search<'a, 'm> {
             }
             _ => {
                 let temper = match inventor.dice.below(10) {
-                    _ if progress.inputs == 0 => Temper::Tame,
+                    // A campaign's few inputs are spread over the entries, and must not all be tame.
+                    _ if progress.inputs == 0 && self.counts.compared == 0 => Temper::Tame,
                     0..=2 if progress.compared == 0 => Temper::Tame,
                     0..=6 => Temper::Bold,
                     _ => Temper::Wild,
