@@ -6,6 +6,7 @@
 //! so the shortcuts add speed and no meaning.
 
 mod decode;
+mod fuse;
 mod op;
 mod shortcut;
 mod trace;
@@ -14,6 +15,7 @@ use ir::{BlockId, FuncId, InstId, Module};
 
 use crate::reg::Reg;
 
+pub(crate) use fuse::Element;
 pub(crate) use op::{Binary, FloatArithmetic, Op, SIGNED_WRAP, UNSIGNED_WRAP};
 use trace::Traces;
 
@@ -31,6 +33,12 @@ impl Span {
     /// From `start` to the end of the list.
     pub fn since<T>(start: usize, list: &[T]) -> Span {
         Span { start: start as u32, end: list.len() as u32 }
+    }
+
+    /// As [`Span::of`], without the code that a panic takes.
+    #[inline(always)]
+    pub fn get<T>(self, list: &[T]) -> Option<&[T]> {
+        list.get(..self.end as usize)?.get(self.start as usize..)
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The ops that instructions are decoded into.
 
+use super::fuse::Element;
 use super::{Slot, Span};
 
 /// The slots of an operation on two words.
@@ -246,6 +247,14 @@ pub(crate) enum Op {
         unused: u8,
         forward: bool,
     },
+
+    /// [Fused](super::fuse) accesses to numbers.
+    LoadElement1(Element),
+    LoadElement4(Element),
+    LoadElement8(Element),
+    StoreElement1(Element),
+    StoreElement4(Element),
+    StoreElement8(Element),
 
     Jump {
         edge: u32,

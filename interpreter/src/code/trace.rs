@@ -5,6 +5,7 @@
 //! on entry, and what is still `ahead` is given back if it is left early, so a run that ends uses
 //! the same fuel in both layouts.
 
+use super::fuse::fuse;
 use super::{Code, Edge, Op};
 
 /// The most ops that one trace copies from elsewhere, which bounds the growth of the code.
@@ -33,6 +34,24 @@ pub(crate) struct Traces {
     pub entries: Vec<Entry>,
     /// Each of [`Code::edges`], leading to a step and paying for its trace.
     pub edges: Vec<Edge>,
+}
+
+impl Traces {
+    /// Only the steps of a trace's own stretch are `entered` from outside.
+    fn add_steps(&mut self, first_pc: usize, stretch: &[Op], ahead: u32, entered: bool) {
+        let mut unfused = 0;
+        for (index, &op) in stretch.iter().enumerate() {
+            let pc = (first_pc + index) as u32;
+            self.entries.extend(entered.then_some(Entry { step: self.steps.len() as u32, cost: 0 }));
+            if index >= unfused
+                && let Some((op, count)) = fuse(&stretch[index..])
+            {
+                self.steps.push(Step { op, pc, ahead });
+                unfused = index + count;
+            }
+            self.steps.push(Step { op, pc, ahead });
+        }
+    }
 }
 
 impl Op {
@@ -73,13 +92,12 @@ impl Code {
     /// Adds the trace that starts at the first `pc` without an entry.
     fn add_trace(&self, traces: &mut Traces) {
         let (first_pc, first_step) = (traces.entries.len(), traces.steps.len());
-        let own = self.stretch(first_pc, usize::MAX).expect("a function ends in a terminator");
-        let (mut pc, mut stretch) = (first_pc, own);
+        let mut pc = first_pc;
+        let mut stretch = self.stretch(pc, usize::MAX).expect("a function ends in a terminator");
         let (mut paid, mut allowance) = (0, MOST_COPIED);
         loop {
             // Until the whole cost is known, `ahead` holds what lies behind.
-            let steps = (pc as u32..).zip(stretch).map(|(pc, &op)| Step { op, pc, ahead: paid });
-            traces.steps.extend(steps);
+            traces.add_steps(pc, stretch, paid, allowance == MOST_COPIED);
             let Some(&Op::Jump { edge }) = stretch.last() else { break };
             let edge = self.edges[edge as usize];
             let Some(next) = self.stretch(edge.target as usize, allowance) else { break };
@@ -97,8 +115,7 @@ impl Code {
         for step in &mut traces.steps[first_step..] {
             step.ahead = paid - step.ahead;
         }
-        let steps = first_step as u32..(first_step + own.len()) as u32;
-        traces.entries.extend(steps.map(|step| Entry { step, cost: paid }));
+        traces.entries[first_pc..].iter_mut().for_each(|entry| entry.cost = paid);
     }
 
     /// The ops from `pc` to the first that ends a stretch, unless they are more than `most`.

@@ -69,6 +69,7 @@ impl Operand {
 
 /// An active call.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Frame {
     /// Its index; [`NOWHERE`] for a function that the world made.
     function: u32,

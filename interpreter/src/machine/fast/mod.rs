@@ -67,6 +67,8 @@ impl Machine<'_> {
         let (ops, steps, entries) =
             (&code.ops[..], &code.traces.steps[..], &code.traces.entries[..]);
         let edges = if HOT { &code.traces.edges[..] } else { &code.edges[..] };
+        let (bodies, arguments, all_constants) =
+            (&code.bodies[..], &code.args[..], &code.constants[..]);
         let all_regs = &mut all_regs[..];
         let (mut pc, mut fuel) = (self.pc as usize, self.fuel.slice);
         let (room, slack) = (all_regs.len(), if HOT { WINDOW } else { 0 });
@@ -198,18 +200,18 @@ impl Machine<'_> {
             macro_rules! call {
                 ($function:expr, $key:expr, $to:expr, $args:expr) => {{
                     let function: usize = $function;
-                    let body = must!(code.bodies.get(function));
+                    let body = must!(bodies.get(function));
                     let caller = must!(frames.last());
                     let (base, first) = (caller.top, caller.top - caller.base);
                     let end = first + body.frame_size;
                     require!((body.key == $key && frames.len() < limits.call_depth as usize));
                     require!((base as usize + body.frame_size as usize + slack <= room));
-                    for (to, &from) in (first..).zip($args.of(&code.args)) {
+                    for (to, &from) in (first..).zip(must!($args.get(arguments))) {
                         let word = reg!(from);
                         require!(word.tag.is_simple());
                         reg!(to) = word;
                     }
-                    let constants = body.constants.of(&code.constants);
+                    let constants = must!(body.constants.get(all_constants));
                     for (to, &word) in (end - constants.len() as u32..).zip(constants) {
                         reg!(to) = word;
                     }
@@ -245,14 +247,53 @@ impl Machine<'_> {
             macro_rules! load {
                 ($size:literal, $to:expr, $pointer:expr, $misaligned:expr, $is_pointer:expr) => {{
                     let pointer = reg!($pointer);
-                    reg!($to) = must!(load::<$size>(memory, pointer, $misaligned, $is_pointer));
+                    let accessor = must!(Accessor::of(memory, pointer));
+                    reg!($to) = must!(accessor.load::<$size>(pointer.bits, $misaligned, $is_pointer));
                 }};
             }
             macro_rules! store {
                 ($size:literal, $from:expr, $pointer:expr, $misaligned:expr) => {{
                     let (word, pointer) = (reg!($from), reg!($pointer));
-                    must!(store::<$size>(memory, pointer, $misaligned, word, site!()))
+                    let accessor = must!(Accessor::of(memory, pointer));
+                    must!(accessor.store::<$size>(pointer.bits, $misaligned, word, site!()))
                 }};
+            }
+
+            // Makes the access, and if that succeeds skips the ops that this one stands for. Whatever
+            // it has written by then, they would write again.
+            macro_rules! element {
+                ($element:expr, |$accessor:ident, $address:ident| $access:expr $(, $next:ident)*) => {{
+                    let (index, base) = (reg!($element.index), reg!($element.base));
+                    if HOT
+                        && let Some($accessor) = Accessor::of(memory, base)
+                        && let Some(pointer) = element_at($accessor.object, $element, base, index)
+                    {
+                        reg!($element.wide) = Reg::plain(index.bits);
+                        reg!($element.pointer) = pointer;
+                        let $address = pointer.bits;
+                        if $access.is_some() {
+                            pc += usize::from($element.ops);
+                            then!($($next),*)
+                        }
+                    }
+                    std::hint::cold_path();
+                }};
+            }
+            macro_rules! load_element {
+                ($size:literal, $element:expr) => {
+                    element!($element, |accessor, address| {
+                        let word = accessor.load::<$size>(address, $element.misaligned.into(), false);
+                        word.map(|word| reg!($element.value) = word)
+                    })
+                };
+            }
+            macro_rules! store_element {
+                ($size:literal, $element:expr) => {
+                    element!($element, |accessor, address| {
+                        let (word, store) = (reg!($element.value), u32::from($element.ops) - 1);
+                        accessor.store::<$size>(address, $element.misaligned.into(), word, site!() + store)
+                    }, add_int)
+                };
             }
 
             // The ops that often follow one another. Each executes the op at `pc` if it is of its
@@ -319,42 +360,11 @@ impl Machine<'_> {
                     }
                 };
             }
-            macro_rules! access {
+            macro_rules! load_int {
                 () => {
-                    match op!() {
-                        Op::Load4 { to, pointer, misaligned, is_pointer } => {
-                            load!(4, to, pointer, misaligned, is_pointer);
-                            then!()
-                        }
-                        Op::Store1 { from, pointer, misaligned } => {
-                            store!(1, from, pointer, misaligned);
-                            then!(add_int)
-                        }
-                        Op::Store4 { from, pointer, misaligned } => {
-                            store!(4, from, pointer, misaligned);
-                            then!(add_int)
-                        }
-                        _ => {}
-                    }
-                };
-            }
-            macro_rules! index {
-                () => {
-                    if let Op::Index { to, base, index, scale, offset, unused, forward } = op!() {
-                        let index = extend(plain!(index), unused);
-                        // Within 31 bits, the sum below cannot overflow.
-                        require!((i32::try_from(index).is_ok() && (index >= 0 || !forward)));
-                        let offset = index * i64::from(scale) + i64::from(offset);
-                        reg!(to) = must!(step_in_bounds(memory, reg!(base), offset));
-                        then!(access)
-                    }
-                };
-            }
-            macro_rules! widen_int {
-                () => {
-                    if let Op::WidenInt { to, from } = op!() {
-                        reg!(to) = Reg::plain(extend(plain!(from), 32) as u64);
-                        then!(index)
+                    if let Op::LoadElement4(ref element) = op!() {
+                        load_element!(4, element);
+                        then!()
                     }
                 };
             }
@@ -362,7 +372,7 @@ impl Machine<'_> {
                 () => {
                     if let Op::SubInt { slots } = op!() {
                         binary!(slots, |a, b| int((a as i32).checked_sub(b as i32)));
-                        then!(widen_int, copy, call_direct)
+                        then!(load_int, copy, call_direct)
                     }
                 };
             }
@@ -426,7 +436,7 @@ impl Machine<'_> {
                     reg!(to) = Reg::plain(bits);
                     then!(give)
                 }
-                Op::WidenInt { .. } => widen_int!(),
+                Op::WidenInt { to, from } => reg!(to) = Reg::plain(extend(plain!(from), 32) as u64),
                 Op::SExt { to, from, unused, kept } => {
                     reg!(to) = Reg::plain(extend(plain!(from), unused) as u64 & kept);
                 }
@@ -484,11 +494,15 @@ impl Machine<'_> {
 
                 Op::Load1 { to, pointer, misaligned } => load!(1, to, pointer, misaligned, false),
                 Op::Load2 { to, pointer, misaligned } => load!(2, to, pointer, misaligned, false),
-                Op::Load4 { .. } | Op::Store1 { .. } | Op::Store4 { .. } => access!(),
+                Op::Load4 { to, pointer, misaligned, is_pointer } => {
+                    load!(4, to, pointer, misaligned, is_pointer);
+                }
                 Op::Load8 { to, pointer, misaligned, is_pointer } => {
                     load!(8, to, pointer, misaligned, is_pointer);
                 }
+                Op::Store1 { from, pointer, misaligned } => store!(1, from, pointer, misaligned),
                 Op::Store2 { from, pointer, misaligned } => store!(2, from, pointer, misaligned),
+                Op::Store4 { from, pointer, misaligned } => store!(4, from, pointer, misaligned),
                 Op::Store8 { from, pointer, misaligned } => store!(8, from, pointer, misaligned),
                 Op::Alloca { to, size, align } => {
                     let (size, align) = (size.into(), align.into());
@@ -498,7 +512,19 @@ impl Machine<'_> {
                 Op::Offset { to, base, offset } => {
                     reg!(to) = must!(step_in_bounds(memory, reg!(base), offset));
                 }
-                Op::Index { .. } => index!(),
+                Op::Index { to, base, index, scale, offset, unused, forward } => {
+                    let index = extend(plain!(index), unused);
+                    // Within 31 bits, the sum below cannot overflow.
+                    require!((i32::try_from(index).is_ok() && (index >= 0 || !forward)));
+                    let offset = index * i64::from(scale) + i64::from(offset);
+                    reg!(to) = must!(step_in_bounds(memory, reg!(base), offset));
+                }
+                Op::LoadElement1(ref element) => load_element!(1, element),
+                Op::LoadElement4(_) => load_int!(),
+                Op::LoadElement8(ref element) => load_element!(8, element),
+                Op::StoreElement1(ref element) => store_element!(1, element),
+                Op::StoreElement4(ref element) => store_element!(4, element),
+                Op::StoreElement8(ref element) => store_element!(8, element),
 
                 Op::Jump { edge } => follow!(edge),
                 Op::Branch { .. } => branch_on!(),
