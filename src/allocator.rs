@@ -37,6 +37,15 @@ impl Class {
         (size <= LARGEST && align <= ALIGN).then(|| Self::of(size))
     }
 
+    fn all() -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(Self::of(1)), |class| Self::fitting(class.size + 1, 1))
+    }
+
+    #[inline(always)]
+    fn with_stack<T>(self, action: impl FnOnce(&Stack) -> T) -> T {
+        STACKS.with(|stacks| action(&stacks[self.index.min(CLASSES - 1)]))
+    }
+
     fn layout(self) -> Layout {
         Layout::from_size_align(self.size, ALIGN).unwrap_or_else(|_| std::process::abort())
     }
@@ -50,56 +59,76 @@ fn backing(layout: Layout) -> Layout {
 /// Free blocks of one class. Each starts with the address of the next.
 struct Stack {
     top: Cell<*mut u8>,
-    bytes: Cell<usize>,
+    /// How many more it may take: none before [`Keeper`] is set up, and none once that has gone.
+    room: Cell<usize>,
 }
 
-struct Stacks([Stack; CLASSES]);
+/// Gives the thread's stacks their room, and frees their blocks when it ends. It is apart from
+/// them because each access to a thread's variable with a destructor tests whether that has run.
+struct Keeper;
 
 thread_local! {
-    static STACKS: Stacks = const {
-        Stacks([const { Stack { top: Cell::new(null_mut()), bytes: Cell::new(0) } }; CLASSES])
+    static STACKS: [Stack; CLASSES] = const {
+        [const { Stack { top: Cell::new(null_mut()), room: Cell::new(0) } }; CLASSES]
+    };
+    static KEEPER: Keeper = {
+        Class::all().for_each(|class| class.with_stack(|stack| stack.room.set(MOST_BYTES / class.size)));
+        Keeper
     };
 }
 
-impl Stacks {
+impl Stack {
     #[inline(always)]
-    fn pop(&self, class: Class) -> Option<*mut u8> {
-        let stack = self.0.get(class.index)?;
-        let block = Some(stack.top.get()).filter(|block| !block.is_null())?;
+    fn pop(&self) -> Option<*mut u8> {
+        let block = Some(self.top.get()).filter(|block| !block.is_null())?;
         // SAFETY: the stack owns the block, and `push` wrote an address at its start.
-        stack.top.set(unsafe { block.cast::<*mut u8>().read() });
-        stack.bytes.set(stack.bytes.get() - class.size);
+        self.top.set(unsafe { block.cast::<*mut u8>().read() });
+        self.room.set(self.room.get() + 1);
         Some(block)
     }
 
     /// Says whether there was room.
     ///
     /// # Safety
-    /// `block` must come from mimalloc with the class's layout, and be out of use.
+    /// `block` must come from mimalloc with the layout of this stack's class, and be out of use.
     #[inline(always)]
-    unsafe fn push(&self, class: Class, block: *mut u8) -> bool {
-        let Some(stack) = self.0.get(class.index).filter(|stack| stack.bytes.get() < MOST_BYTES)
-        else {
-            return false;
-        };
+    unsafe fn push(&self, block: *mut u8) -> bool {
+        let Some(room) = self.room.get().checked_sub(1) else { return false };
         // SAFETY: the block is ours now, and is large and aligned enough for an address.
-        unsafe { block.cast::<*mut u8>().write(stack.top.replace(block)) };
-        stack.bytes.set(stack.bytes.get() + class.size);
+        unsafe { block.cast::<*mut u8>().write(self.top.replace(block)) };
+        self.room.set(room);
         true
     }
 }
 
-impl Drop for Stacks {
+impl Drop for Keeper {
     fn drop(&mut self) {
-        let mut class = Class::of(1);
-        while class.index < CLASSES {
-            while let Some(block) = self.pop(class) {
+        for class in Class::all() {
+            while let Some(block) = class.with_stack(Stack::pop) {
                 // SAFETY: the block came from mimalloc with this layout.
                 unsafe { MiMalloc.dealloc(block, class.layout()) };
             }
-            class = Class::of(class.size + 1);
+            class.with_stack(|stack| stack.room.set(0));
         }
     }
+}
+
+/// # Safety
+/// As for [`GlobalAlloc::alloc`].
+#[inline(never)]
+unsafe fn fresh(layout: Layout) -> *mut u8 {
+    // SAFETY: the caller's layout is not empty, so neither is its backing.
+    unsafe { MiMalloc.alloc(backing(layout)) }
+}
+
+/// # Safety
+/// As for [`GlobalAlloc::dealloc`].
+#[inline(never)]
+unsafe fn release(block: *mut u8, layout: Layout) {
+    // An error means that the thread is ending, and must keep nothing more.
+    _ = KEEPER.try_with(|_| ());
+    // SAFETY: the block came from mimalloc with the backing of its layout.
+    unsafe { MiMalloc.dealloc(block, backing(layout)) };
 }
 
 pub struct Recycling;
@@ -110,9 +139,9 @@ unsafe impl GlobalAlloc for Recycling {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let class = Class::fitting(layout.size(), layout.align());
-        let recycled = class.and_then(|class| STACKS.try_with(|stacks| stacks.pop(class)).ok()?);
-        // SAFETY: the caller's layout is not empty, so neither is its backing.
-        recycled.unwrap_or_else(|| unsafe { MiMalloc.alloc(backing(layout)) })
+        let recycled = class.and_then(|class| class.with_stack(Stack::pop));
+        // SAFETY: the layout is the caller's.
+        recycled.unwrap_or_else(|| unsafe { fresh(layout) })
     }
 
     #[inline]
@@ -135,9 +164,8 @@ unsafe impl GlobalAlloc for Recycling {
         let class = Class::fitting(layout.size(), layout.align());
         // SAFETY: the caller gives up a block that was allocated with this layout.
         unsafe {
-            let keep = |class| STACKS.try_with(|stacks| stacks.push(class, block)) == Ok(true);
-            if !class.is_some_and(keep) {
-                MiMalloc.dealloc(block, backing(layout));
+            if !class.is_some_and(|class| class.with_stack(|stack| stack.push(block))) {
+                release(block, layout);
             }
         }
     }

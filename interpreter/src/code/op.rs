@@ -24,6 +24,14 @@ pub(crate) enum Op {
         to: Slot,
         from: Slot,
     },
+    /// Copies a small aggregate, with the word at index `at` from `member`.
+    Insert {
+        to: Slot,
+        from: Slot,
+        member: Slot,
+        at: u8,
+        words: u8,
+    },
     Freeze {
         to: Slot,
         from: Slot,
@@ -176,6 +184,19 @@ pub(crate) enum Op {
         slots: Binary,
         op: FloatArithmetic,
     },
+    IntToFloat {
+        to: Slot,
+        from: Slot,
+        unused: u8,
+        signed: bool,
+        double: bool,
+    },
+    /// From the other of the two formats.
+    FloatToFloat {
+        to: Slot,
+        from: Slot,
+        double: bool,
+    },
     /// `holds` has a bit each for equal, greater, less and unordered.
     FloatCompare {
         slots: Binary,
@@ -225,6 +246,14 @@ pub(crate) enum Op {
         from: Slot,
         pointer: Slot,
         misaligned: u32,
+    },
+    /// A volatile store of one word, or one of another width. The inner loop leaves it.
+    StoreOther {
+        from: Slot,
+        pointer: Slot,
+        misaligned: u32,
+        width: u8,
+        volatile: bool,
     },
     Alloca {
         to: Slot,

@@ -92,6 +92,14 @@ impl Decoder<'_, '_> {
                 let word = self.machine.types.first_word_of(aggregate, indices).ok()?;
                 Op::Move { to, from: self.slot(operands[0])? + word }
             }
+            ir::Op::InsertValue(ref indices) => {
+                self.lane_of(operands[1])?;
+                let words = self.machine.types.try_shape(inst.ty)?.words;
+                let words = u8::try_from(words).ok().filter(|&words| words <= 4)?;
+                let at = self.machine.types.first_word_of(inst.ty, indices).ok()? as u8;
+                let (from, member) = (self.slot(operands[0])?, self.slot(operands[1])?);
+                Op::Insert { to, from, member, at, words }
+            }
             ir::Op::Load(access) if !constrains_result(inst) => self.load(inst, access, to)?,
             ir::Op::Store(access) => self.store(inst, access)?,
             ir::Op::Alloca { ty, align } if !site.dormant => {
@@ -192,6 +200,14 @@ impl Decoder<'_, '_> {
                 let forbid = forbidden_wraps(inst.flags);
                 Op::Trunc { to, from, forbid, unused: unused(input), unused_after: unused(output) }
             }
+            CastOp::SiToFp | CastOp::UiToFp if inst.flags.is_empty() => {
+                let (signed, double) = (op == CastOp::SiToFp, self.is_double(output)?);
+                Op::IntToFloat { to, from, unused: unused(input), signed, double }
+            }
+            CastOp::FpExt | CastOp::FpTrunc if inst.flags.is_empty() => {
+                self.is_double(input)?;
+                Op::FloatToFloat { to, from, double: self.is_double(output)? }
+            }
             CastOp::BitCast | CastOp::PtrToInt if input.width == output.width => {
                 Op::Move { to, from }
             }
@@ -231,16 +247,15 @@ impl Decoder<'_, '_> {
         })
     }
 
-    /// The pointer's slot and the mask of misalignment, if the access is an ordinary one.
-    fn access(&mut self, inst: &Inst, access: Access, pointer: Value) -> Option<(Slot, u32)> {
-        let ordinary = access.atomic.is_none() && !inst.flags.contains(Flags::VOLATILE);
-        self.lane_of(pointer).filter(|_| ordinary)?;
+    /// The pointer's slot and the mask of misalignment, unless the access is atomic.
+    fn access(&mut self, access: Access, pointer: Value) -> Option<(Slot, u32)> {
+        self.lane_of(pointer).filter(|_| access.atomic.is_none())?;
         Some((self.slot(pointer)?, (access.align - 1).try_into().ok()?))
     }
 
     fn load(&mut self, inst: &Inst, access: Access, to: Slot) -> Option<Op> {
-        let lane = self.lane(inst.ty)?;
-        let (pointer, misaligned) = self.access(inst, access, inst.operands[0])?;
+        let lane = self.lane(inst.ty).filter(|_| !inst.flags.contains(Flags::VOLATILE))?;
+        let (pointer, misaligned) = self.access(access, inst.operands[0])?;
         let is_pointer = lane.kind == LaneKind::Pointer;
         Some(match lane.width {
             8 => Op::Load1 { to, pointer, misaligned },
@@ -253,14 +268,14 @@ impl Decoder<'_, '_> {
 
     fn store(&mut self, inst: &Inst, access: Access) -> Option<Op> {
         let lane = self.lane_of(inst.operands[0])?;
-        let (pointer, misaligned) = self.access(inst, access, inst.operands[1])?;
+        let (pointer, misaligned) = self.access(access, inst.operands[1])?;
         let from = self.slot(inst.operands[0])?;
-        Some(match lane.width {
-            8 => Op::Store1 { from, pointer, misaligned },
-            16 => Op::Store2 { from, pointer, misaligned },
-            32 => Op::Store4 { from, pointer, misaligned },
-            64 => Op::Store8 { from, pointer, misaligned },
-            _ => return None,
+        Some(match (lane.width as u8, inst.flags.contains(Flags::VOLATILE)) {
+            (8, false) => Op::Store1 { from, pointer, misaligned },
+            (16, false) => Op::Store2 { from, pointer, misaligned },
+            (32, false) => Op::Store4 { from, pointer, misaligned },
+            (64, false) => Op::Store8 { from, pointer, misaligned },
+            (width, volatile) => Op::StoreOther { from, pointer, misaligned, width, volatile },
         })
     }
 

@@ -60,6 +60,7 @@ impl Op {
         matches!(
             self,
             Op::General
+                | Op::StoreOther { .. }
                 | Op::BranchEqual { .. }
                 | Op::BranchBelow { .. }
                 | Op::BranchLessInt { .. }

@@ -32,7 +32,7 @@ fn report(
     {
         for &(index, access) in accesses {
             let pointer = call.word(index);
-            machine.report_volatile(call.world, access, pointer, size, None)?;
+            machine.report_volatile(call.world, access, pointer, size, crate::Value::new());
         }
     }
     Ok(Regs::new())

@@ -9,6 +9,7 @@ use crate::object::Origin;
 use crate::reg::{Kind, Reg, Regs, Tag, one};
 use crate::stop::{BadAccess, Cause, Run, Stop, Undefined};
 use crate::types::{Lane, LaneKind};
+use crate::value::Value;
 use crate::world::{Volatile, World};
 
 const UNDEFINED_POINTER: &str = "an access through a pointer that is poison or undef";
@@ -128,7 +129,23 @@ impl Machine<'_> {
         Ok(Reach { poison: dormant || reading == Reading::Poison, ..reach })
     }
 
+    /// The bytes of an access that no promise and no state of its object has a say in.
+    #[inline(always)]
+    pub(super) fn admitted(&self, pointer: Reg, size: u64, align: u64, access: ModRef) -> Option<Reach> {
+        let slot = pointer.tag.slot_or_beyond();
+        let object = self.memory.objects.get(slot).filter(|_| self.takes_shortcuts())?;
+        let at = pointer.bits.wrapping_sub(object.base);
+        let passes = match access {
+            ModRef::READ => object.read_pass >= self.memory.floors.read,
+            _ => object.write_pass >= self.memory.floors.write,
+        };
+        let fits = at.checked_add(size).is_some_and(|end| end <= object.data.len() as u64);
+        (passes && fits && (pointer.bits | object.base) & (align - 1) == 0)
+            .then_some(Reach { slot: slot as u32, at: at as usize, poison: false })
+    }
+
     /// Checks a read or a write that the caller then makes.
+    #[inline]
     pub(crate) fn reach(
         &mut self,
         pointer: Reg,
@@ -136,6 +153,17 @@ impl Machine<'_> {
         align: u64,
         access: ModRef,
     ) -> Run<Reach> {
+        let Some(reach) = self.admitted(pointer, size, align, access) else {
+            return self.reach_with_care(pointer, size, align, access);
+        };
+        if access.contains(ModRef::WRITE) {
+            self.memory.objects[reach.slot as usize].written_at = self.pc;
+        }
+        Ok(reach)
+    }
+
+    #[inline(never)]
+    fn reach_with_care(&mut self, pointer: Reg, size: u64, align: u64, access: ModRef) -> Run<Reach> {
         let reach = self.check_access(pointer, size, align, access)?;
         if size > 0 && !self.memory.loans.active.is_empty() {
             let at = reach.at as u64;
@@ -288,17 +316,14 @@ impl Machine<'_> {
         access: ModRef,
         pointer: Reg,
         size: u64,
-        value: Option<(TypeId, &[Reg])>,
-    ) -> Run<()> {
+        value: Value,
+    ) {
         // Releases differ on whether a function's memory effects must allow for this.
         if !self.may_touch_inaccessible(ModRef::WRITE) {
             self.doubt();
         }
         self.stop_watching();
-        let value =
-            value.map(|(ty, words)| self.export_value(ty, words)).transpose()?.unwrap_or_default();
         let (place, pointer) = (self.place(), self.export(pointer, self.memory.pointer_width));
         world.volatile(self, &Volatile { place, access, pointer, size, value });
-        Ok(())
     }
 }

@@ -406,10 +406,11 @@ impl<'m> Machine<'m> {
         let function = (frame.function != NOWHERE)
             .then(|| &self.module.functions[FuncId::new(frame.function as usize)]);
         if frame.scoped {
-            if self.add_promises(Promises::NONE, &frame).no_return {
+            let scope = self.scopes.last_mut().expect("the frame has a scope");
+            if scope.no_return {
                 return Err(Stop::undefined("a noreturn function returns"));
             }
-            if let Some(argument) = self.scopes.last_mut().and_then(|scope| scope.returned.take()) {
+            if let Some(argument) = scope.returned.take() {
                 self.check_returned(&mut value, argument)?;
             }
             for word in &mut value.words {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use ir::{BlockId, ConstId, Constant, EntityRef, FuncId, GlobalId, Module, VarId, Variable};
+use ir::{BlockId, ConstExpr, ConstId, Constant, EntityRef, FuncId, GlobalId, Module, Op, TypeId, VarId, Variable};
 use smallvec::smallvec;
 
 use super::{Machine, Operand, Operands};
@@ -194,6 +194,7 @@ impl Machine<'_> {
                     .expect("all were collected");
                 smallvec![self.memory.pointer_to(self.constants.errno + 1 + index as u32)]
             }
+            Constant::Expr(expr) if let Some(pointer) = self.byte_of_global(expr) => one(pointer),
             Constant::Expr(expr) => {
                 let mut operands = Operands::new();
                 for &operand in &expr.operands {
@@ -213,6 +214,19 @@ impl Machine<'_> {
             Constant::Asm(_) => return Err(Stop::unsupported("inline assembly")),
             Constant::Metadata(_) => Regs::new(),
         })
+    }
+
+    /// The commonest expression: an address within a variable, which keeps to any flags.
+    fn byte_of_global(&self, expr: &ConstExpr) -> Option<Reg> {
+        let ctx = &self.module.ctx;
+        let (Op::Gep { source: TypeId::I8, .. }, &[base, offset]) = (&expr.op, &expr.operands[..])
+        else {
+            return None;
+        };
+        let slot = self.constants.slot(ctx.as_global(base)?)?;
+        let (object, offset) = (&self.memory.objects[slot as usize], ctx.as_signed(offset)?);
+        let offset = u64::try_from(offset).ok().filter(|&offset| offset <= object.size)?;
+        (object.base != 0).then(|| self.memory.pointer_to(slot).offset(offset))
     }
 
     pub(super) fn address_of_global(&mut self, global: GlobalId) -> Run<Reg> {

@@ -259,7 +259,11 @@ impl Machine<'_> {
     /// Whether the access is in bounds of a live object and keeps every promise now in force,
     /// whatever is accessed later.
     pub fn may_access(&mut self, at: Pointer, size: u64, access: ModRef) -> bool {
-        let (pointer, steered) = (self.import_pointer(at), std::mem::take(&mut self.steered));
+        let pointer = self.import_pointer(at);
+        if access.iter().all(|access| self.admitted(pointer, size, 1, access).is_some()) {
+            return true;
+        }
+        let steered = std::mem::take(&mut self.steered);
         let allowed = (access.iter()).all(|access| {
             self.check_access(pointer, size, 1, access).is_ok_and(|reach| !reach.poison)
         });

@@ -11,6 +11,7 @@ mod audit;
 mod call;
 mod constants;
 mod describe;
+mod detour;
 mod endless;
 mod evaluate;
 mod fast;
@@ -273,13 +274,20 @@ impl<'m> Machine<'m> {
             if self.fuel.slice < 0 {
                 self.refuel()?;
             }
-            if !self.probes.values && self.audit.is_none() {
-                self.run_shortcuts(world);
-            }
-            if self.fuel.slice >= 0 {
+            if !self.takes_shortcuts() {
                 return self.step(world);
             }
+            self.run_shortcuts(world);
+            if self.fuel.slice >= 0 {
+                return self.step_by_op(world);
+            }
         }
+    }
+
+    /// Not if every value or every access must be seen.
+    #[inline]
+    fn takes_shortcuts(&self) -> bool {
+        !self.probes.values && self.audit.is_none()
     }
 
     /// Completes a stop that has just arisen, while the frames that it concerns are still there.

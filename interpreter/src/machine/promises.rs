@@ -23,6 +23,7 @@ pub(super) struct Scope {
     pub barred: std::ops::Range<usize>,
     /// The argument that is marked `returned`.
     pub returned: Option<crate::reg::Regs>,
+    pub no_return: bool,
     /// The start of its variadic arguments.
     pub variadic: Option<Reg>,
 }
@@ -120,6 +121,7 @@ impl Machine<'_> {
                 entered: None,
                 barred: 0..0,
                 returned: None,
+                no_return: false,
                 variadic: None,
             });
         }
@@ -129,6 +131,7 @@ impl Machine<'_> {
     pub(super) fn enforce(&mut self, function: Option<FuncId>, promises: Promises) -> Run<()> {
         let first_own = self.memory.next_birth();
         let scope = self.scopes.last_mut().expect("the frame has a scope");
+        scope.no_return = promises.no_return;
         if promises.no_free {
             scope.no_free_below = first_own;
         }

@@ -18,7 +18,7 @@ impl<'m> Machine<'m> {
         Some(&self.module.functions[site.function][site.inst])
     }
 
-    fn site(&self) -> Site {
+    pub(super) fn site(&self) -> Site {
         self.code.sites[self.pc as usize]
     }
 
@@ -27,7 +27,7 @@ impl<'m> Machine<'m> {
         self.frames.last().map_or(0, |frame| frame.stack_objects as usize)
     }
 
-    fn base(&self) -> usize {
+    pub(super) fn base(&self) -> usize {
         self.frames.last().expect("a call is active").base as usize
     }
 
@@ -153,6 +153,7 @@ impl<'m> Machine<'m> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn step(&mut self, world: &mut dyn World) -> Run<()> {
         let site = self.site();
         let inst = &self.module.functions[site.function][site.inst];
@@ -172,24 +173,6 @@ impl<'m> Machine<'m> {
                 return Err(Stop::unsupported("funclet exception handling"));
             }
             _ => {}
-        }
-        if let (&Op::Store(access), &[value, pointer]) = (&inst.op, &inst.operands[..]) {
-            // The commonest instruction to come this way, and it needs no list of operands.
-            let function = &self.module.functions[site.function];
-            let slots = self.code.bodies[site.function.index()].slots as usize;
-            if let Some((ty, shape, word)) = self.scalar_operand(function, slots, value)
-                && let Some((_, _, pointer)) = self.scalar_operand(function, slots, pointer)
-            {
-                self.store_for(
-                    world,
-                    inst,
-                    access,
-                    pointer,
-                    &Operand { ty, shape, words: one(word) },
-                )?;
-                self.pc += 1;
-                return Ok(());
-            }
         }
         let shape = self.types.shape(inst.ty)?;
         let mut operands = Operands::new();
@@ -336,7 +319,8 @@ impl<'m> Machine<'m> {
         let words = self.load_value(pointer, ty, access.align)?;
         if inst.flags.contains(Flags::VOLATILE) {
             let size = self.types.footprint(ty)?.store_size;
-            self.report_volatile(world, ModRef::READ, pointer, size, Some((ty, &words)))?;
+            let value = self.export_value(ty, &words)?;
+            self.report_volatile(world, ModRef::READ, pointer, size, value);
         }
         Ok(words)
     }
@@ -353,13 +337,8 @@ impl<'m> Machine<'m> {
         self.store_value(pointer, value, access.align)?;
         if inst.flags.contains(Flags::VOLATILE) {
             let size = self.types.footprint(value.ty)?.store_size;
-            self.report_volatile(
-                world,
-                ModRef::WRITE,
-                pointer,
-                size,
-                Some((value.ty, &value.words)),
-            )?;
+            let value = self.export_value(value.ty, &value.words)?;
+            self.report_volatile(world, ModRef::WRITE, pointer, size, value);
         }
         Ok(())
     }

@@ -94,6 +94,9 @@ impl Memory {
             copy_word(&mut object.data[at..at + size], &bits.to_le_bytes()[..size]);
             return object.set_tags(at, size, word.tag);
         }
+        if size == 1 && word.kind() == Kind::Mask && (1..=0xff).contains(&word.tag.payload()) {
+            return self.fill(slot, at, 1, word.bits as u8, word.tag);
+        }
         for index in 0..size {
             let significance = self.significance(index, size);
             let object = &mut self.objects[slot as usize];

@@ -30,7 +30,7 @@ impl Machine<'_> {
     /// Runs until an instruction needs the general path, or the slice of fuel is used up.
     #[inline]
     pub(super) fn run_shortcuts(&mut self, world: &mut dyn World) {
-        if matches!(self.code.ops[self.pc as usize], Op::General) {
+        if matches!(self.code.ops[self.pc as usize], Op::General | Op::StoreOther { .. }) {
             return;
         }
         if self.probes == Probes::default() && self.prepare_traces() {
@@ -378,8 +378,14 @@ impl Machine<'_> {
             }
 
             match op!() {
-                Op::General => break,
+                Op::General | Op::StoreOther { .. } => break,
                 Op::Move { .. } => copy!(),
+                Op::Insert { to, from, member, at, words } => {
+                    for word in 0..u32::from(words) {
+                        let source = if word == at.into() { member } else { from + word };
+                        reg!(to + word) = reg!(source);
+                    }
+                }
                 Op::Freeze { to, from } => {
                     require!(reg!(from).tag.is_simple());
                     reg!(to) = reg!(from);
@@ -487,6 +493,12 @@ impl Machine<'_> {
                     let result = arithmetic(op, f32::from_bits(a as u32), f32::from_bits(b as u32));
                     (!result.is_nan()).then(|| result.to_bits().into())
                 }),
+                Op::IntToFloat { to, from, unused, signed, double } => {
+                    reg!(to) = Reg::plain(int_to_float(plain!(from), unused, signed, double));
+                }
+                Op::FloatToFloat { to, from, double } => {
+                    reg!(to) = Reg::plain(must!(float_to_float(plain!(from), double)));
+                }
                 Op::FloatCompare { slots, holds, double } => binary!(slots, |a, b| {
                     seen!(Lane::float(if double { Format::Double } else { Format::Single }), a, b);
                     Some(u64::from(holds >> float_relation(a, b, double) & 1))

@@ -87,3 +87,20 @@ pub(super) fn float_relation(a: u64, b: u64, double: bool) -> u8 {
         .partial_cmp(&read(b))
         .map_or(3, |order| u8::from(order.is_gt()) + 2 * u8::from(order.is_lt()))
 }
+
+#[inline(always)]
+pub(super) fn int_to_float(bits: u64, unused: u8, signed: bool, double: bool) -> u64 {
+    match (signed, double) {
+        (true, true) => (extend(bits, unused) as f64).to_bits(),
+        (true, false) => (extend(bits, unused) as f32).to_bits().into(),
+        (false, true) => (bits as f64).to_bits(),
+        (false, false) => (bits as f32).to_bits().into(),
+    }
+}
+
+#[inline(always)]
+pub(super) fn float_to_float(bits: u64, double: bool) -> Option<u64> {
+    let number = if double { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
+    let result = if double { number.to_bits() } else { (number as f32).to_bits().into() };
+    (!number.is_nan()).then_some(result)
+}
