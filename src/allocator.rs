@@ -16,6 +16,16 @@ const CLASSES: usize = Class::of(LARGEST).index + 1;
 /// A thread keeps no more blocks of a class once they come to this.
 const MOST_BYTES: usize = 128 << 10;
 
+/// The index of the class for each multiple of [`ALIGN`], which is quicker to look up than to work out.
+static INDICES: [u8; LARGEST / ALIGN + 1] = {
+    let (mut indices, mut multiple) = ([0; _], 0);
+    while multiple < indices.len() {
+        indices[multiple] = Class::of(multiple * ALIGN).index as u8;
+        multiple += 1;
+    }
+    indices
+};
+
 /// Sizes that share blocks: there are two classes to each doubling.
 #[derive(Clone, Copy, PartialEq)]
 struct Class {
@@ -34,7 +44,8 @@ impl Class {
 
     #[inline(always)]
     fn fitting(size: usize, align: usize) -> Option<Self> {
-        (size <= LARGEST && align <= ALIGN).then(|| Self::of(size))
+        let index = usize::from(*INDICES.get(size.div_ceil(ALIGN)).filter(|_| align <= ALIGN)?);
+        Some(Self { index, ..Self::of(size) })
     }
 
     fn all() -> impl Iterator<Item = Self> {
@@ -43,7 +54,7 @@ impl Class {
 
     #[inline(always)]
     fn with_stack<T>(self, action: impl FnOnce(&Stack) -> T) -> T {
-        STACKS.with(|stacks| action(&stacks[self.index.min(CLASSES - 1)]))
+        STACKS.with(|stacks| action(&stacks[self.index % stacks.len()]))
     }
 
     fn layout(self) -> Layout {
@@ -68,8 +79,8 @@ struct Stack {
 struct Keeper;
 
 thread_local! {
-    static STACKS: [Stack; CLASSES] = const {
-        [const { Stack { top: Cell::new(null_mut()), room: Cell::new(0) } }; CLASSES]
+    static STACKS: [Stack; CLASSES.next_power_of_two()] = const {
+        [const { Stack { top: Cell::new(null_mut()), room: Cell::new(0) } }; _]
     };
     static KEEPER: Keeper = {
         Class::all().for_each(|class| class.with_stack(|stack| stack.room.set(MOST_BYTES / class.size)));
@@ -200,6 +211,7 @@ mod tests {
         let mut previous = Class { index: 0, size: ALIGN };
         for size in 1..=LARGEST {
             let class = Class::of(size);
+            assert!(Class::fitting(size, 1) == Some(class));
             assert!(class.size >= size && class.size.is_multiple_of(ALIGN));
             assert!(class == previous || class.index == previous.index + 1 && size > previous.size);
             previous = class;

@@ -135,10 +135,9 @@ impl Image {
         let mut offset = 0;
         std::iter::from_fn(move || {
             let next_cell = self.next_special(offset).min(right.next_special(offset)).min(length);
-            while offset < next_cell && self.bytes[offset as usize] == right.bytes[offset as usize]
-            {
-                offset += 1;
-            }
+            let plain = offset.min(next_cell) as usize..next_cell as usize;
+            let pairs = self.bytes[plain.clone()].iter().zip(&right.bytes[plain]);
+            offset += pairs.take_while(|(left, right)| left == right).count() as u64;
             if offset >= length {
                 return None;
             }

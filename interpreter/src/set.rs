@@ -209,6 +209,9 @@ impl Set {
         let Bounds { free, fixed, .. } = self.bounds;
         match self.extent {
             Extent::Members if self.members.len() <= most => Some(self.members.clone()),
+            Extent::Bounds if self.bounds == Bounds::any(self.width) => {
+                (self.width <= most.ilog2()).then(|| Members::from_vec((0..=free).collect()))
+            }
             Extent::Bounds if free.count_ones() <= most.ilog2() => {
                 let subsets = std::iter::successors(Some(0u64), |&subset| {
                     (subset != free).then(|| subset.wrapping_sub(free) & free)

@@ -4,19 +4,15 @@ use cranelift_entity::EntityRef;
 
 use crate::{BlockId, Function};
 
-/// A snapshot of a function's edges. Successors are on the function itself.
+/// A snapshot of a function's edges, by where they lead. Successors are on the function itself.
 #[derive(Clone, Debug)]
-pub struct Cfg {
-    /// Block `b`'s predecessors are `predecessors[starts[b]..starts[b + 1]]`.
+pub struct Predecessors {
+    /// Block `b`'s are `blocks[starts[b]..starts[b + 1]]`.
     starts: Vec<u32>,
-    predecessors: Vec<BlockId>,
-    reverse_postorder: Vec<BlockId>,
-    rank: Vec<u32>,
+    blocks: Vec<BlockId>,
 }
 
-const UNREACHED: u32 = u32::MAX;
-
-impl Cfg {
+impl Predecessors {
     pub fn new(function: &Function) -> Self {
         let count = function.blocks.len();
         let mut starts = vec![0; count + 1];
@@ -26,15 +22,35 @@ impl Cfg {
         for index in 1..=count {
             starts[index] += starts[index - 1];
         }
-        let mut predecessors = vec![BlockId::new(0); starts[count] as usize];
+        let mut blocks = vec![BlockId::new(0); starts[count] as usize];
         for &from in function.layout.iter().rev() {
             for to in function.successors(from) {
                 starts[to.index()] -= 1;
-                predecessors[starts[to.index()] as usize] = from;
+                blocks[starts[to.index()] as usize] = from;
             }
         }
+        Self { starts, blocks }
+    }
 
-        let mut rank = vec![UNREACHED; count];
+    /// One entry for each edge, in layout order, unreachable blocks included.
+    pub fn of(&self, block: BlockId) -> &[BlockId] {
+        &self.blocks[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+    }
+}
+
+/// The predecessors, and an order of the reachable blocks.
+#[derive(Clone, Debug)]
+pub struct Cfg {
+    pub predecessors: Predecessors,
+    reverse_postorder: Vec<BlockId>,
+    rank: Vec<u32>,
+}
+
+const UNREACHED: u32 = u32::MAX;
+
+impl Cfg {
+    pub fn new(function: &Function) -> Self {
+        let mut rank = vec![UNREACHED; function.blocks.len()];
         let mut order = Vec::with_capacity(function.layout.len());
         let mut stack = Vec::with_capacity(function.layout.len().min(16));
         if let Some(entry) = function.entry() {
@@ -54,13 +70,7 @@ impl Cfg {
         for (index, block) in order.iter().enumerate() {
             rank[block.index()] = index as u32;
         }
-        Self { starts, predecessors, reverse_postorder: order, rank }
-    }
-
-    /// One entry for each edge, in layout order, unreachable blocks included.
-    pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
-        &self.predecessors
-            [self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+        Self { predecessors: Predecessors::new(function), reverse_postorder: order, rank }
     }
 
     /// The reachable blocks, each before its successors except along back edges.

@@ -3,8 +3,9 @@
 //! The simpler iterative algorithm is quadratic on deep loop nests and long ladders of branches.
 
 use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
 
-use crate::{BlockId, Cfg, Function};
+use crate::{BlockId, Function, Predecessors};
 
 const NONE: u32 = u32::MAX;
 
@@ -38,7 +39,7 @@ struct Vertex {
 }
 
 impl Dominators {
-    pub fn new(function: &Function, cfg: &Cfg) -> Self {
+    pub fn new(function: &Function, predecessors: &Predecessors) -> Self {
         if let [entry] = function.layout[..] {
             let mut nodes =
                 vec![Node { parent: None, enter: NONE, size: 0 }; function.blocks.len()];
@@ -48,7 +49,7 @@ impl Dominators {
         let (mut vertices, number) = depth_first(function);
         let mut path = Vec::new();
         for index in (1..vertices.len()).rev() {
-            for predecessor in cfg.predecessors(vertices[index].block) {
+            for predecessor in predecessors.of(vertices[index].block) {
                 if number[predecessor.index()] != NONE {
                     let least = evaluate(&mut vertices, number[predecessor.index()], &mut path);
                     vertices[index].semi = vertices[index].semi.min(vertices[least as usize].semi);
@@ -110,6 +111,10 @@ impl Dominators {
         inner.enter == NONE || inner.enter.wrapping_sub(outer.enter) < outer.size
     }
 
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.nodes[block.index()].enter != NONE
+    }
+
     /// The reachable blocks, each followed directly by all that it dominates.
     pub fn preorder(&self) -> &[BlockId] {
         &self.preorder
@@ -120,7 +125,7 @@ impl Dominators {
 fn depth_first(function: &Function) -> (Vec<Vertex>, Vec<u32>) {
     let mut vertices = Vec::with_capacity(function.layout.len());
     let mut number = vec![NONE; function.blocks.len()];
-    let mut stack: Vec<_> = function.entry().map(|entry| (entry, NONE)).into_iter().collect();
+    let mut stack = SmallVec::<[_; 16]>::from_iter(function.entry().map(|entry| (entry, NONE)));
     while let Some((block, parent)) = stack.pop() {
         if number[block.index()] == NONE {
             let own = vertices.len() as u32;
@@ -134,7 +139,7 @@ fn depth_first(function: &Function) -> (Vec<Vertex>, Vec<u32>) {
                 bucket: NONE,
                 next_in_bucket: NONE,
             });
-            stack.extend(function.successors(block).iter().rev().map(|&next| (next, own)));
+            function.successors(block).iter().rev().for_each(|&next| stack.push((next, own)));
         }
     }
     (vertices, number)

@@ -41,7 +41,7 @@ mod verify;
 
 pub use attributes::{Attr, AttrKind, AttrList, Captures, Location, MemoryEffects, ModRef};
 pub use builder::Builder;
-pub use cfg::Cfg;
+pub use cfg::{Cfg, Predecessors};
 pub use constant::{ConstData, ConstExpr, Constant, InlineAsm};
 pub use context::Context;
 pub use diagnostic::Diagnostic;

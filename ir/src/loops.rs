@@ -27,8 +27,9 @@ impl Loops {
         let mut innermost: SecondaryMap<BlockId, Option<LoopId>> = SecondaryMap::new();
         // A union-find forest whose roots are the outermost loops found so far.
         let mut outer: PrimaryMap<LoopId, LoopId> = PrimaryMap::new();
-        let reachable_predecessors =
-            |block| cfg.predecessors(block).iter().copied().filter(|&from| cfg.is_reachable(from));
+        let reachable_predecessors = |block| {
+            cfg.predecessors.of(block).iter().copied().filter(|&from| cfg.is_reachable(from))
+        };
         let mut pending = Vec::new();
         for &header in dominators.preorder().iter().rev() {
             pending.extend(

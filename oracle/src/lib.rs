@@ -52,17 +52,18 @@ pub use pair::split_pair;
 pub use profile::{Profile, measure_profile};
 pub use render::Rendering;
 pub use report::{Behaviour, Counts, Kind, Reason, Report, Site, Verdict, Witness};
-use search::Search;
+use search::{FEWEST_QUICK_INPUTS, Search};
 pub use watch::{Watcher, watch};
 pub use world::{Driver, native_driver};
 
 /// Looks for an input on which `target` does not refine `source`. Both must be valid.
 pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
-    let report = judge([source, target], options, |search| search.run());
+    let report = judge([source, target], options, |search| search.run(FEWEST_QUICK_INPUTS));
     if report.verdict.witness().is_none() && linking::applies([source, target]) {
         let [source, target] = [source, target].map(|module| linking::relinked(module, source));
         let options = Options { inputs: options.inputs / 4, profile: false, ..options.clone() };
-        let mut second = judge([&source, &target], &options, |search| search.run());
+        // The linking is itself what varies here, so one input for each entry is enough at first.
+        let mut second = judge([&source, &target], &options, |search| search.run(1));
         if let Verdict::Counterexample(witness) = &mut second.verdict {
             witness.require_relinking();
             return second;

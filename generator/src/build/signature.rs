@@ -166,9 +166,7 @@ impl Generator<'_> {
             let alike = if recursion.is_some() { 65 } else { 25 };
             let param = match params.last().copied() {
                 // Parameters that are alike can be swapped, and pointers that are alike can alias.
-                Some(Contract::Scalar(flow))
-                    if params.len() > 1 && self.dice.chance(alike) =>
-                {
+                Some(Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(alike) => {
                     Contract::Scalar(flow)
                 }
                 // A parameter like the depth, which differs from call to call, can be given it.

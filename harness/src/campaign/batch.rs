@@ -4,6 +4,7 @@
 //! something to an optimizer stay as they are, and cases that disagree about one go in different
 //! modules. A module that breaks the optimizer is split until the case behind it stands alone.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use ir::{Dialect, GlobalId, Importer, Module};
@@ -40,9 +41,11 @@ struct Batch {
 impl Batcher<'_, '_> {
     /// Delivers each of these cases, in no particular order, unless the time runs out.
     pub(super) fn run(&mut self, cases: &[usize]) -> Result<(), Error> {
-        let (batches, singles) = self.pack(cases);
-        singles.into_iter().try_for_each(|case| self.run_alone(case))?;
-        batches.into_iter().try_for_each(|batch| self.run_batch(&batch))
+        let (mut batches, singles) = self.pack(cases);
+        // If the time runs out, it was spent where a start serves the most cases.
+        batches.sort_by_key(|batch| Reverse(batch.members.len()));
+        batches.into_iter().try_for_each(|batch| self.run_batch(&batch))?;
+        singles.into_iter().try_for_each(|case| self.run_alone(case))
     }
 
     fn pack(&self, cases: &[usize]) -> (Vec<Batch>, Vec<usize>) {

@@ -4,7 +4,7 @@ use ir::Module;
 use optimizer::{Pass, Pipeline};
 
 use super::batch::Batcher;
-use super::{Campaign, Clock, Tally};
+use super::{Campaign, Clock, Observer, Tally};
 use crate::{Breakage, Error, Optimized, Symptom, Trial};
 
 #[derive(Default)]
@@ -19,6 +19,7 @@ pub(super) fn run(
     campaign: &Campaign,
     numbers: impl Iterator<Item = u64>,
     clock: &Clock,
+    observer: &dyn Observer,
 ) -> Result<Chunk, Error> {
     let mut chunk = Chunk::default();
     let cases =
@@ -29,13 +30,20 @@ pub(super) fn run(
                 let result = campaign.optimizer(&case).optimize(&case.source, None);
                 chunk.record(campaign, number, &case.source, case.measured, result)?;
             }
+            observer.progress(&chunk.tally);
         }
         Some(external) => {
             let cases: Vec<_> = cases.collect();
             let sources: Vec<_> = cases.iter().map(|(_, case)| &case.source).collect();
             let deliver = &mut |index: usize, source: &Module, result| {
                 let (number, case) = &cases[index];
-                chunk.record(campaign, *number, source, case.measured, result)
+                // A command can take minutes over a chunk, so each case is reported as it comes.
+                let mut one = Chunk::default();
+                one.record(campaign, *number, source, case.measured, result)?;
+                observer.progress(&one.tally);
+                chunk.tally.add(&one.tally);
+                chunk.suspects.extend(one.suspects);
+                Ok(())
             };
             let all: Vec<_> = (0..cases.len()).collect();
             match (Batcher { external, sources: &sources, clock, deliver }).run(&all) {

@@ -82,6 +82,10 @@ impl Clock {
     }
 }
 
+/// A command makes a case dear, so more inputs than the first few pay. With planted faults, four
+/// times as many find a tenth more, in twice the time.
+const INPUTS_AGAINST_A_COMMAND: u32 = 8;
+
 /// Cases are read and printed with recursion that is bounded, but deeper than a thread's default allows.
 const STACK: usize = 64 << 20;
 
@@ -94,12 +98,8 @@ impl Campaign {
         let work = || {
             let number = next.fetch_add(1, Ordering::Relaxed);
             let places = self.chunk(number).filter(|_| !clock.is_over())?;
-            let chunk = chunk::run(
-                self,
-                places.map(|place| place * self.shard.count + self.shard.index),
-                &clock,
-            );
-            Some((number, chunk.inspect(|chunk| observer.progress(&chunk.tally))))
+            let numbers = places.map(|place| place * self.shard.count + self.shard.index);
+            Some((number, chunk::run(self, numbers, &clock, observer)))
         };
         if self.jobs == 1 {
             take_in_order(std::iter::from_fn(work), &mut triage)?;
@@ -126,11 +126,12 @@ impl Campaign {
 
     /// The places, within this shard, of a chunk's cases. The first chunks are small, so that results come at once.
     fn chunk(&self, number: u64) -> Option<Range<u64>> {
-        // Starting a process costs as much as fifty cases, so a command gets many at a time.
-        let first = if self.against.is_some() { 64 } else { 8 };
-        let doublings = 3;
+        // Starting a process costs as much as fifty cases, and a chunk needs a start for each target.
+        let (early, usual): (&[u64], u64) =
+            if self.against.is_some() { (&[64, 256], 1024) } else { (&[8, 16, 32], 64) };
         let start = |number: u64| {
-            ((1 << number.min(doublings)) * (1 + number.saturating_sub(doublings)) - 1) * first
+            let later = number.saturating_sub(early.len() as u64);
+            early[..(number - later) as usize].iter().sum::<u64>() + later * usual
         };
         let own = self.cases.map_or(u64::MAX, |all| {
             all.saturating_sub(self.shard.index).div_ceil(self.shard.count)
@@ -139,11 +140,10 @@ impl Campaign {
     }
 
     fn oracle_options(&self, measured: bool) -> oracle::Options {
-        let mut options = if self.against.is_some() {
-            crate::trial::patient_options()
-        } else {
-            oracle::Options::campaign()
-        };
+        let mut options = oracle::Options::campaign();
+        if self.against.is_some() {
+            options.inputs = INPUTS_AGAINST_A_COMMAND;
+        }
         options.profile = self.profile && measured;
         options
     }

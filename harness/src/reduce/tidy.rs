@@ -92,11 +92,11 @@ fn mend_phis(function: &mut Function) {
     let mut edges = SecondaryMap::<BlockId, u32>::new();
     for block in function.layout.clone() {
         for phi in function.phis(block).to_vec() {
-            cfg.predecessors(block).iter().for_each(|&from| edges[from] += 1);
+            cfg.predecessors.of(block).iter().for_each(|&from| edges[from] += 1);
             function[phi].retain_incoming(|_, from| {
                 edges[from].checked_sub(1).map(|left| edges[from] = left).is_some()
             });
-            cfg.predecessors(block).iter().for_each(|&from| edges[from] = 0);
+            cfg.predecessors.of(block).iter().for_each(|&from| edges[from] = 0);
         }
     }
 }

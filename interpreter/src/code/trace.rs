@@ -42,7 +42,8 @@ impl Traces {
         let mut unfused = 0;
         for (index, &op) in stretch.iter().enumerate() {
             let pc = (first_pc + index) as u32;
-            self.entries.extend(entered.then_some(Entry { step: self.steps.len() as u32, cost: 0 }));
+            self.entries
+                .extend(entered.then_some(Entry { step: self.steps.len() as u32, cost: 0 }));
             if index >= unfused
                 && let Some((op, count)) = fuse(&stretch[index..])
             {

@@ -131,7 +131,13 @@ impl Machine<'_> {
 
     /// The bytes of an access that no promise and no state of its object has a say in.
     #[inline(always)]
-    pub(super) fn admitted(&self, pointer: Reg, size: u64, align: u64, access: ModRef) -> Option<Reach> {
+    pub(super) fn admitted(
+        &self,
+        pointer: Reg,
+        size: u64,
+        align: u64,
+        access: ModRef,
+    ) -> Option<Reach> {
         let slot = pointer.tag.slot_or_beyond();
         let object = self.memory.objects.get(slot).filter(|_| self.takes_shortcuts())?;
         let at = pointer.bits.wrapping_sub(object.base);
@@ -140,8 +146,11 @@ impl Machine<'_> {
             _ => object.write_pass >= self.memory.floors.write,
         };
         let fits = at.checked_add(size).is_some_and(|end| end <= object.data.len() as u64);
-        (passes && fits && (pointer.bits | object.base) & (align - 1) == 0)
-            .then_some(Reach { slot: slot as u32, at: at as usize, poison: false })
+        (passes && fits && (pointer.bits | object.base) & (align - 1) == 0).then_some(Reach {
+            slot: slot as u32,
+            at: at as usize,
+            poison: false,
+        })
     }
 
     /// Checks a read or a write that the caller then makes.
@@ -163,7 +172,13 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn reach_with_care(&mut self, pointer: Reg, size: u64, align: u64, access: ModRef) -> Run<Reach> {
+    fn reach_with_care(
+        &mut self,
+        pointer: Reg,
+        size: u64,
+        align: u64,
+        access: ModRef,
+    ) -> Run<Reach> {
         let reach = self.check_access(pointer, size, align, access)?;
         if size > 0 && !self.memory.loans.active.is_empty() {
             let at = reach.at as u64;

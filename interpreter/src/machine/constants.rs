@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
-use ir::{BlockId, ConstExpr, ConstId, Constant, EntityRef, FuncId, GlobalId, Module, Op, TypeId, VarId, Variable};
+use ir::{
+    BlockId, ConstExpr, ConstId, Constant, EntityRef, FuncId, GlobalId, Module, Op, TypeId, VarId,
+    Variable,
+};
 use smallvec::smallvec;
 
 use super::{Machine, Operand, Operands};

@@ -177,7 +177,7 @@ impl Machine<'_> {
             return false;
         }
         let cfg = Cfg::new(function);
-        let loops = Loops::new(&cfg, &Dominators::new(function, &cfg));
+        let loops = Loops::new(&cfg, &Dominators::new(function, &cfg.predecessors));
         let parents = function.parents();
         let blocks = || visited.iter().filter_map(|&pc| parents[self.code.sites[pc as usize].inst]);
         latches.iter().any(|&latch| {

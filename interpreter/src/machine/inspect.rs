@@ -260,7 +260,7 @@ impl Machine<'_> {
     /// whatever is accessed later.
     pub fn may_access(&mut self, at: Pointer, size: u64, access: ModRef) -> bool {
         let pointer = self.import_pointer(at);
-        if access.iter().all(|access| self.admitted(pointer, size, 1, access).is_some()) {
+        if !access.is_all() && self.admitted(pointer, size, 1, access).is_some() {
             return true;
         }
         let steered = std::mem::take(&mut self.steered);

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::{Check, Verifier, require};
-use crate::{BlockId, Cfg, Dominators, FuncId, Function, Inst, InstId, Op, Value};
+use crate::{BlockId, Dominators, FuncId, Function, Inst, InstId, Op, Predecessors, Value};
 
 /// An instruction's block and its index there.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ const NOWHERE: Place = Place { block: BlockId(u32::MAX), index: 0 };
 struct Flow<'a> {
     function: &'a Function,
     places: Vec<Place>,
-    cfg: Cfg,
+    predecessors: Predecessors,
     dominators: Dominators,
     /// For the phi being checked: each predecessor's edges that lack an entry, and its value.
     edges: Vec<(u32, Option<Value>)>,
@@ -31,12 +31,12 @@ impl Verifier<'_> {
             Err((Some(inst), message)) => return self.report_inst(id, inst, Err(message)),
             Err((None, message)) => return self.report_global(id.into(), Err(message)),
         };
-        let cfg = Cfg::new(function);
+        let predecessors = Predecessors::new(function);
         let mut flow = Flow {
             function,
             places,
-            dominators: Dominators::new(function, &cfg),
-            cfg,
+            dominators: Dominators::new(function, &predecessors),
+            predecessors,
             edges: Vec::new(),
         };
         for &block in &function.layout {
@@ -140,7 +140,7 @@ impl Flow<'_> {
     /// A phi uses its operand at the end of the block that it comes from.
     fn dominates(&self, definition: InstId, user: Place, incoming: Option<BlockId>) -> bool {
         let (own, block) = (self.places[definition.index()], incoming.unwrap_or(user.block));
-        if !self.cfg.is_reachable(block) {
+        if !self.dominators.is_reachable(block) {
             return true;
         }
         if let Inst { op: Op::Invoke(_), blocks, .. } = &self.function[definition]
@@ -151,7 +151,7 @@ impl Flow<'_> {
                 |&from: &BlockId| from == own.block || self.dominators.dominates(normal, from);
             return incoming == Some(own.block) && user.block == normal
                 || self.dominators.dominates(normal, block)
-                    && self.cfg.predecessors(normal).iter().all(comes_back);
+                    && self.predecessors.of(normal).iter().all(comes_back);
         }
         if own.block == block {
             incoming.is_some() || own.index < user.index
@@ -186,7 +186,7 @@ impl Flow<'_> {
                 })
             };
             require!(
-                self.cfg.predecessors(block).iter().all(is_unwind_edge),
+                self.predecessors.of(block).iter().all(is_unwind_edge),
                 "only unwinding may lead to a pad"
             );
         }
@@ -205,7 +205,7 @@ impl Flow<'_> {
     }
 
     fn phi(&mut self, phi: &Inst, block: BlockId) -> Check {
-        let predecessors = self.cfg.predecessors(block);
+        let predecessors = self.predecessors.of(block);
         let (entries, edges) = (phi.blocks.len(), predecessors.len());
         require!(
             entries == edges,

@@ -25,7 +25,7 @@ struct Summary {
 
 pub(crate) fn block_frequencies(ctx: &Context, function: &Function) -> SecondaryMap<BlockId, f64> {
     let cfg = Cfg::new(function);
-    let loops = Loops::new(&cfg, &Dominators::new(function, &cfg));
+    let loops = Loops::new(&cfg, &Dominators::new(function, &cfg.predecessors));
     let probabilities = Probabilities::new(ctx, function, &cfg, &loops);
     let headed = |block| loops.innermost(block).filter(|_| loops.is_header(block));
     // The loop in which a block is a node: for a header, the one around its own.

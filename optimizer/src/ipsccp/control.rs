@@ -164,7 +164,7 @@ fn mend_phis(function: &mut Function, run: Run) -> Vec<(InstId, Value)> {
     let mut edges = vec![0u32; function.blocks.len()];
     for position in 0..function.layout.len() {
         let block = function.layout[position];
-        let predecessors = cfg.predecessors(block);
+        let predecessors = cfg.predecessors.of(block);
         for index in 0..function.phis(block).len() {
             let id = function[block].insts[index];
             let phi = &mut function[id];

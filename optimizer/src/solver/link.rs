@@ -4,7 +4,7 @@
 //! their own. One walk of the dominator tree finds them, as in the renaming step of SSA
 //! construction, so the function itself is never changed.
 
-use ir::{BlockId, Cfg, Dominators, EntityRef, FuncId, Function, Inst, Op, Value};
+use ir::{BlockId, Dominators, EntityRef, FuncId, Function, Inst, Op, Predecessors, Value};
 
 use super::Solver;
 use super::graph::{Edge, NONE, NodeId, Successor};
@@ -17,12 +17,12 @@ impl Solver<'_> {
         if let [only] = function.layout[..] {
             return self.link_block(id, function, only);
         }
-        let cfg = Cfg::new(function);
-        let dominators = Dominators::new(function, &cfg);
+        let predecessors = Predecessors::new(function);
+        let dominators = Dominators::new(function, &predecessors);
         for &block in dominators.preorder() {
             let Some(parent) = dominators.immediate(block) else { continue };
-            let alone = cfg
-                .predecessors(block)
+            let alone = predecessors
+                .of(block)
                 .iter()
                 .all(|&from| from == parent || dominators.dominates(block, from));
             if alone || self.run.planted(&faults::FACT_PAST_MERGE) {

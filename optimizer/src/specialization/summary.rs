@@ -130,7 +130,7 @@ pub(super) fn summarize(module: &Module, function: &Function, iterations: u64) -
     let has_cycle = order
         .iter()
         .any(|&block| function.successors(block).iter().any(|&to| cfg.rank(to) <= cfg.rank(block)));
-    let loops = has_cycle.then(|| Loops::new(&cfg, &Dominators::new(function, &cfg)));
+    let loops = has_cycle.then(|| Loops::new(&cfg, &Dominators::new(function, &cfg.predecessors)));
 
     // Backwards, so that each instruction has heard from its users. Only phis come before their
     // operands, and they pass nothing on.

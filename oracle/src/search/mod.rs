@@ -20,7 +20,7 @@ use crate::witness;
 
 /// The first inputs of every check, and their budgets. They are few, as a campaign finds more
 /// with another module than with another input.
-const FEWEST_QUICK_INPUTS: usize = 3;
+pub(crate) const FEWEST_QUICK_INPUTS: usize = 3;
 const MOST_QUICK_INPUTS: usize = 48;
 const QUICK_FUEL: u64 = 8_000;
 const QUICK_WORK: u64 = 30_000;
@@ -112,8 +112,9 @@ impl<'a, 'm> Search<'a, 'm> {
         }
     }
 
-    pub fn run(mut self) -> Report {
-        let found = self.search().break_value();
+    /// Tries at least `fewest` inputs if anything changed.
+    pub fn run(mut self, fewest: usize) -> Report {
+        let found = self.search(fewest).break_value();
         self.report(found)
     }
 
@@ -132,13 +133,13 @@ impl<'a, 'm> Search<'a, 'm> {
         self.report(found)
     }
 
-    fn search(&mut self) -> Step {
+    fn search(&mut self, fewest: usize) -> Step {
         let all: Vec<_> = (0..self.progress.len()).collect();
         if self.focus.is_empty() {
             self.focus.clone_from(&all);
             self.quick(0)?;
         } else {
-            self.quick(self.focus.len().max(FEWEST_QUICK_INPUTS))?;
+            self.quick(self.focus.len().max(fewest))?;
         }
         if self.options.inputs == 0 || all.is_empty() {
             return Continue(());

@@ -124,7 +124,7 @@ pub(super) fn merge(module: &mut Module, picker: &mut Picker<'_>) {
             .reverse_postorder()
             .iter()
             .filter_map(|&block| Some((block, jump_target(function, block)?)));
-        let pairs = picker.picked(pairs.filter(|&(_, next)| cfg.predecessors(next).len() == 1));
+        let pairs = picker.picked(pairs.filter(|&(_, next)| cfg.predecessors.of(next).len() == 1));
         if pairs.is_empty() {
             continue;
         }
@@ -166,7 +166,7 @@ pub(super) fn skip_empty(module: &mut Module, picker: &mut Picker<'_>) {
             };
             touched.insert(block);
             touched.insert(next);
-            for &from in cfg.predecessors(block) {
+            for &from in cfg.predecessors.of(block) {
                 if let Some(inst) = function.terminator(from) {
                     function[inst]
                         .blocks

@@ -248,7 +248,8 @@ impl Machine<'_> {
                 ($size:literal, $to:expr, $pointer:expr, $misaligned:expr, $is_pointer:expr) => {{
                     let pointer = reg!($pointer);
                     let accessor = must!(Accessor::of(memory, pointer));
-                    reg!($to) = must!(accessor.load::<$size>(pointer.bits, $misaligned, $is_pointer));
+                    reg!($to) =
+                        must!(accessor.load::<$size>(pointer.bits, $misaligned, $is_pointer));
                 }};
             }
             macro_rules! store {
@@ -282,17 +283,27 @@ impl Machine<'_> {
             macro_rules! load_element {
                 ($size:literal, $element:expr) => {
                     element!($element, |accessor, address| {
-                        let word = accessor.load::<$size>(address, $element.misaligned.into(), false);
+                        let word =
+                            accessor.load::<$size>(address, $element.misaligned.into(), false);
                         word.map(|word| reg!($element.value) = word)
                     })
                 };
             }
             macro_rules! store_element {
                 ($size:literal, $element:expr) => {
-                    element!($element, |accessor, address| {
-                        let (word, store) = (reg!($element.value), u32::from($element.ops) - 1);
-                        accessor.store::<$size>(address, $element.misaligned.into(), word, site!() + store)
-                    }, add_int)
+                    element!(
+                        $element,
+                        |accessor, address| {
+                            let (word, store) = (reg!($element.value), u32::from($element.ops) - 1);
+                            accessor.store::<$size>(
+                                address,
+                                $element.misaligned.into(),
+                                word,
+                                site!() + store,
+                            )
+                        },
+                        add_int
+                    )
                 };
             }
 
