@@ -9,7 +9,7 @@
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use optimizer::{Pass, Pipeline};
 
@@ -22,6 +22,9 @@ static ALLOCATOR: allocator::Recycling = allocator::Recycling;
 
 const LARGE: usize = 1_000_000;
 const RUNS: usize = 3;
+/// A virtual machine gives free pages back to its host after two seconds, and they then cost several
+/// times as much to touch. Without a pause only the small size would live on its forerunner's pages.
+const PAUSE: Duration = Duration::from_secs(3);
 
 /// Writes a module of about this many instructions.
 type Shape = fn(usize) -> String;
@@ -169,7 +172,8 @@ fn measure(shape: Shape) -> (Vec<[f64; 2]>, f64) {
     });
     let (mut times, mut bytes) = (vec![[Vec::new(), Vec::new()]; 3 + Pass::ALL.len()], 0f64);
     for (index, &pass) in Pass::ALL.iter().enumerate().cycle().take(RUNS * Pass::ALL.len()) {
-        for size in [0, 1, 0] {
+        for size in [0, 1] {
+            std::thread::sleep(PAUSE);
             let figures = figures(files[size].path(), pass);
             for (stage, &seconds) in [0, 1, 2, 3 + index].into_iter().zip(&figures) {
                 times[stage][size].push(seconds);

@@ -1,9 +1,10 @@
-//! mimalloc, behind a small stack of freed blocks for each thread and size.
+//! mimalloc, behind a small stack of freed blocks for each thread and size; and for huge blocks, the
+//! system.
 //!
 //! A case makes and drops well over a thousand blocks. Taking the one that was freed last gives
 //! memory that is still in the processor's cache.
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{self, null_mut};
 
@@ -62,9 +63,19 @@ impl Class {
     }
 }
 
-/// What mimalloc is asked for in place of `layout`.
+/// What a supplier is asked for in place of `layout`.
 fn backing(layout: Layout) -> Layout {
     Class::fitting(layout.size(), layout.align()).map_or(layout, Class::layout)
+}
+
+/// From this size on, blocks come from the system, which grows one by moving its pages where
+/// mimalloc copies it to new ones.
+const HUGE: usize = 4 << 20;
+
+/// The allocator that all blocks of this size come from.
+#[inline(always)]
+fn supplier(size: usize) -> &'static dyn GlobalAlloc {
+    if size < HUGE { &MiMalloc } else { &System }
 }
 
 /// Free blocks of one class. Each starts with the address of the next.
@@ -129,7 +140,7 @@ impl Drop for Keeper {
 #[inline(never)]
 unsafe fn fresh(layout: Layout) -> *mut u8 {
     // SAFETY: the caller's layout is not empty, so neither is its backing.
-    unsafe { MiMalloc.alloc(backing(layout)) }
+    unsafe { supplier(layout.size()).alloc(backing(layout)) }
 }
 
 /// # Safety
@@ -138,14 +149,14 @@ unsafe fn fresh(layout: Layout) -> *mut u8 {
 unsafe fn release(block: *mut u8, layout: Layout) {
     // An error means that the thread is ending, and must keep nothing more.
     _ = KEEPER.try_with(|_| ());
-    // SAFETY: the block came from mimalloc with the backing of its layout.
-    unsafe { MiMalloc.dealloc(block, backing(layout)) };
+    // SAFETY: the block came from its supplier with the backing of its layout.
+    unsafe { supplier(layout.size()).dealloc(block, backing(layout)) };
 }
 
 pub struct Recycling;
 
-// SAFETY: every block comes from mimalloc with the `backing` of its layout, which is at least as
-// large and as aligned. A block on a stack has no other owner, and any thread may free it.
+// SAFETY: every block comes from its `supplier` with the `backing` of its layout, which is at least
+// as large and as aligned. A block on a stack has no other owner, and any thread may free it.
 unsafe impl GlobalAlloc for Recycling {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -160,7 +171,7 @@ unsafe impl GlobalAlloc for Recycling {
         // SAFETY: the layout is the caller's, and a block that is not null has its size.
         unsafe {
             if Class::fitting(layout.size(), layout.align()).is_none() {
-                return MiMalloc.alloc_zeroed(layout);
+                return supplier(layout.size()).alloc_zeroed(layout);
             }
             let block = self.alloc(layout);
             if !block.is_null() {
@@ -187,8 +198,10 @@ unsafe impl GlobalAlloc for Recycling {
         // alignment. The copy is between distinct blocks, and fits both.
         unsafe {
             match (fitting(layout.size()), fitting(size)) {
-                (None, None) => MiMalloc.realloc(block, layout, size),
-                (old, new) if old == new => block,
+                (None, None) if (layout.size() < HUGE) == (size < HUGE) => {
+                    supplier(layout.size()).realloc(block, layout, size)
+                }
+                (old @ Some(_), new) if old == new => block,
                 _ => {
                     let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                     if !moved.is_null() {
@@ -217,6 +230,16 @@ mod tests {
             previous = class;
         }
         assert!(previous == Class { index: CLASSES - 1, size: LARGEST });
+    }
+
+    #[test]
+    fn contents_survive_a_move_between_suppliers() {
+        let mut bytes = vec![7u8; 100];
+        for capacity in [HUGE - 1, HUGE, 3 * HUGE, HUGE, HUGE - 1, 3 * HUGE, 100] {
+            bytes.reserve_exact(capacity - bytes.len());
+            bytes.shrink_to(capacity);
+            assert_eq!((bytes.capacity(), &bytes[..]), (capacity, &[7; 100][..]));
+        }
     }
 
     #[test]

@@ -1,18 +1,23 @@
 //! Replaces single instructions by control flow.
 
-use ir::{BlockId, Builder, Context, Function, Inst, InstId, Name, SecondaryMap, Value};
+use ir::{BlockId, Builder, Context, Function, Inst, InstId, MdId, Name, SecondaryMap, Value};
 
 /// Calls `expand` for each site, which must be in the function's order and no terminator.
 ///
 /// The builder then stands where the site stood, and the site is in no block. `expand` appends the
 /// blocks that it needs, and leaves the builder in the one that takes the rest of the old block.
+/// `growth` says how many instructions it adds for a site, at most.
+///
 /// Returns that last block for each block that was split; see [`redirect_phis`].
 pub(crate) fn expand_sites<T>(
     ctx: &mut Context,
     function: &mut Function,
     sites: Vec<(InstId, T)>,
+    growth: impl Fn(&T) -> usize,
     mut expand: impl FnMut(&mut Builder, InstId, T),
 ) -> SecondaryMap<BlockId, Option<BlockId>> {
+    // Doubling would leave most of a large module's new memory unused.
+    function.insts.reserve_exact(sites.iter().map(|(_, plan)| growth(plan)).sum());
     let mut sites = sites.into_iter().peekable();
     let mut tails = SecondaryMap::new();
     for block in std::mem::take(&mut function.layout) {
@@ -61,8 +66,8 @@ pub(crate) fn freeze_argument(builder: &mut Builder, site: InstId, index: usize)
 }
 
 /// Ends the current block with `branch`, which takes over the debug records that stood before `site`.
-pub(crate) fn branch_at(builder: &mut Builder, site: InstId, mut branch: Inst, weights: &[u64]) {
+pub(crate) fn branch_at(builder: &mut Builder, site: InstId, mut branch: Inst, weights: MdId) {
     branch.debug = std::mem::take(&mut builder.function[site].debug);
-    branch.metadata.set(Name::PROF, builder.ctx.branch_weights_node(weights));
+    branch.metadata.set(Name::PROF, weights);
     push_at(builder, site, branch);
 }

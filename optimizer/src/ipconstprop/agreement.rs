@@ -23,7 +23,6 @@ pub(super) enum Question {
 }
 
 /// What stands for each parameter and instruction that has been replaced.
-#[derive(Default)]
 pub(super) struct Replacements(pub(super) SecondaryMap<FuncId, FxHashMap<Value, Value>>);
 
 impl Replacements {
@@ -54,7 +53,7 @@ struct Walk {
 /// The instructions of one function that the walks visit.
 #[derive(Clone, Default)]
 struct Sites {
-    returned: Vec<Value>,
+    returned: SmallVec<[Value; 2]>,
     /// The `extractvalue`s of a whole field, by the call that they read.
     extractions: FxHashMap<InstId, SmallVec<[(u32, InstId); 2]>>,
 }
@@ -77,7 +76,8 @@ impl<'a> Solver<'a> {
         questions: Vec<(FuncId, Question)>,
         run: Run<'a>,
     ) -> Self {
-        let mut sites: SecondaryMap<FuncId, Sites> = SecondaryMap::new();
+        let functions = module.functions.id_limit();
+        let mut sites: SecondaryMap<FuncId, Sites> = SecondaryMap::with_capacity(functions);
         for (id, function) in module.functions.iter() {
             for (inst_id, inst) in function.instructions() {
                 match (&inst.op, &inst.operands[..]) {
@@ -106,8 +106,8 @@ impl<'a> Solver<'a> {
             sites,
             walks,
             ready,
-            waiting: SecondaryMap::new(),
-            replacements: Replacements::default(),
+            waiting: SecondaryMap::with_capacity(functions),
+            replacements: Replacements(SecondaryMap::with_capacity(functions)),
         }
     }
 

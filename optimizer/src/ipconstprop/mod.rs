@@ -16,13 +16,14 @@ pub(crate) mod faults;
 mod rewrite;
 
 use ir::{AttrKind, FuncId, Module, SecondaryMap};
+use smallvec::SmallVec;
 
 use self::agreement::{Question, Solver};
 use crate::analysis::{CallSite, Linker, Usage};
 use crate::report::Run;
 
 /// The direct calls of each function.
-type Calls = SecondaryMap<FuncId, Vec<CallSite>>;
+type Calls = SecondaryMap<FuncId, SmallVec<[CallSite; 2]>>;
 
 pub(crate) fn run(module: &mut Module, run: Run) {
     let mut calls = Calls::with_capacity(module.functions.id_limit());

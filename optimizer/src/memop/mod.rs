@@ -61,10 +61,16 @@ pub(crate) fn run(module: &mut Module, run: Run) {
         let sites = find_sites(module, id, &kinds, run);
         if !sites.is_empty() {
             let function = &mut module.functions[id];
-            let tails =
-                edit::expand_sites(&mut module.ctx, function, sites, |builder, inst, site| {
-                    version(builder, inst, &site, run)
-                });
+            // A freeze and a switch, and a call and a jump for each version and for the default.
+            let growth =
+                |site: &Site| usize::from(site.needs_freeze) + 3 + 2 * site.plan.versions.len();
+            let tails = edit::expand_sites(
+                &mut module.ctx,
+                function,
+                sites,
+                growth,
+                |builder, inst, site| version(builder, inst, &site, run),
+            );
             if !run.planted(&faults::STALE_PHIS) {
                 edit::redirect_phis(function, &tails);
             }

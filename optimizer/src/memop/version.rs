@@ -29,11 +29,12 @@ pub(super) fn version(
     let switch = Inst::new(Op::Switch, TypeId::VOID, [size].into_iter().chain(cases));
     let weights: Vec<u64> =
         [plan.left].into_iter().chain(plan.versions.iter().map(|version| version.1)).collect();
+    let weights = builder.ctx.branch_weights_node(&weights);
     edit::branch_at(
         builder,
         site,
         switch.with_blocks([default].into_iter().chain(blocks.iter().copied())),
-        &weights,
+        weights,
     );
     if run.planted(&faults::SWAPPED_CASES) {
         blocks.reverse();

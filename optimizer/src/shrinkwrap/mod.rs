@@ -18,8 +18,8 @@ mod guard;
 mod table;
 
 use ir::{
-    AttrKind, BinaryOp, Builder, FuncId, Function, Inst, InstId, Module, Op, SecondaryMap, TypeId,
-    Value,
+    AttrKind, BinaryOp, Builder, FuncId, Function, Inst, InstId, MdId, Module, Op, SecondaryMap,
+    TypeId, Value,
 };
 
 use self::guard::{Callee, Guard};
@@ -38,6 +38,19 @@ struct Plan {
     defined: [bool; 2],
 }
 
+impl Plan {
+    /// The arguments that the guard cannot branch on as they are.
+    fn frozen(&self) -> impl Iterator<Item = usize> {
+        let is_tested = |index| self.guard.iter().any(|comparison| comparison.argument == index);
+        (0..self.defined.len()).filter(move |&index| !self.defined[index] && is_tested(index))
+    }
+
+    /// The freezes, the comparisons and what joins them, and two branches.
+    fn growth(&self) -> usize {
+        self.frozen().count() + 2 * self.guard.len() + 1
+    }
+}
+
 pub(crate) fn run(module: &mut Module, run: Run) {
     let mut callees = SecondaryMap::new();
     for (id, function) in module.functions.iter() {
@@ -48,14 +61,19 @@ pub(crate) fn run(module: &mut Module, run: Run) {
     if callees.is_empty() {
         return;
     }
+    let mut weights = None;
     for id in module.functions.ids().collect::<Vec<_>>() {
         let sites = find_sites(module, id, &callees, run);
         if !sites.is_empty() {
             let function = &mut module.functions[id];
-            let tails =
-                edit::expand_sites(&mut module.ctx, function, sites, |builder, site, plan| {
-                    wrap(builder, site, &plan, run)
-                });
+            let weights = *weights.get_or_insert_with(|| module.ctx.branch_weights_node(&WEIGHTS));
+            let tails = edit::expand_sites(
+                &mut module.ctx,
+                function,
+                sites,
+                Plan::growth,
+                |builder, site, plan| wrap(builder, site, &plan, weights, run),
+            );
             edit::redirect_phis(function, &tails);
         }
     }
@@ -149,11 +167,9 @@ fn obstacle(
     }
 }
 
-fn wrap(builder: &mut Builder, site: InstId, plan: &Plan, run: Run) {
-    for (index, &defined) in plan.defined.iter().enumerate() {
-        if !defined && plan.guard.iter().any(|comparison| comparison.argument == index) {
-            edit::freeze_argument(builder, site, index);
-        }
+fn wrap(builder: &mut Builder, site: InstId, plan: &Plan, weights: MdId, run: Run) {
+    for index in plan.frozen() {
+        edit::freeze_argument(builder, site, index);
     }
     let join = if run.planted(&faults::CONJUNCTION) { BinaryOp::And } else { BinaryOp::Or };
     let mut condition: Option<Value> = None;
@@ -183,7 +199,7 @@ fn wrap(builder: &mut Builder, site: InstId, plan: &Plan, run: Run) {
         builder,
         site,
         Inst::new(Op::Br, TypeId::VOID, condition).with_blocks([call, end]),
-        &WEIGHTS,
+        weights,
     );
     builder.block = call;
     builder.function[call].insts.push(site);
