@@ -142,6 +142,10 @@ impl Features {
         self.on >> feature as u32 & 1 != 0
     }
 
+    pub fn has_theme(self) -> bool {
+        self.stressed != 0
+    }
+
     pub fn stresses(self, feature: Feature) -> bool {
         self.stressed >> feature as u32 & 1 != 0
     }

@@ -93,10 +93,13 @@ impl<'m> Bench<'m> {
         if is_certain && self.machines[SOURCE].choices().is_empty() {
             return self.audited(Outcome::Differs(difference), input, fuel);
         }
-        let allowance = self.work + 8 * fuel.min(1 << 26);
+        let start = self.work;
         let mut guesses = self.guesses(&difference);
         let mut next = Some(Vec::new());
         let mut open = false;
+        let options = self.machines[SOURCE].choices().iter().filter_map(|choice| choice.options);
+        let too_many =
+            options.fold(1, |all: usize, each| all.saturating_mul(each as usize)) > MOST_SCRIPTS;
         for _ in 0..if is_certain { SCRIPTS_TO_CONFIRM } else { MOST_SCRIPTS } {
             let enumerating = guesses.is_empty();
             let Some(script) = guesses.pop().or_else(|| next.take()) else { break };
@@ -108,7 +111,9 @@ impl<'m> Bench<'m> {
             if enumerating {
                 next = advance(self.machines[SOURCE].choices());
             }
-            if self.work > allowance {
+            // Where not all can be tried, more scripts may explain the difference, but not prove it.
+            let patience = if (open || too_many) && !is_certain { 1 } else { 8 };
+            if self.work - start > patience * fuel.min(1 << 26) {
                 break;
             }
         }

@@ -104,14 +104,13 @@ impl Hints {
         if inst.call().is_some() {
             let callee = module.callee(inst);
             let name: &[u8] = callee.map_or(&[], |callee| module.name_of(callee));
-            let bulk = [&b"llvm.mem"[..], b"mem", b"bcmp", b"str"]
-                .iter()
-                .any(|prefix| name.starts_with(prefix));
+            let is_bulk = |prefix: &&[u8]| name.starts_with(prefix);
             let exact = |callee: FuncId| {
                 let callee = &module.functions[callee];
                 !callee.is_declaration() && !is_interposable(callee.symbol.linkage)
             };
-            self.bulk |= bulk;
+            self.bulk =
+                self.bulk || [&b"llvm.mem"[..], b"mem", b"bcmp", b"str"].iter().any(is_bulk);
             self.calls_pointers |= callee.is_none();
             if !name.starts_with(b"llvm.") && !callee.is_some_and(exact) {
                 self.calls_unknown = true;
@@ -216,6 +215,8 @@ impl Constants {
                         .map(|format| (format, bits)),
                 );
             }
+            // An offset into a global says nothing about inputs.
+            Constant::Expr(expr) if matches!(expr.op, Op::Gep { .. }) => {}
             kind if depth > 0 => {
                 kind.operands()
                     .iter()
@@ -227,7 +228,7 @@ impl Constants {
     }
 
     fn add_attrs(&mut self, module: &Module, attrs: &AttrList) {
-        let mut add_set = |set: AttrsId| {
+        let add_set = |set: AttrsId| {
             for attr in &module.ctx[set] {
                 if let Attr::Range(low, high) = *attr {
                     self.add(module, low, 0);
@@ -235,8 +236,8 @@ impl Constants {
                 }
             }
         };
-        attrs.params().iter().copied().for_each(&mut add_set);
-        add_set(attrs.result);
+        let sets = attrs.params().iter().chain([&attrs.result]);
+        sets.filter(|&&set| set != AttrsId::EMPTY).copied().for_each(add_set);
     }
 
     #[inline(always)]

@@ -69,7 +69,9 @@ impl Generator<'_> {
                 ENTRY => true,
                 MAIN => self.standalone,
                 _ => {
-                    self.dice.chance(if self.focus == Pass::Specialization { 88 } else { 80 })
+                    let percent = if self.focus == Pass::Specialization { 88 } else { 80 };
+                    // A theme makes each function larger.
+                    self.dice.chance(percent - if self.features.has_theme() { 10 } else { 0 })
                         && self.tape.record(record).is_some()
                 }
             };
