@@ -200,7 +200,7 @@ fn mutants_of_the_users_modules_show_a_fault_that_the_modules_do_not() {
         ])
     };
     campaign("1").exits(0).complains("left out 1 file");
-    campaign("2000").exits(1).prints("[weak]");
+    campaign("2000").exits(1).prints("weak]");
     sandbox.run(&["fuzz", "--from", "tests/broken.ll"]).exits(2).complains("no valid .ll file");
 }
 

@@ -3,6 +3,7 @@
 mod features;
 mod locality;
 mod mutation;
+mod themes;
 mod validity;
 
 use ir::Module;

@@ -1,6 +1,8 @@
 //! The machine's twin definitions, held against each other.
 
-use optwitness_interpreter::{Cause, Content, Machine, Set, Value, Word};
+use optwitness_interpreter::{
+    Cause, Content, ForeignCall, Machine, Run, Set, Value, Volatile, Word, World,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -85,6 +87,41 @@ fn value(word: Word) -> Value {
     [word].into_iter().collect()
 }
 
+fn word() -> impl Strategy<Value = Word> {
+    let float = any::<f64>().prop_map(f64::to_bits);
+    prop_oneof![6 => bits().prop_map(Word::bits), 3 => float.prop_map(Word::bits), 1 => select(vec![Word::UNDEF, Word::POISON])]
+}
+
+/// Each makes the `i64 %r` of the `INT %a` or the `i64 %x`.
+const MOVES: &[&str] = &[
+    "%f = sitofp INT %a to FLOAT  store FLOAT %f, ptr @g  %r = load i64, ptr @g",
+    "%f = uitofp INT %a to FLOAT  store volatile FLOAT %f, ptr @g  %r = load i64, ptr @g",
+    "%d = bitcast i64 %x to double  %f = fptrunc double %d to float  %e = fpext float %f to double  %r = bitcast double %e to i64",
+    "store i8 0, ptr @g  store INT %a, ptr @g  %r = load i64, ptr @g",
+    "store i8 0, ptr @g  store volatile INT %a, ptr getelementptr inbounds (i8, ptr @g, i64 12), align 4  %r = load i64, ptr @g",
+    "store i8 0, ptr @g  store volatile INT %a, ptr getelementptr (i8, ptr @g, i64 1), align 2  %r = load i64, ptr @g",
+    "store volatile INT %a, ptr null  %r = load i64, ptr @g",
+    "%s = insertvalue {i64, {INT, i64}} {i64 1, {INT, i64} zeroinitializer}, i64 %x, 1, 1
+     %t = insertvalue {i64, {INT, i64}} %s, INT %a, 1, 0
+     %r = extractvalue {i64, {INT, i64}} %t, 1, 1",
+    "%s = insertvalue {INT, i64} undef, i64 %x, 1  %t = insertvalue {INT, i64} %s, INT %a, 0
+     store {INT, i64} %t, ptr @g  %r = extractvalue {INT, i64} %t, 1",
+];
+
+/// Notes the address, size and value of each volatile access.
+#[derive(Default)]
+struct Volatiles(Vec<(Word, u64, Value)>);
+
+impl World for Volatiles {
+    fn call(&mut self, _: &mut Machine<'_>, _: &ForeignCall<'_>) -> Run<Value> {
+        panic!("there is no unknown function")
+    }
+
+    fn volatile(&mut self, _: &mut Machine<'_>, access: &Volatile) {
+        self.0.push((access.pointer.clone(), access.size, access.value.clone()));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -100,6 +137,35 @@ proptest! {
             prop_assert_eq!(describe(&mut quick, &args), describe(&mut slow, &args), "{:?}", operands);
             quick.reset();
             slow.reset();
+        }
+    }
+
+    #[test]
+    fn conversions_and_stores_agree_with_the_general_path(
+        body in select(MOVES),
+        ty in select(&["i1", "i7", "i8", "i24", "i32", "i33", "i64"][..]),
+        float in select(&["float", "double"][..]),
+        layout in select(&["e", "E"][..]),
+        words in prop::collection::vec(word(), 8),
+    ) {
+        let module = module(&format!(
+            "target datalayout = \"{layout}\"
+            @g = global [2 x i64] [i64 -1, i64 -1], align 8
+            define i64 @f(i64 %x) {{ %wide = zext i64 %x to i65  %a = trunc i65 %wide to {ty}
+            {}  ret i64 %r }}",
+            body.replace("INT", ty).replace("FLOAT", float)
+        ));
+        let machines = &mut [Machine::new(&module, LIMITS), general(&module)];
+        for word in words {
+            let [quick, slow] = machines.each_mut().map(|machine| {
+                machine.reset();
+                let (mut world, args) = (Volatiles::default(), [value(word.clone())]);
+                let result = machine.call(&mut world, entry(&module), &args);
+                let object = machine.address_of(module.find_global("g").unwrap()).unwrap().object;
+                let image = machine.image(object).unwrap();
+                (result.map_err(|stop| stop.cause.to_string()), world.0, image, machine.steered())
+            });
+            prop_assert_eq!(quick, slow, "{:?}", word);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use optwitness_interpreter::Probes;
+use optwitness_interpreter::{Probes, Word};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -20,9 +20,16 @@ const WORK: &[&str] = &[
     "%wide = sext i32 %x to i64; %at = getelementptr inbounds i32, ptr @g, i64 %wide; %next = load i32, ptr %at",
     "%next = sub i32 %x, 1; %wide = sext i32 %next to i64; %at = getelementptr i32, ptr @g, i64 %wide; store i32 %y, ptr %at",
     "%at = getelementptr i8, ptr @g, i32 %x; store i8 3, ptr %at; %next = add i32 %x, %y",
+    "%wide = zext i32 %x to i64; %at = getelementptr i8, ptr @g, i64 %wide; %next = load i32, ptr %at",
+    "%wide = sext i32 %x to i64; %at = getelementptr i32, ptr getelementptr (i8, ptr @g, i64 80), i64 %wide; %next = load i32, ptr %at",
+    "%wide = sext i32 %x to i64; %at = getelementptr inbounds i32, ptr getelementptr (i8, ptr @g, i64 -8), i64 %wide; %next = load i32, ptr %at",
+    "%wide = sext i32 %x to i64; %at = getelementptr i64, ptr @g, i64 %wide; store i64 %wide, ptr %at; %next = sub nsw i32 %x, 4",
+    "%at = getelementptr i64, ptr @g, i32 %x; %wide = load i64, ptr %at; %next = trunc i64 %wide to i32",
+    "%at = getelementptr [4 x i8], ptr @g, i32 %x, i32 1; %wide = load i8, ptr %at; %next = zext i8 %wide to i32",
+    "%at = getelementptr i32, ptr @g, i32 %x; store i32 poison, ptr %at; %next = add i32 %x, 0",
 ];
 
-const PRELUDE: &str = "@g = global [40 x i32] zeroinitializer
+const PRELUDE: &str = "@g = global [40 x i32] zeroinitializer, align 8
 define i32 @less(i32 %a, i32 %b) {
 e: %c = icmp slt i32 %a, %b  br i1 %c, label %t, label %j
 t: br label %j
@@ -86,6 +93,29 @@ fn function(blocks: &[Block]) -> String {
 fn block() -> impl Strategy<Value = Block> {
     (select(WORK), prop::bool::weighted(0.2), 0..60usize, prop::option::of(0..60usize))
         .prop_map(|(work, swaps, a, b)| (work, swaps, a, b.unwrap_or(a)))
+}
+
+#[test]
+fn a_fused_store_is_named_as_the_last_write() {
+    let module = module(&with_warm_up(
+        "@g = global [4 x i32] zeroinitializer
+        define void @f(i32 %i) {
+          store i32 1, ptr @g
+          %wide = sext i32 %i to i64
+          %at = getelementptr i32, ptr @g, i64 %wide
+          store i32 7, ptr %at
+          ret void
+        }",
+    ));
+    let mut machine = long_running(&module);
+    describe(&mut machine, &[[Word::bits(2)].into()]);
+    let object = machine.address_of(module.find_global("g").unwrap()).unwrap().object;
+    let place = machine.object(object).written_at.unwrap();
+    assert_eq!(
+        ir::print_inst(&module, place.function, place.inst),
+        "store i32 7, ptr %at, align 4"
+    );
+    assert_eq!(machine.image(object).unwrap().bytes[8], 7);
 }
 
 proptest! {

@@ -363,3 +363,14 @@ fn simplifying_a_witness_ends_however_many_lanes_it_has() {
     let source = "define i32 @f(<65536 x i8> %x) {\n ret i32 1\n}";
     assert_eq!(summary(&check(source, &edit(source, "i32 1", "i32 2"))), "value");
 }
+
+#[test]
+fn a_campaign_tries_more_than_tame_inputs_where_there_are_many_entries() {
+    let entry =
+        |n| format!("define i32 @f{n}(i32 %x) {{\n %r = call i32 @high(i32 %x)\n ret i32 %r\n}}\n");
+    // This is zero for every tame argument.
+    let high = "define internal i32 @high(i32 %x) {\n %r = lshr i32 %x, 3\n ret i32 %r\n}\n";
+    let source = (0..8).map(entry).collect::<String>() + high;
+    let target = edit(&source, "lshr i32 %x", "lshr i32 0");
+    assert!(campaign(&source, &target).verdict.witness().is_some());
+}

@@ -48,7 +48,7 @@ define void @use_cosl(x86_fp80 noundef %x) {
 ;   %1 = fcmp olt float %x, -1.000000e+00
 ;   %2 = fcmp ogt float %x, 1.000000e+00
 ;   %3 = or i1 %1, %2
-;   br i1 %3, label %cdce.call, label %cdce.end, !prof !1
+;   br i1 %3, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %unused = call float @acosf(float %x)
@@ -64,7 +64,7 @@ define void @use_cosl(x86_fp80 noundef %x) {
 ;   %1 = fcmp oeq x86_fp80 %x, 0xK7FFF8000000000000000
 ;   %2 = fcmp oeq x86_fp80 %x, 0xKFFFF8000000000000000
 ;   %3 = or i1 %1, %2
-;   br i1 %3, label %cdce.call, label %cdce.end, !prof !2
+;   br i1 %3, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %unused = call x86_fp80 @cosl(x86_fp80 %x)
@@ -75,5 +75,3 @@ define void @use_cosl(x86_fp80 noundef %x) {
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}
-; !2 = !{!"branch_weights", i32 1, i32 2000}

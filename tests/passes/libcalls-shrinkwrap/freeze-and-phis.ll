@@ -34,7 +34,7 @@ done:
 ;
 ; cdce.end:
 ;   %2 = fcmp olt double -1.000000e+00, 0.000000e+00
-;   br i1 %2, label %cdce.call1, label %cdce.end2, !prof !1
+;   br i1 %2, label %cdce.call1, label %cdce.end2, !prof !0
 ;
 ; cdce.call1:
 ;   %b = call double @sqrt(double -1.000000e+00)
@@ -49,4 +49,3 @@ done:
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}

@@ -39,7 +39,7 @@ define void @use_atanhf(float noundef %x) {
 ;   %1 = fcmp ole float %x, -1.000000e+00
 ;   %2 = fcmp oge float %x, 1.000000e+00
 ;   %3 = or i1 %1, %2
-;   br i1 %3, label %cdce.call, label %cdce.end, !prof !1
+;   br i1 %3, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %unused = call float @atanhf(float %x)
@@ -50,4 +50,3 @@ define void @use_atanhf(float noundef %x) {
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}

@@ -89,7 +89,7 @@ done:
 ;   %9 = or i1 %7, %8
 ;   %10 = fcmp olt float %y, -7.000000e+00
 ;   %11 = or i1 %9, %10
-;   br i1 %11, label %cdce.call1, label %cdce.end2, !prof !1
+;   br i1 %11, label %cdce.call1, label %cdce.end2, !prof !0
 ;
 ; cdce.call1:
 ;   %12 = call float @powf(float noundef %from_short, float %y)
@@ -99,7 +99,7 @@ done:
 ;   %13 = fcmp ogt float %y, 1.500000e+01
 ;   %14 = fcmp olt float %y, -1.500000e+01
 ;   %15 = or i1 %13, %14
-;   br i1 %15, label %cdce.call3, label %cdce.end4, !prof !2
+;   br i1 %15, label %cdce.call3, label %cdce.end4, !prof !0
 ;
 ; cdce.call3:
 ;   %16 = call float @powf(float 2.550000e+02, float %y)
@@ -121,7 +121,7 @@ done:
 ;   %3 = or i1 %1, %2
 ;   %4 = fcmp olt double %y, -1.270000e+02
 ;   %5 = or i1 %3, %4
-;   br i1 %5, label %cdce.call, label %cdce.end, !prof !3
+;   br i1 %5, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %6 = call double @pow(double noundef %from_byte, double %y)
@@ -133,7 +133,7 @@ done:
 ;   %9 = or i1 %7, %8
 ;   %10 = fcmp olt double %y, -6.300000e+01
 ;   %11 = or i1 %9, %10
-;   br i1 %11, label %cdce.call1, label %cdce.end2, !prof !4
+;   br i1 %11, label %cdce.call1, label %cdce.end2, !prof !0
 ;
 ; cdce.call1:
 ;   %12 = call double @pow(double noundef %from_short, double %y)
@@ -145,7 +145,7 @@ done:
 ;   %15 = or i1 %13, %14
 ;   %16 = fcmp olt double %y, -3.100000e+01
 ;   %17 = or i1 %15, %16
-;   br i1 %17, label %cdce.call3, label %cdce.end4, !prof !5
+;   br i1 %17, label %cdce.call3, label %cdce.end4, !prof !0
 ;
 ; cdce.call3:
 ;   %18 = call double @pow(double noundef %from_int, double %y)
@@ -165,7 +165,7 @@ done:
 ;   %3 = or i1 %1, %2
 ;   %4 = fcmp olt x86_fp80 %y, 0xKC009FFE0000000000000
 ;   %5 = or i1 %3, %4
-;   br i1 %5, label %cdce.call, label %cdce.end, !prof !6
+;   br i1 %5, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %6 = call x86_fp80 @powl(x86_fp80 noundef %from_byte, x86_fp80 %y)
@@ -177,7 +177,7 @@ done:
 ;   %9 = or i1 %7, %8
 ;   %10 = fcmp olt x86_fp80 %y, 0xKC008FFC0000000000000
 ;   %11 = or i1 %9, %10
-;   br i1 %11, label %cdce.call1, label %cdce.end2, !prof !7
+;   br i1 %11, label %cdce.call1, label %cdce.end2, !prof !0
 ;
 ; cdce.call1:
 ;   %12 = call x86_fp80 @powl(x86_fp80 noundef %from_short, x86_fp80 %y)
@@ -189,7 +189,7 @@ done:
 ;   %15 = or i1 %13, %14
 ;   %16 = fcmp olt x86_fp80 %y, 0xKC007FF80000000000000
 ;   %17 = or i1 %15, %16
-;   br i1 %17, label %cdce.call3, label %cdce.end4, !prof !8
+;   br i1 %17, label %cdce.call3, label %cdce.end4, !prof !0
 ;
 ; cdce.call3:
 ;   %18 = call x86_fp80 @powl(x86_fp80 noundef %from_int, x86_fp80 %y)
@@ -199,7 +199,7 @@ done:
 ;   %19 = fcmp ogt x86_fp80 %y, 0xK4009FFE0000000000000
 ;   %20 = fcmp olt x86_fp80 %y, 0xKC009FFE0000000000000
 ;   %21 = or i1 %19, %20
-;   br i1 %21, label %cdce.call5, label %cdce.end6, !prof !9
+;   br i1 %21, label %cdce.call5, label %cdce.end6, !prof !0
 ;
 ; cdce.call5:
 ;   %22 = call x86_fp80 @powl(x86_fp80 0xK40008000000000000000, x86_fp80 %y)
@@ -217,12 +217,3 @@ done:
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}
-; !2 = !{!"branch_weights", i32 1, i32 2000}
-; !3 = !{!"branch_weights", i32 1, i32 2000}
-; !4 = !{!"branch_weights", i32 1, i32 2000}
-; !5 = !{!"branch_weights", i32 1, i32 2000}
-; !6 = !{!"branch_weights", i32 1, i32 2000}
-; !7 = !{!"branch_weights", i32 1, i32 2000}
-; !8 = !{!"branch_weights", i32 1, i32 2000}
-; !9 = !{!"branch_weights", i32 1, i32 2000}

@@ -55,7 +55,7 @@ define void @other_bases(double %x, i64 %n, double %y) {
 ;   %4 = or i1 %2, %3
 ;   %5 = fcmp olt float %y, -3.000000e+00
 ;   %6 = or i1 %4, %5
-;   br i1 %6, label %cdce.call, label %cdce.end, !prof !1
+;   br i1 %6, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %unused = call float @powf(float %1, float %y)
@@ -74,4 +74,3 @@ define void @other_bases(double %x, i64 %n, double %y) {
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}

@@ -88,7 +88,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %5 = fcmp ogt float %x, 8.800000e+01
 ;   %6 = fcmp olt float %x, -1.030000e+02
 ;   %7 = or i1 %5, %6
-;   br i1 %7, label %cdce.call1, label %cdce.end2, !prof !1
+;   br i1 %7, label %cdce.call1, label %cdce.end2, !prof !0
 ;
 ; cdce.call1:
 ;   %8 = call float @expf(float %x)
@@ -98,7 +98,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %9 = fcmp ogt float %x, 1.270000e+02
 ;   %10 = fcmp olt float %x, -1.490000e+02
 ;   %11 = or i1 %9, %10
-;   br i1 %11, label %cdce.call3, label %cdce.end4, !prof !2
+;   br i1 %11, label %cdce.call3, label %cdce.end4, !prof !0
 ;
 ; cdce.call3:
 ;   %12 = call float @exp2f(float %x)
@@ -108,7 +108,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %13 = fcmp ogt float %x, 3.800000e+01
 ;   %14 = fcmp olt float %x, -4.400000e+01
 ;   %15 = or i1 %13, %14
-;   br i1 %15, label %cdce.call5, label %cdce.end6, !prof !3
+;   br i1 %15, label %cdce.call5, label %cdce.end6, !prof !0
 ;
 ; cdce.call5:
 ;   %16 = call float @exp10f(float %x)
@@ -122,7 +122,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %1 = fcmp ogt double %x, 7.100000e+02
 ;   %2 = fcmp olt double %x, -7.100000e+02
 ;   %3 = or i1 %1, %2
-;   br i1 %3, label %cdce.call, label %cdce.end, !prof !4
+;   br i1 %3, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %4 = call double @cosh(double %x)
@@ -132,7 +132,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %5 = fcmp ogt double %x, 7.090000e+02
 ;   %6 = fcmp olt double %x, -7.450000e+02
 ;   %7 = or i1 %5, %6
-;   br i1 %7, label %cdce.call1, label %cdce.end2, !prof !5
+;   br i1 %7, label %cdce.call1, label %cdce.end2, !prof !0
 ;
 ; cdce.call1:
 ;   %8 = call double @exp(double %x)
@@ -142,7 +142,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %9 = fcmp ogt double %x, 1.023000e+03
 ;   %10 = fcmp olt double %x, -1.074000e+03
 ;   %11 = or i1 %9, %10
-;   br i1 %11, label %cdce.call3, label %cdce.end4, !prof !6
+;   br i1 %11, label %cdce.call3, label %cdce.end4, !prof !0
 ;
 ; cdce.call3:
 ;   %12 = call double @exp2(double %x)
@@ -152,7 +152,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %13 = fcmp ogt double %x, 3.080000e+02
 ;   %14 = fcmp olt double %x, -3.230000e+02
 ;   %15 = or i1 %13, %14
-;   br i1 %15, label %cdce.call5, label %cdce.end6, !prof !7
+;   br i1 %15, label %cdce.call5, label %cdce.end6, !prof !0
 ;
 ; cdce.call5:
 ;   %16 = call double @exp10(double %x)
@@ -166,7 +166,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %1 = fcmp ogt x86_fp80 %x, 0xK400CB174000000000000
 ;   %2 = fcmp olt x86_fp80 %x, 0xKC00CB174000000000000
 ;   %3 = or i1 %1, %2
-;   br i1 %3, label %cdce.call, label %cdce.end, !prof !8
+;   br i1 %3, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %4 = call x86_fp80 @coshl(x86_fp80 %x)
@@ -176,7 +176,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %5 = fcmp ogt x86_fp80 %x, 0xK400CB170000000000000
 ;   %6 = fcmp olt x86_fp80 %x, 0xKC00CB21C000000000000
 ;   %7 = or i1 %5, %6
-;   br i1 %7, label %cdce.call1, label %cdce.end2, !prof !9
+;   br i1 %7, label %cdce.call1, label %cdce.end2, !prof !0
 ;
 ; cdce.call1:
 ;   %8 = call x86_fp80 @expl(x86_fp80 %x)
@@ -186,7 +186,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %9 = fcmp ogt x86_fp80 %x, 0xK400CFFFC000000000000
 ;   %10 = fcmp olt x86_fp80 %x, 0xKC00D807A000000000000
 ;   %11 = or i1 %9, %10
-;   br i1 %11, label %cdce.call3, label %cdce.end4, !prof !10
+;   br i1 %11, label %cdce.call3, label %cdce.end4, !prof !0
 ;
 ; cdce.call3:
 ;   %12 = call x86_fp80 @exp2l(x86_fp80 %x)
@@ -196,7 +196,7 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ;   %13 = fcmp ogt x86_fp80 %x, 0xK400B9A20000000000000
 ;   %14 = fcmp olt x86_fp80 %x, 0xKC00B9AB0000000000000
 ;   %15 = or i1 %13, %14
-;   br i1 %15, label %cdce.call5, label %cdce.end6, !prof !11
+;   br i1 %15, label %cdce.call5, label %cdce.end6, !prof !0
 ;
 ; cdce.call5:
 ;   %16 = call x86_fp80 @exp10l(x86_fp80 %x)
@@ -207,14 +207,3 @@ define void @in_x86_fp80(x86_fp80 noundef %x) {
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}
-; !2 = !{!"branch_weights", i32 1, i32 2000}
-; !3 = !{!"branch_weights", i32 1, i32 2000}
-; !4 = !{!"branch_weights", i32 1, i32 2000}
-; !5 = !{!"branch_weights", i32 1, i32 2000}
-; !6 = !{!"branch_weights", i32 1, i32 2000}
-; !7 = !{!"branch_weights", i32 1, i32 2000}
-; !8 = !{!"branch_weights", i32 1, i32 2000}
-; !9 = !{!"branch_weights", i32 1, i32 2000}
-; !10 = !{!"branch_weights", i32 1, i32 2000}
-; !11 = !{!"branch_weights", i32 1, i32 2000}

@@ -40,7 +40,7 @@ define void @use_expm1(double noundef %x) {
 ;
 ; define void @use_expm1(double noundef %x) {
 ;   %1 = fcmp ogt double %x, 7.090000e+02
-;   br i1 %1, label %cdce.call, label %cdce.end, !prof !1
+;   br i1 %1, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %unused = call double @expm1(double %x)
@@ -51,4 +51,3 @@ define void @use_expm1(double noundef %x) {
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}

@@ -34,7 +34,7 @@ define void @use_log1p(double noundef %x) {
 ;
 ; define void @use_log1p(double noundef %x) {
 ;   %1 = fcmp ole double %x, -1.000000e+00
-;   br i1 %1, label %cdce.call, label %cdce.end, !prof !1
+;   br i1 %1, label %cdce.call, label %cdce.end, !prof !0
 ;
 ; cdce.call:
 ;   %2 = call double @log1p(double %x)
@@ -45,4 +45,3 @@ define void @use_log1p(double noundef %x) {
 ; }
 ;
 ; !0 = !{!"branch_weights", i32 1, i32 2000}
-; !1 = !{!"branch_weights", i32 1, i32 2000}
