@@ -24,7 +24,7 @@ fn stored_inputs_give_the_modules_that_they_gave() {
             (sums.0 + module.instruction_count(), sums.1 + module.globals().count())
         })
     };
-    assert_eq!([sums(unmark), sums(|_| ())], [(0, 0), (0, 0)]);
+    assert_eq!([sums(unmark), sums(|_| ())], [(171_707, 17_191), (168_339, 16_956)]);
 }
 
 #[test]

@@ -5,7 +5,11 @@ use optimizer::{Pass, Pipeline};
 
 use super::batch::Batcher;
 use super::{Campaign, Clock, Observer, Tally};
-use crate::{Breakage, Error, Optimized, Symptom, Trial};
+use crate::{Breakage, Case, Error, Optimized, Symptom, Trial};
+
+/// So many cases go through each stage together, while its code is in the processor's cache. With
+/// many more, the modules are not.
+const GROUP: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Chunk {
@@ -22,13 +26,18 @@ pub(super) fn run(
     observer: &dyn Observer,
 ) -> Result<Chunk, Error> {
     let mut chunk = Chunk::default();
-    let cases =
+    let mut cases =
         numbers.take_while(|_| !clock.is_over()).map(|number| (number, campaign.case(number)));
     match &campaign.against {
         None => {
-            for (number, case) in cases {
-                let result = campaign.optimizer(&case).optimize(&case.source, None);
-                chunk.record(campaign, number, &case.source, case.measured, result)?;
+            while let group = cases.by_ref().take(GROUP).collect::<Vec<_>>()
+                && !group.is_empty()
+            {
+                let optimize = |case: &Case| campaign.optimizer(case).optimize(&case.source, None);
+                let results: Vec<_> = group.iter().map(|(_, case)| optimize(case)).collect();
+                for ((number, case), result) in group.into_iter().zip(results) {
+                    chunk.record(campaign, number, &case.source, case.measured, result)?;
+                }
             }
             observer.progress(&chunk.tally);
         }
