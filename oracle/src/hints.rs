@@ -215,8 +215,6 @@ impl Constants {
                         .map(|format| (format, bits)),
                 );
             }
-            // An offset into a global says nothing about inputs.
-            Constant::Expr(expr) if matches!(expr.op, Op::Gep { .. }) => {}
             kind if depth > 0 => {
                 kind.operands()
                     .iter()

@@ -272,14 +272,16 @@ fn stored_files_of_version_1_open() {
     sandbox.run(&["accept", &stored, "--known", "known.json"]).exits(0).prints("added 1 finding");
     assert!(sandbox.read("known.json").contains("\"note\": \"a user's own words\""));
 
-    let [from_bytes, stored_text] =
-        ["6a0ba3ade6eebdcad71d6476358fbdb6fe5fadcd", "module.ll"].map(|name| {
+    // The second has a profile that was measured by running it.
+    for pair in [
+        ["6a0ba3ade6eebdcad71d6476358fbdb6fe5fadcd", "module.ll"],
+        ["f22b20ee94c67e334a97c2d9359a8091147372ae", "measured.ll"],
+    ] {
+        let [from_bytes, stored_text] = pair.map(|name| {
             sandbox.run(&["opt", &format!("{stored}/corpus/{name}")]).exits(0).stdout.clone()
         });
-    assert_eq!(
-        from_bytes, stored_text,
-        "a fuzzer's stored input must give the module that it gave"
-    );
+        assert_eq!(from_bytes, stored_text, "a stored input must give the module that it gave");
+    }
 }
 
 #[test]

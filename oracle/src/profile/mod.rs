@@ -122,6 +122,8 @@ fn has_variable_size(inst: &Inst) -> bool {
 
 /// The inputs of the workload on which the module is defined and takes one certain path, each
 /// with its fuel, and the profile that they give.
+///
+/// A fuzzer's stored input may stand for a module with this profile, so these inputs must not change.
 fn workload(module: &Module, options: &Options) -> (Vec<(Input, u64)>, Profile) {
     let mut machines = bench::machines([module; 2]);
     let interface = Interface::new(&mut machines, &options.entries);
