@@ -133,7 +133,7 @@ fn rendering<'a>(
     }
 }
 
-/// For a case that cost a whole optimizer's run: more inputs than a campaign's first few are then nearly free.
+/// For a case that had a run of an optimizer to itself, beside which more inputs cost little.
 pub fn patient_options() -> Options {
     let mut options = Options::campaign();
     options.inputs = 30;

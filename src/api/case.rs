@@ -83,8 +83,8 @@ impl Case {
         &self.text
     }
 
-    /// Tests whether `optimized` refines the module, on the inputs that `fuzz --against` tries: the
-    /// first few of every check, and up to 30 more.
+    /// Tests whether `optimized` refines the module, on the first few inputs of every check, and up
+    /// to 30 more.
     pub fn check(&self, optimized: &str) -> Report {
         Report::new(self.module.clone(), optimized, self.dialect, &harness::patient_options())
     }

@@ -162,6 +162,22 @@ fn a_panic_of_a_reference_pass_is_a_finding() {
 }
 
 #[test]
+fn cases_that_define_a_librarys_name_do_not_keep_others_apart() {
+    let sandbox = Sandbox::new();
+    let caller = "define i32 @f() {\n  %r = call i32 @abs(i32 -1)\n  ret i32 %r\n}\n";
+    for number in 10..50 {
+        let callee = match number {
+            ..20 => "define internal i32 @abs(i32 %x) {\n  ret i32 %x\n}\n",
+            _ => "declare i32 @abs(i32)\n",
+        };
+        sandbox.write(&format!("in/{number}.ll"), [callee, caller].concat());
+    }
+    sandbox.run(&["fuzz", "--from=in", "--cases=40", "--against=echo >> starts; cat"]).exits(0);
+    // One start tries the command, and one serves the thirty that only declare the name.
+    assert_eq!(sandbox.read("starts").len(), 12);
+}
+
+#[test]
 fn an_external_optimizer_is_tested_in_batches_and_its_findings_repeat_alone() {
     let sandbox = Sandbox::new();
     let counting = format!("echo >> starts; {}", external("-passes=ipsccp"));

@@ -128,6 +128,8 @@ impl Generator<'_> {
         }
 
         let library_name = signature.lookalike.filter(|_| self.uses(Feature::LibraryNames, 90));
+        // It would make the entry internal, and leave nothing to call. Inputs without a theme keep that.
+        let library_name = library_name.filter(|_| helper || !self.features.has_theme());
         let library_name = library_name.map(|lookalike| self.library_name(lookalike));
         let library_name = library_name.filter(|name| self.module.find_global(name).is_none());
         if library_name.is_some() {

@@ -24,7 +24,7 @@ fn stored_inputs_give_the_modules_that_they_gave() {
             (sums.0 + module.instruction_count(), sums.1 + module.globals().count())
         })
     };
-    assert_eq!([sums(unmark), sums(|_| ())], [(171_707, 17_191), (168_339, 16_956)]);
+    assert_eq!([sums(unmark), sums(|_| ())], [(171_707, 17_191), (168_356, 16_957)]);
 }
 
 #[test]
@@ -40,6 +40,14 @@ fn a_theme_needs_the_mark_and_a_byte_that_is_not_zero() {
                 }))
             });
         assert!(unmarked == zero && zero != themed, "seed {seed}");
+    }
+}
+
+#[test]
+fn every_theme_leaves_an_entry_to_call() {
+    for seed in 0..1500 {
+        let module = module(seed, |bytes| bytes[THEME_AT] = 64 + (seed % 192) as u8);
+        assert!(module.find_function("entry").is_some(), "seed {seed}");
     }
 }
 

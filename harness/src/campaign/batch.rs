@@ -20,8 +20,9 @@ pub(super) type Deliver<'a> =
 
 /// The most instructions in one module, beyond which a larger one saves nothing.
 const INSTRUCTIONS: usize = 40_000;
-/// How many modules for the same target a case is tried in before it starts a new one.
-const FITTINGS: usize = 6;
+/// How many modules for the same target a case is tried in before it starts a new one. Each case
+/// that defines a library's name may leave one that most others do not fit in.
+const FITTINGS: usize = 64;
 
 pub(super) struct Batcher<'a, 'b> {
     pub(super) external: &'a External,

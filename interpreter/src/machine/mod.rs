@@ -1,7 +1,8 @@
 //! The machine: its state, and the loop that drives it.
 //!
-//! [`fast`] executes decoded ops while they apply. Every other module here belongs to the general
-//! path, which executes one instruction of the IR with all of its rules.
+//! [`fast`] executes decoded ops while they apply, and [`detour`] a few that it leaves. Every other
+//! module here belongs to the general path, which executes one instruction of the IR with all of
+//! its rules, unless [`Machine::admitted`] finds that an access needs none.
 
 mod access;
 mod address;
@@ -68,7 +69,7 @@ impl Operand {
     }
 }
 
-/// An active call.
+/// An active call. The alignment makes its size a power of two, which is quicker to index by.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Frame {

@@ -1,7 +1,7 @@
 //! The inner loop: executes ops for as long as their shortcuts apply.
 //!
 //! An op either does all that its instruction does or changes nothing, in which case the loop
-//! ends with the `pc` still at it.
+//! ends with the `pc` still at it. After a fused op that does not apply, the loop goes on.
 
 mod numbers;
 mod pointers;
@@ -261,7 +261,7 @@ impl Machine<'_> {
             }
 
             // Makes the access, and if that succeeds skips the ops that this one stands for. Whatever
-            // it has written by then, they would write again.
+            // it has written by then they would write again, and no two values share a slot.
             macro_rules! element {
                 ($element:expr, |$accessor:ident, $address:ident| $access:expr $(, $next:ident)*) => {{
                     let (index, base) = (reg!($element.index), reg!($element.base));
