@@ -88,10 +88,16 @@ pub fn generate(input: &mut Unstructured, config: &Config) -> Case {
     }
 }
 
-/// The input that [`from_seed`] generates from.
-pub fn bytes_from_seed(seed: u64) -> Vec<u8> {
+/// Random input without a theme. Users keep seeds, so what it gives for one must not change.
+pub fn plain_bytes_from_seed(seed: u64) -> Vec<u8> {
     let mut bytes = vec![0; INPUT_LEN];
     Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
+    bytes
+}
+
+/// The input that [`from_seed`] generates from, which may have a theme.
+pub fn bytes_from_seed(seed: u64) -> Vec<u8> {
+    let mut bytes = plain_bytes_from_seed(seed);
     bytes[theme::MARK_AT..][..theme::MARK.len()].copy_from_slice(&theme::MARK);
     bytes
 }

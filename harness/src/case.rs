@@ -88,8 +88,13 @@ impl Case {
 
     /// A fuzzer's input with the given aim, made from a seed.
     pub fn bytes_from_seed(seed: u64, aim: Option<Pass>) -> Vec<u8> {
+        Self::bytes_with_aim(&generator::bytes_from_seed(seed), aim)
+    }
+
+    /// A fuzzer's input with the given aim, made from the generator's.
+    pub fn bytes_with_aim(bytes: &[u8], aim: Option<Pass>) -> Vec<u8> {
         let first = Pass::ALL.iter().position(|&pass| Some(pass) == aim).unwrap_or(Pass::ALL.len());
-        [vec![first as u8], generator::bytes_from_seed(seed)].concat()
+        [&[first as u8], bytes].concat()
     }
 }
 

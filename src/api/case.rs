@@ -63,7 +63,8 @@ impl Generator {
 
     /// The case for random bytes drawn from `seed`.
     pub fn case_from_seed(&self, seed: u64) -> Case {
-        self.case_from_bytes(&harness::Case::bytes_from_seed(seed, None))
+        let bytes = generator::plain_bytes_from_seed(seed);
+        self.case_from_bytes(&harness::Case::bytes_with_aim(&bytes, None))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use arbitrary::Unstructured;
 use generator::Config;
 use ir::Dialect;
 use optimizer::Pass;
@@ -27,6 +28,10 @@ pub struct Args {
     #[arg(long)]
     standalone: bool,
 
+    /// Draw a theme too, as a campaign does: a few features that the module has much of
+    #[arg(long)]
+    themed: bool,
+
     /// Write IR that this release of LLVM reads, 11 to 22
     #[arg(long, value_name = "N", default_value = "22", value_parser = values::dialect)]
     llvm: Dialect,
@@ -42,7 +47,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         aim.extend(Pass::parse_list(list)?.into_iter().map(|pass| pass.name().to_owned()));
     }
     let config = Config { aim, standalone: args.standalone, llvm: args.llvm.release() };
-    let mut case = generator::from_seed(args.seed, &config);
+    let draw =
+        if args.themed { generator::bytes_from_seed } else { generator::plain_bytes_from_seed };
+    let mut case = generator::generate(&mut Unstructured::new(&draw(args.seed)), &config);
     if case.measure_profile {
         // If no run ends, the module keeps its invented profile.
         oracle::measure_profile(&mut case.module, &oracle::Options::campaign());
