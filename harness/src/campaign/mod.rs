@@ -127,8 +127,9 @@ impl Campaign {
     /// The places, within this shard, of a chunk's cases. The first chunks are small, so that results come at once.
     fn chunk(&self, number: u64) -> Option<Range<u64>> {
         // Starting a process costs as much as fifty cases, and a chunk needs a start for each target.
+        // Twice as many at a time would take a job over 200 MB.
         let (early, usual): (&[u64], u64) =
-            if self.against.is_some() { (&[64, 256], 1024) } else { (&[8, 16, 32], 64) };
+            if self.against.is_some() { (&[64, 256], 512) } else { (&[8, 16, 32], 64) };
         let start = |number: u64| {
             let later = number.saturating_sub(early.len() as u64);
             early[..(number - later) as usize].iter().sum::<u64>() + later * usual
