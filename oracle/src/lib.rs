@@ -12,60 +12,58 @@
 //!
 //! [`check`] tests this on many inputs. A counterexample is certain; agreement is no proof.
 //!
-//! `search` decides which inputs to try, with `changes`, `hints`, `invent` and `probe`. `bench`
-//! settles one input, by running both modules against the `world` under the source's choices;
-//! `refine` compares the words that they show it.
+//! Each module below imports only from those before it:
+//!
+//! | module | holds |
+//! |---|---|
+//! | `input` | what the world decides, as it is stored |
+//! | `pair` | what can be told of the two modules without running them |
+//! | `report`, `options` | what a check answers, and how hard it looks |
+//! | `coverage` | what runs have reached |
+//! | `world` | the outside of both modules, which compares their observations |
+//! | `runner` | one input on both modules, under the source's choices |
+//! | `search` | which inputs to try, and the verdict |
+//! | `profile`, `native`, `render` | true profiles, drivers for real compilers, reports as text |
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
-mod bench;
-mod changes;
-mod demands;
-mod dice;
-mod hints;
+mod coverage;
 mod input;
-mod interface;
-mod invent;
-mod linking;
-mod names;
+mod native;
 mod options;
 mod pair;
-mod probe;
 mod profile;
-mod refine;
 mod render;
 mod report;
+mod runner;
 mod search;
-mod sort;
-mod stage;
-mod watch;
-mod witness;
 mod world;
 
 use ir::Module;
 
-use bench::Bench;
+pub use coverage::Watcher;
+pub use coverage::counts::Profile;
 pub use input::Input;
-use interface::Interface;
+pub use native::{Driver, native_driver};
 pub use options::Options;
-pub use pair::split_pair;
-pub use profile::{Profile, measure_profile};
+use pair::interface::Interface;
+use pair::linking;
+pub use pair::split::split_pair;
+pub use profile::measure_profile;
 pub use render::Rendering;
 pub use report::{Behaviour, Counts, Kind, Reason, Report, Site, Verdict, Witness};
+use runner::PairRunner;
+pub use runner::watch::watch;
 use search::{FEWEST_QUICK_INPUTS, Search};
-pub use watch::{Watcher, watch};
-pub use world::{Driver, native_driver};
 
 /// Looks for an input on which `target` does not refine `source`. Both must be valid.
 pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
-    let report = judge([source, target], options, |search| search.run(FEWEST_QUICK_INPUTS));
+    let report = judge([source, target], options, &|search| search.run(FEWEST_QUICK_INPUTS));
     if report.verdict.witness().is_none() && linking::applies([source, target]) {
-        let [source, target] = [source, target].map(|module| linking::relinked(module, source));
         let options = Options { inputs: options.inputs / 4, profile: false, ..options.clone() };
         // The linking is itself what varies here, so one input for each entry is enough at first.
-        let mut second = judge([&source, &target], &options, |search| search.run(1));
-        if let Verdict::Counterexample(witness) = &mut second.verdict {
-            witness.require_relinking();
+        let second = judge_relinked([source, target], &options, &|search| search.run(1));
+        if second.verdict.witness().is_some() {
             return second;
         }
     }
@@ -74,13 +72,20 @@ pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
 
 /// The verdict on one input, such as that of a [`Witness`].
 pub fn replay(source: &Module, target: &Module, input: &Input, options: &Options) -> Report {
-    if !input.relinked {
-        return judge([source, target], options, |search| search.replay(input));
-    }
+    let judge = if input.relinked { judge_relinked } else { judge };
+    judge([source, target], options, &|search| search.replay(input))
+}
+
+fn judge_relinked(
+    [source, target]: [&Module; 2],
+    options: &Options,
+    search: &dyn Fn(Search<'_, '_>) -> Report,
+) -> Report {
     let [source, target] = [source, target].map(|module| linking::relinked(module, source));
-    let mut report = judge([&source, &target], options, |search| search.replay(input));
+    let mut report = judge([&source, &target], options, search);
     if let Verdict::Counterexample(witness) = &mut report.verdict {
-        witness.require_relinking();
+        witness.input.relinked = true;
+        witness.run_arguments = None;
     }
     report
 }
@@ -88,14 +93,14 @@ pub fn replay(source: &Module, target: &Module, input: &Input, options: &Options
 fn judge(
     modules: [&Module; 2],
     options: &Options,
-    search: impl FnOnce(Search<'_, '_>) -> Report,
+    search: &dyn Fn(Search<'_, '_>) -> Report,
 ) -> Report {
-    let mut machines = bench::machines(modules);
+    let mut machines = runner::machines(modules);
     let interface = Interface::new(&mut machines, &options.entries);
-    let mut bench = Bench::new(machines, &interface);
-    let mut report = search(Search::new(&mut bench, options));
+    let mut runner = PairRunner::new(machines, &interface);
+    let mut report = search(Search::new(&mut runner, options));
     if options.profile && matches!(report.verdict, Verdict::Agree) {
-        report.verdict = profile::check(&mut bench, options);
+        report.verdict = profile::check(&mut runner, options);
     }
     report
 }

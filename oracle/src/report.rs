@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use interpreter::Place;
+use ir::{FuncId, InstId, Module};
 use serde::{Deserialize, Serialize};
 
 use crate::Input;
-use crate::probe::Edge;
+use crate::pair::names::symbol_of;
 
 /// A verdict, and how much testing stands behind it.
 #[derive(Clone, Debug)]
@@ -156,6 +158,17 @@ pub struct Site {
     /// Its byte offset in the text that the module was read from.
     pub offset: Option<usize>,
 }
+
+pub(crate) fn site(module: &Module, place: Place) -> Site {
+    Site {
+        function: symbol_of(module, place.function.into()).to_string(),
+        text: ir::print_inst(module, place.function, place.inst).trim().to_owned(),
+        offset: module.functions[place.function][place.inst].pos.offset(),
+    }
+}
+
+/// A successor of a terminator, by its index; or with `None`, the entry to a function.
+pub(crate) type Edge = (FuncId, Option<(InstId, u32)>);
 
 /// What differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

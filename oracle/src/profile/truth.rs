@@ -3,13 +3,13 @@
 use interpreter::Place;
 use ir::{FuncId, Function, InstId, Module, ValueProfile};
 
-use super::{Profile, REPEATS, has_variable_size, is_branch, workload};
-use crate::bench::{Bench, Outcome};
-use crate::interface::TARGET;
-use crate::names::{counterpart, symbol_of};
+use super::{REPEATS, workload};
+use crate::coverage::counts::{Profile, has_variable_size, is_branch};
 use crate::options::Options;
-use crate::report::{Behaviour, Kind, Reason, Verdict, Witness};
-use crate::witness::site;
+use crate::pair::interface::TARGET;
+use crate::pair::names::{counterpart, symbol_of};
+use crate::report::{Behaviour, Kind, Reason, Verdict, Witness, site};
+use crate::runner::{Outcome, PairRunner};
 
 /// The weights with which LLVM marks a branch as unlikely. They claim no measurement.
 const GUESSED_WEIGHTS: [[u64; 2]; 2] = [[1, (1 << 20) - 1], [1, 2000]];
@@ -18,8 +18,8 @@ const GUESSED_WEIGHTS: [[u64; 2]; 2] = [[1, (1 << 20) - 1], [1, 2000]];
 ///
 /// Only the functions that both modules enter equally often are judged. Where calls were split
 /// among clones or inlined, no optimizer can know how the counts divide.
-pub(crate) fn check(bench: &mut Bench<'_>, options: &Options) -> Verdict {
-    let [source, target] = bench.interface.modules;
+pub(crate) fn check(runner: &mut PairRunner<'_>, options: &Options) -> Verdict {
+    let [source, target] = runner.interface.modules;
     let (inputs, before) = workload(source, options);
     let Some((first, _)) = inputs.first() else {
         return Verdict::Inconclusive(Reason::SourceProfile("no run of its workload ends".into()));
@@ -42,9 +42,9 @@ pub(crate) fn check(bench: &mut Bench<'_>, options: &Options) -> Verdict {
     let mut after = Profile::default();
     for (input, fuel) in &inputs {
         // The source's path is forced, so one run of each is all there is to count.
-        bench.probes[TARGET].profile = Some(after);
-        let outcome = bench.run_with(input, &input.target_choices, *fuel);
-        after = bench.probes[TARGET].profile.take().unwrap_or_default();
+        runner.coverage[TARGET].profile = Some(after);
+        let outcome = runner.run_with(input, &input.target_choices, *fuel);
+        after = runner.coverage[TARGET].profile.take().unwrap_or_default();
         if !matches!(outcome, Outcome::Same) {
             return Verdict::Inconclusive(Reason::OpenChoice(
                 "the runs that the profile counts".into(),

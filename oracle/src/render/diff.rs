@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use ir::{GlobalId, Module};
 use similar::{Algorithm, TextDiff};
 
-use crate::interface::{SOURCE, TARGET};
-use crate::names::{counterpart, symbol_of};
+use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::names::{counterpart, symbol_of};
 use crate::report::Witness;
 
 /// A diff can take quadratic time, so longer functions are only named.

@@ -4,10 +4,9 @@ use std::fmt::{Result, Write};
 
 use ir::{EntityRef, FuncId, Module};
 
-use crate::interface::{SOURCE, TARGET};
-use crate::names::{block_name, symbol_of};
-use crate::probe::Edge;
-use crate::report::Witness;
+use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::names::{block_name, symbol_of};
+use crate::report::{Edge, Witness};
 
 const SIDES: [(&str, &str); 2] = [("source", "blue"), ("target", "red")];
 /// Larger functions are drawn without their instructions, which no layout could show.

@@ -1,15 +1,17 @@
 //! A report for people, for programs, and as a graph.
+//!
+//! Nothing here runs a module or decides anything. Names and text from a module stay text: they are
+//! escaped for the terminal, the shell or Graphviz. The JSON is released: fields are only added.
 
 mod diff;
 mod dot;
-mod input;
 
 use std::fmt::Write;
 
 use ir::Module;
 use serde_json::{Value, json};
 
-pub(crate) use input::scalar_text;
+use crate::input::text::{self, count};
 
 use crate::report::{Behaviour, Counts, Reason, Report, Verdict, Witness};
 
@@ -142,7 +144,7 @@ impl Rendering<'_> {
 
     fn write_witness(&self, out: &mut String, witness: &Witness) -> std::fmt::Result {
         writeln!(out, "counterexample ({})\n\ninput", witness.signature)?;
-        for line in input::lines(&witness.input).iter().chain(&self.commands(witness)) {
+        for line in text::lines(&witness.input).iter().chain(&self.commands(witness)) {
             writeln!(out, "  {line}")?;
         }
         writeln!(out, "\nfirst difference: {}", witness.observation)?;
@@ -169,11 +171,6 @@ impl Rendering<'_> {
             diff => write!(out, "\n{diff}"),
         }
     }
-}
-
-pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// A word as a POSIX shell must be given it.

@@ -1,22 +1,31 @@
 //! The search for an input that tells the modules apart.
+//!
+//! It is a small coverage-guided fuzzer. `invent` makes up inputs from the `dictionary` of the two
+//! modules, and varies those that reached something new. `witness` simplifies one that shows a
+//! difference, and `verdict` says what the others have shown.
+//!
+//! Budgets count work and every draw comes from the seed, so a report depends on the modules and the
+//! options alone. Every search starts with the same few inputs.
 
+pub(crate) mod dictionary;
+pub(crate) mod invent;
 mod verdict;
+mod witness;
 
 use std::hash::BuildHasher;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::bench::{Bench, Outcome, is_out_of_fuel, reason_for};
-use crate::changes::Changes;
-use crate::hints::Hints;
-use crate::input::{Datum, Input, Sort};
-use crate::interface::{SOURCE, TARGET};
-use crate::invent::{Inventor, Temper};
+use crate::coverage::Comparison;
+use crate::input::{Datum, Input, Sort, WorldVersion, text};
 use crate::options::Options;
-use crate::probe::Comparison;
+use crate::pair::changes::Changes;
+use crate::pair::interface::{SOURCE, TARGET};
 use crate::report::{Counts, Reason, Report, Witness};
-use crate::witness;
+use crate::runner::{Outcome, PairRunner, is_out_of_fuel, reason_for};
+use crate::search::dictionary::Dictionary;
+use crate::search::invent::{Extremity, Inventor};
 
 /// The first inputs of every check, and their budgets. They are few, as a campaign finds more
 /// with another module than with another input.
@@ -69,7 +78,7 @@ impl Progress {
 }
 
 pub(crate) struct Search<'a, 'm> {
-    bench: &'a mut Bench<'m>,
+    runner: &'a mut PairRunner<'m>,
     options: &'a Options,
     changes: Changes,
     inventor: Inventor<'m>,
@@ -84,17 +93,21 @@ pub(crate) struct Search<'a, 'm> {
 }
 
 impl<'a, 'm> Search<'a, 'm> {
-    pub fn new(bench: &'a mut Bench<'m>, options: &'a Options) -> Self {
-        let interface = bench.interface;
+    pub fn new(runner: &'a mut PairRunner<'m>, options: &'a Options) -> Self {
+        let interface = runner.interface;
         let mut changes = Changes::between(interface.modules);
         if !options.entries.is_empty() {
             changes.keep_reachable(interface);
         }
-        for (probe, blocks) in bench.probes.iter_mut().zip(&changes.blocks) {
-            probe.mark_changed(blocks);
+        for (coverage, blocks) in runner.coverage.iter_mut().zip(&changes.blocks) {
+            coverage.mark_changed(blocks);
         }
-        let inventor =
-            Inventor::new(interface, Hints::new(interface.modules, Some(&changes)), options.seed);
+        let inventor = Inventor::new(
+            interface,
+            Dictionary::new(interface.modules, Some(&changes)),
+            options.seed,
+            WorldVersion::LATEST,
+        );
         let entries = &interface.entries;
         let focus = (0..entries.len()).filter(|&index| {
             changes.affects(entries[index].source) || entries[index].target.is_none()
@@ -105,7 +118,7 @@ impl<'a, 'm> Search<'a, 'm> {
             counts: Counts { entries: entries.len() as u32, ..Counts::default() },
             tried: FxHashSet::default(),
             learning: false,
-            bench,
+            runner,
             options,
             changes,
             inventor,
@@ -120,7 +133,7 @@ impl<'a, 'm> Search<'a, 'm> {
 
     /// Tries just `input`.
     pub fn replay(mut self, input: &Input) -> Report {
-        let entries = &self.bench.interface.entries;
+        let entries = &self.runner.interface.entries;
         self.focus = entries
             .iter()
             .position(|entry| input.entries().any(|name| *name == *entry.name))
@@ -135,6 +148,12 @@ impl<'a, 'm> Search<'a, 'm> {
 
     fn search(&mut self, fewest: usize) -> Step {
         let all: Vec<_> = (0..self.progress.len()).collect();
+        let changed = self.changes.blocks[TARGET].len();
+        log::debug!(
+            "{changed} blocks changed; {} of {} entries can reach a change",
+            self.focus.len(),
+            all.len()
+        );
         if self.focus.is_empty() {
             self.focus.clone_from(&all);
             self.quick(0)?;
@@ -147,14 +166,14 @@ impl<'a, 'm> Search<'a, 'm> {
 
         let (inputs, focus) = (self.options.inputs as usize, self.focus.clone());
         let work = inputs as u64 * WORK_PER_INPUT;
-        self.inventor.hints.add_range_edges(self.bench.interface.modules[SOURCE]);
-        let spent = self.bench.work;
+        self.inventor.dictionary.add_range_edges(self.runner.interface.modules[SOURCE]);
+        let spent = self.runner.work;
         self.run_program(self.options.fuel / SHARE_OF_FUEL)?;
         self.run_program(self.options.fuel)?;
-        let fuel_left = self.options.fuel.saturating_sub(self.bench.work - spent);
+        let fuel_left = self.options.fuel.saturating_sub(self.runner.work - spent);
         self.explore(&all, (inputs / 10).max(all.len().min(inputs)), work / 10)?;
         self.explore(&focus, inputs - inputs / 10, work)?;
-        let limit = self.bench.work + work;
+        let limit = self.runner.work + work;
         focus.iter().try_for_each(|&index| self.enumerate(index, limit))?;
         self.retry_starved(fuel_left / SHARE_OF_FUEL)
     }
@@ -162,10 +181,10 @@ impl<'a, 'm> Search<'a, 'm> {
     /// The part that is the same under all options. It goes on past `inputs` until one agrees,
     /// and while each shows something new about the changed blocks.
     fn quick(&mut self, inputs: usize) -> Step {
-        let limit = self.bench.work + QUICK_WORK;
+        let limit = self.runner.work + QUICK_WORK;
         self.run_program(self.options.fuel.min(QUICK_RETRY_FUEL))?;
         for turn in 0..inputs.max(MOST_QUICK_INPUTS) {
-            let spent = self.bench.work > limit
+            let spent = self.runner.work > limit
                 && (turn >= self.focus.len().min(4) || self.counts.compared > 0);
             if self.focus.is_empty()
                 || spent
@@ -187,9 +206,9 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     fn explore(&mut self, entries: &[usize], inputs: usize, work: u64) -> Step {
-        let limit = self.bench.work + work;
+        let limit = self.runner.work + work;
         for &index in entries.iter().cycle().take(inputs) {
-            if self.bench.work > limit {
+            if self.runner.work > limit {
                 break;
             }
             self.step(index, FUEL.min(self.options.fuel))?;
@@ -199,21 +218,21 @@ impl<'a, 'm> Search<'a, 'm> {
 
     fn step(&mut self, index: usize, fuel: u64) -> Step {
         let (progress, inventor) = (&self.progress[index], &mut self.inventor);
-        let input = match inventor.dice.pick(&progress.corpus) {
-            Some((input, comparisons)) if inventor.dice.percent(50) => {
+        let input = match inventor.rng.pick(&progress.corpus) {
+            Some((input, comparisons)) if inventor.rng.percent(50) => {
                 let mut input = input.clone();
                 inventor.vary(&mut input, comparisons);
                 input
             }
             _ => {
-                let temper = match inventor.dice.below(10) {
-                    // A campaign's few inputs are spread over the entries, and must not all be tame.
-                    _ if progress.inputs == 0 && self.counts.compared == 0 => Temper::Tame,
-                    0..=2 if progress.compared == 0 => Temper::Tame,
-                    0..=6 => Temper::Bold,
-                    _ => Temper::Wild,
+                let extremity = match inventor.rng.below(10) {
+                    // A campaign's few inputs are spread over the entries, and must not all be ordinary.
+                    _ if progress.inputs == 0 && self.counts.compared == 0 => Extremity::Ordinary,
+                    0..=2 if progress.compared == 0 => Extremity::Ordinary,
+                    0..=6 => Extremity::Boundary,
+                    _ => Extremity::Hostile,
                 };
-                inventor.fresh(&self.bench.interface.entries[index], temper)
+                inventor.fresh(&self.runner.interface.entries[index], extremity)
             }
         };
         if !self.tried.insert(FxBuildHasher.hash_one((&input, fuel))) {
@@ -223,7 +242,9 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     fn run_program(&mut self, fuel: u64) -> Step {
-        let Some((index, input)) = self.bench.interface.program() else { return Continue(()) };
+        let Some((index, input)) = self.runner.interface.program(WorldVersion::LATEST) else {
+            return Continue(());
+        };
         let progress = &mut self.progress[index];
         // A second call has more fuel, which only helps if the first had too little.
         if progress.inputs == 0 || progress.starved.take().is_some() {
@@ -250,7 +271,7 @@ impl<'a, 'm> Search<'a, 'm> {
 
     /// Calls an entry with all values of its arguments, if they are few, until `work` reaches `limit`.
     fn enumerate(&mut self, index: usize, limit: u64) -> Step {
-        let entry = &self.bench.interface.entries[index];
+        let entry = &self.runner.interface.entries[index];
         let values = |sort: Sort| {
             if let Sort::Int(width @ ..=16) = sort { Some((1u64 << width) + 2) } else { None }
         };
@@ -260,10 +281,10 @@ impl<'a, 'm> Search<'a, 'm> {
             .flatten()
             .try_fold(1u64, |size, &sort| size.checked_mul(values(sort)?));
         let Some(size @ 2..=MOST_ENUMERATED) = size else { return Continue(()) };
-        let mut input = self.inventor.fresh(entry, Temper::Tame);
+        let mut input = self.inventor.fresh(entry, Extremity::Ordinary);
         let undecided = self.counts.undecided;
         for mut number in 0..size {
-            if self.bench.work > limit {
+            if self.runner.work > limit {
                 return Continue(());
             }
             for scalar in &mut input.calls[0].args {
@@ -282,32 +303,33 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     fn attempt(&mut self, index: usize, mut input: Input, fuel: u64) -> Step {
-        let mut outcome = self.bench.run(&input, fuel);
+        let mut outcome = self.runner.run(&input, fuel);
         // What the source did before it became undefined still counts if the world stops it there.
         if let (Outcome::Discarded(_), Some(calls), None) =
-            (&outcome, self.bench.trace.last_exit, input.world.halts_after)
+            (&outcome, self.runner.trace.last_exit, input.world.halts_after)
         {
             input.world.halts_after = Some(calls);
-            outcome = self.bench.run(&input, fuel);
+            outcome = self.runner.run(&input, fuel);
         }
-        self.inventor.target_chooses |= !self.bench.target_choices().is_empty();
+        log::trace!("{}: {outcome}", text::lines(&input).join("; "));
+        self.inventor.target_chooses |= !self.runner.target_choices().is_empty();
         let progress = &mut self.progress[index];
         progress.inputs += 1;
         self.counts.inputs += 1;
-        self.learning = std::mem::take(&mut self.bench.probes[TARGET].novel_change);
+        self.learning = std::mem::take(&mut self.runner.coverage[TARGET].novel_change);
         let novel = self
-            .bench
-            .probes
+            .runner
+            .coverage
             .iter_mut()
-            .fold(false, |novel, probe| std::mem::take(&mut probe.novel) | novel);
+            .fold(false, |novel, coverage| std::mem::take(&mut coverage.novel) | novel);
         match outcome {
             Outcome::Differs(difference) => {
-                return Break(witness::minimal(self.bench, input, fuel, &difference));
+                return Break(witness::minimal(self.runner, input, fuel, &difference));
             }
             Outcome::Same => {
                 progress.compared += 1;
                 self.counts.compared += 1;
-                if novel || progress.corpus.is_empty() || self.inventor.dice.percent(3) {
+                if novel || progress.corpus.is_empty() || self.inventor.rng.percent(3) {
                     self.keep(index, input);
                 }
             }
@@ -339,14 +361,14 @@ impl<'a, 'm> Search<'a, 'm> {
         if input.calls[0].program {
             return;
         }
-        let [source, target] = &self.bench.probes;
+        let [source, target] = &self.runner.coverage;
         // Comparisons far from a change lead to it, so they matter most until one is reached.
         let near = target.near.len() + source.near.len();
         let far = target.far.iter().take(2 + near.max(if target.near.is_empty() { 6 } else { 0 }));
         let comparisons = target.near.iter().chain(&source.near).chain(far).copied().collect();
         let corpus = &mut self.progress[index].corpus;
         if corpus.len() == LARGEST_CORPUS {
-            corpus.swap_remove(self.inventor.dice.below(LARGEST_CORPUS));
+            corpus.swap_remove(self.inventor.rng.below(LARGEST_CORPUS));
         }
         corpus.push((input, comparisons));
     }

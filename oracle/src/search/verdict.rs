@@ -1,20 +1,20 @@
 //! What a search has shown once it ends.
 
 use super::Search;
-use crate::interface::TARGET;
-use crate::names::{block_name, symbol_of};
+use crate::pair::interface::TARGET;
+use crate::pair::names::{block_name, symbol_of};
 use crate::report::{Reason, Report, Verdict, Witness};
 
 const MOST_LISTED_BLOCKS: usize = 16;
 
 impl Search<'_, '_> {
     pub(super) fn report(mut self, found: Option<Box<Witness>>) -> Report {
-        let interface = self.bench.interface;
+        let interface = self.runner.interface;
         let target = interface.modules[TARGET];
         let changed = &self.changes.blocks[TARGET];
-        let unreached = changed
-            .iter()
-            .filter(|&&(function, block)| !self.bench.probes[TARGET].has_reached(function, block));
+        let unreached = changed.iter().filter(|&&(function, block)| {
+            !self.runner.coverage[TARGET].has_reached(function, block)
+        });
         self.counts.changed_blocks = changed.len() as u32;
         self.counts.unreached_blocks = unreached.clone().count() as u32;
         self.counts.skipped_entries =

@@ -5,22 +5,22 @@ use interpreter::{
 };
 use ir::{Attr, AttrKind, AttrList, AttrsId, Captures, Inst, Module, Name};
 
+use super::layout::InputLayout;
 use super::trace::{Ending, Reply};
-use crate::demands::{Demands, bits_of};
-use crate::dice::{hash_bytes, mix};
 use crate::input::Scalar;
-use crate::names::symbol_of;
-use crate::stage::Stage;
+use crate::input::rng::{hash_bytes, mix};
+use crate::pair::constraints::{Constraints, bits_of};
+use crate::pair::names::symbol_of;
 
 /// Identifies a callee across the two modules.
-pub(super) fn key_of(module: &Module, callee: Callee) -> u64 {
+pub(crate) fn key_of(module: &Module, callee: Callee) -> u64 {
     match callee {
         Callee::Function(id) => hash_bytes(module.name_of(id)),
         Callee::Callback(key) => mix(1 << 32, key.into()),
     }
 }
 
-pub(super) fn name_of(module: &Module, callee: Callee) -> String {
+pub(crate) fn name_of(module: &Module, callee: Callee) -> String {
     match callee {
         Callee::Function(id) => format!("@{}", symbol_of(module, id.into())),
         Callee::Callback(key) => format!("callback {key}"),
@@ -28,7 +28,7 @@ pub(super) fn name_of(module: &Module, callee: Callee) -> String {
 }
 
 /// The attributes of a call and of its callee.
-pub(super) struct Contract<'m> {
+pub(crate) struct Contract<'m> {
     module: &'m Module,
     inst: Option<&'m Inst>,
     lists: [Option<&'m AttrList>; 2],
@@ -70,16 +70,16 @@ impl<'m> Contract<'m> {
         (0..arguments).find(|&index| self.param_has(index, AttrKind::Returned))
     }
 
-    pub fn result(&self) -> Demands {
+    pub fn result(&self) -> Constraints {
         let ctx = &self.module.ctx;
-        let mut demands =
-            Demands::of(self.module, self.lists.into_iter().flatten().map(|list| list.result));
+        let mut constraints =
+            Constraints::of(self.module, self.lists.into_iter().flatten().map(|list| list.result));
         if let Some(node) = self.inst.and_then(|inst| inst.metadata.get(Name::RANGE))
             && let [ir::Md::Const(low), ir::Md::Const(high), ..] = *ctx.tuple_operands(node)
         {
-            demands.range = bits_of(ctx, low).zip(bits_of(ctx, high));
+            constraints.range = bits_of(ctx, low).zip(bits_of(ctx, high));
         }
-        demands
+        constraints
     }
 
     /// An attribute that obliges the callee to do something that the world does not do.
@@ -95,7 +95,7 @@ impl<'m> Contract<'m> {
 }
 
 /// The pointer that an argument is, if it is a pointer into an object.
-pub(super) fn pointer_argument(
+pub(crate) fn pointer_argument(
     call: &ForeignCall<'_>,
     module: &Module,
     index: usize,
@@ -110,20 +110,20 @@ pub(super) fn pointer_argument(
 }
 
 /// Stores the low word of a scalar, as the running function would.
-pub(super) fn store(
+pub(crate) fn store(
     machine: &mut Machine<'_>,
-    stage: &mut Stage<'_>,
+    layout: &mut InputLayout<'_>,
     at: Pointer,
     scalar: &Scalar,
 ) -> Run<()> {
     let mut words = Value::new();
-    stage.push_words(machine, scalar.sort, &scalar.value, &mut words)?;
+    layout.push_words(machine, scalar.sort, &scalar.value, &mut words)?;
     words.first().map_or(Ok(()), |word| machine.store(at, scalar.sort.size().min(8).into(), word))
 }
 
-pub(super) fn reply(
+pub(crate) fn reply(
     machine: &mut Machine<'_>,
-    stage: &mut Stage<'_>,
+    layout: &mut InputLayout<'_>,
     call: &ForeignCall<'_>,
     reply: &Reply,
 ) -> Run<Value> {
@@ -131,11 +131,11 @@ pub(super) fn reply(
     match reply {
         Reply::Scalars(scalars) => {
             for scalar in scalars {
-                stage.push_words(machine, scalar.sort, &scalar.value, &mut value)?;
+                layout.push_words(machine, scalar.sort, &scalar.value, &mut value)?;
             }
         }
         &Reply::Argument(index) => value.clone_from(&call.args[index].1),
-        &Reply::Fresh(size) => value.push(Word::pointer(stage.fresh_buffer(machine, size)?)),
+        &Reply::Fresh(size) => value.push(Word::pointer(layout.fresh_buffer(machine, size)?)),
         Reply::Unwind => return Err(Stop::new(Cause::Unwind)),
         Reply::Never => return Err(Stop::new(Cause::Endless)),
     }
@@ -143,7 +143,7 @@ pub(super) fn reply(
 }
 
 /// How a call ended and where, if that is a behaviour at all.
-pub(super) fn ending(result: Run<Value>) -> Run<(Ending, Option<Place>)> {
+pub(crate) fn ending(result: Run<Value>) -> Run<(Ending, Option<Place>)> {
     let stop = match result {
         Ok(value) => return Ok((Ending::Returned(value), None)),
         Err(stop) => stop,
@@ -159,6 +159,6 @@ pub(super) fn ending(result: Run<Value>) -> Run<(Ending, Option<Place>)> {
 }
 
 /// Whether the world can go on after a call with this result.
-pub(super) fn survives(result: &Run<Value>) -> bool {
+pub(crate) fn survives(result: &Run<Value>) -> bool {
     result.as_ref().err().is_none_or(|stop| matches!(stop.cause, Cause::Unwind))
 }

@@ -11,9 +11,9 @@ use super::difference::Party;
 use super::library::is_known_to_optimizers;
 use super::trace::{Ending, Event};
 use crate::input::Sort;
-use crate::interface::{SOURCE, TARGET};
-use crate::names::{escape, symbol_of};
-use crate::render::count;
+use crate::input::text::count;
+use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::names::{escape, symbol_of};
 
 /// The sorts of event, as a cause names them.
 pub(super) const CALL: &str = "a call";
@@ -141,7 +141,7 @@ pub(super) fn errno_cause(modules: [&Module; 2], writers: [Option<Place>; 2]) ->
 pub(super) fn object(machine: &Machine<'_>, pointer: Pointer) -> String {
     match machine.object(pointer.object).origin {
         Origin::Variable(id) => format!("@{}", symbol_of(machine.module(), id.into())),
-        Origin::Buffer(key) if (key as usize) < crate::stage::MOST_BUFFERS => {
+        Origin::Buffer(key) if (key as usize) < super::layout::MOST_BUFFERS => {
             format!("buffer {key}")
         }
         Origin::Stack => "an escaped stack slot".into(),

@@ -2,7 +2,7 @@
 
 use interpreter::{Content, Origin, Place, Taint, Word};
 
-use crate::interface::{SOURCE, TARGET};
+use crate::pair::interface::{SOURCE, TARGET};
 use crate::report::Kind;
 
 /// An observation of the target that this run of the source does not allow.

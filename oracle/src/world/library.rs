@@ -39,7 +39,7 @@ const PREFIXES: [&str; 12] = [
 ];
 
 /// Wider than [`interpreter::is_library_name`], which has only the functions that are modelled.
-pub(super) fn is_known_to_optimizers(name: &[u8]) -> bool {
+pub(crate) fn is_known_to_optimizers(name: &[u8]) -> bool {
     static SORTED: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
         let mut names: Vec<_> = NAMES.split_whitespace().collect();
         names.sort_unstable();

@@ -1,41 +1,44 @@
 //! The world outside the module, played the same way for source and target.
 //!
 //! The source runs first, against [`record`], which decides what unknown functions do within the
-//! source's promises and writes down a [`Trace`]. The target then runs against [`follow`], which
+//! source's promises and writes down a [`Trace`]. The target then runs against [`replay`], which
 //! checks each of its observations against the trace and repeats what the world did there. Calls
-//! that are no observations are played by [`quiet`], as functions of their arguments.
+//! that are no observations are played by [`unobservable`], as functions of their arguments.
+//!
+//! The world breaks no promise that the source makes, and decides only from the input and the
+//! source's run: nothing in the target can make it behave better or worse.
 
-mod callee;
+pub(crate) mod callee;
 mod describe;
 mod difference;
-mod follow;
-mod library;
-mod native;
-mod quiet;
+pub(crate) mod layout;
+pub(crate) mod library;
 mod record;
-mod trace;
+mod refine;
+mod replay;
+pub(crate) mod trace;
+mod unobservable;
 
 pub(crate) use difference::Difference;
-pub(crate) use follow::{Followed, follow};
-pub use native::{Driver, native_driver};
 pub(crate) use record::record;
+pub(crate) use replay::{Replayed, replay};
 pub(crate) use trace::Trace;
 
 use interpreter::{Cause, Machine, Run, Stop, Value, World};
 use ir::FuncId;
 
 use crate::input::Call;
-use crate::interface::Entry;
-use crate::stage::Stage;
+use crate::pair::interface::Entry;
+use layout::InputLayout;
 
-/// A world that has set a stage.
-trait Staged<'a>: World {
-    fn stage(&mut self) -> &mut Stage<'a>;
+/// A world that has put its input into a machine.
+trait LaidOut<'a>: World {
+    fn layout(&mut self) -> &mut InputLayout<'a>;
 }
 
 /// Runs the constructors of one module, unless a program is about to do that itself.
-fn construct<'a>(machine: &mut Machine<'_>, world: &mut impl Staged<'a>) -> Run<()> {
-    let Stage { interface, input, .. } = *world.stage();
+fn construct<'a>(machine: &mut Machine<'_>, world: &mut impl LaidOut<'a>) -> Run<()> {
+    let InputLayout { interface, input, .. } = *world.layout();
     let is_program = input.calls.first().is_some_and(|call| call.program);
     if interface.has_constructors && !is_program { machine.run_constructors(world) } else { Ok(()) }
 }
@@ -43,7 +46,7 @@ fn construct<'a>(machine: &mut Machine<'_>, world: &mut impl Staged<'a>) -> Run<
 /// Makes one of the input's calls. `function` is `entry` in this machine's module.
 fn enter<'a>(
     machine: &mut Machine<'_>,
-    world: &mut impl Staged<'a>,
+    world: &mut impl LaidOut<'a>,
     entry: &Entry,
     function: FuncId,
     call: &Call,
@@ -53,8 +56,8 @@ fn enter<'a>(
         return Err(Stop::new(Cause::Exit(status)));
     }
     if entry.params.len() != machine.module().functions[function].params.len() {
-        crate::interface::signature(machine, function)?;
+        crate::pair::interface::signature(machine, function)?;
     }
-    let args = world.stage().arguments(machine, &entry.params, &call.args)?;
+    let args = world.layout().arguments(machine, &entry.params, &call.args)?;
     machine.call(world, function, &args)
 }

@@ -10,23 +10,23 @@ use crate::input::Scalar;
 /// Pointers, places and types in a trace are those of the source and its machine.
 #[derive(Default)]
 pub(crate) struct Trace {
-    pub(super) events: Vec<Event>,
-    /// From [`Stage::objects`](crate::stage::Stage::objects).
-    pub(super) objects: Vec<Option<Pointer>>,
-    /// For each unknown function that was called, by its key: whether its calls are quiet.
-    pub(super) quiet: FxHashMap<u64, bool>,
+    pub(crate) events: Vec<Event>,
+    /// From [`InputLayout::objects`](super::layout::InputLayout::objects).
+    pub(crate) objects: Vec<Option<Pointer>>,
+    /// For each unknown function that was called, by its key: whether its calls are unobservable.
+    pub(crate) unobservable: FxHashMap<u64, bool>,
     /// Something was reached that an optimizer may know more about than the world does. The runs
     /// can still agree, but a difference proves nothing.
-    pub(super) doubt: Option<String>,
+    pub(crate) doubt: Option<String>,
     /// The number of observed calls so far.
-    pub(super) calls: u32,
+    pub(crate) calls: u32,
     /// How many of them came before the last one that was free never to return.
     pub last_exit: Option<u32>,
     /// The bytes of memory that were copied.
     pub copied: u64,
 }
 
-pub(super) enum Event {
+pub(crate) enum Event {
     Call(Box<CallEvent>),
     /// Consecutive writes to one stream are one event, however they were split.
     Output(OutputEvent),
@@ -40,20 +40,20 @@ impl Trace {
     pub fn clear(&mut self) {
         self.events.clear();
         self.objects.clear();
-        self.quiet.clear();
+        self.unobservable.clear();
         (self.doubt, self.calls, self.last_exit, self.copied) = (None, 0, None, 0);
     }
 
-    pub fn calls_quiet(&self) -> bool {
-        self.quiet.values().any(|&quiet| quiet)
+    pub fn calls_unobservable(&self) -> bool {
+        self.unobservable.values().any(|&unobservable| unobservable)
     }
 
     pub fn calls_unknown(&self) -> bool {
-        !self.quiet.is_empty()
+        !self.unobservable.is_empty()
     }
 }
 
-pub(super) struct CallEvent {
+pub(crate) struct CallEvent {
     pub place: Option<Place>,
     pub callee: interpreter::Callee,
     pub key: u64,
@@ -65,14 +65,14 @@ pub(super) struct CallEvent {
     pub reply: Reply,
 }
 
-pub(super) struct OutputEvent {
+pub(crate) struct OutputEvent {
     pub stream: Stream,
     pub bytes: Vec<u8>,
     /// Where each write starts, the instruction that made it, and the taint up to its end.
     pub writes: Vec<(usize, Option<Place>, Taint)>,
 }
 
-pub(super) struct FinishEvent {
+pub(crate) struct FinishEvent {
     /// `None` if a constructor did not return.
     pub function: Option<FuncId>,
     pub ending: Ending,
@@ -82,7 +82,7 @@ pub(super) struct FinishEvent {
 }
 
 #[derive(Clone)]
-pub(super) enum Ending {
+pub(crate) enum Ending {
     Returned(Value),
     Unwound,
     Exited(Word),
@@ -92,14 +92,14 @@ pub(super) enum Ending {
 
 /// The memory that the world could read at an event.
 #[derive(Default)]
-pub(super) struct View {
+pub(crate) struct View {
     /// In the order of discovery, so each comes after the pointer that led to it.
     pub objects: Vec<Seen>,
     /// With the instruction that set it.
     pub errno: Option<(Word, Option<Place>)>,
 }
 
-pub(super) struct Seen {
+pub(crate) struct Seen {
     pub via: Via,
     pub image: Image,
     pub written_at: Option<Place>,
@@ -107,21 +107,21 @@ pub(super) struct Seen {
 
 /// How the world gets at an object. It matters, as promises go with each copy of a pointer.
 #[derive(Clone, Copy)]
-pub(super) struct Via {
+pub(crate) struct Via {
     pub pointer: Pointer,
     /// The argument that the pointer is, if it is not one that the world already had.
     pub argument: Option<usize>,
 }
 
 #[derive(Clone)]
-pub(super) enum Action {
+pub(crate) enum Action {
     Store {
         via: Via,
         offset: i64,
         value: Scalar,
     },
     SetErrno(u32),
-    /// Its events follow, up to its [`Event::Finish`].
+    /// Its events replay, up to its [`Event::Finish`].
     CallBack {
         function: FuncId,
         args: Vec<Scalar>,
@@ -129,7 +129,7 @@ pub(super) enum Action {
 }
 
 #[derive(Clone)]
-pub(super) enum Reply {
+pub(crate) enum Reply {
     Scalars(SmallVec<[Scalar; 1]>),
     /// The argument with this index.
     Argument(usize),

@@ -438,13 +438,13 @@ define void @tgt.unsupported.library_call_added() {
   ret void
 }
 
-define void @src.unsupported.quiet_at_one_call_only() {
+define void @src.unsupported.unobservable_at_one_call_only() {
   call void @unknown() memory(none) willreturn nounwind
   call void @unknown()
   call void @unknown() memory(none) willreturn nounwind
   ret void
 }
-define void @tgt.unsupported.quiet_at_one_call_only() {
+define void @tgt.unsupported.unobservable_at_one_call_only() {
   call void @unknown()
   ret void
 }

@@ -89,7 +89,7 @@ macro_rules! topics {
     };
 }
 
-topics!(calls, choices, events, inputs, metadata, pointers, quiet, undef, world);
+topics!(calls, choices, events, inputs, metadata, pointers, undef, unobservable, world);
 
 #[test]
 fn more_inputs_change_no_verdict() {

@@ -56,7 +56,7 @@ fn an_answer_keeps_to_the_attributes_of_the_result() {
 }
 
 #[test]
-fn a_quiet_function_stays_inside_its_arguments() {
+fn an_unobservable_function_stays_inside_its_arguments() {
     let source = "@g = global i8 0
         declare void @fill(ptr) memory(argmem: readwrite) willreturn nounwind
         define void @f() {\n call void @fill(ptr getelementptr (i8, ptr @g, i64 1))\n ret void\n}";
@@ -101,4 +101,12 @@ fn a_watcher_sees_blocks_and_on_request_values() {
     }
     let undefined = module(&edit(text, "6, 2", "6, 0"));
     assert_eq!(watch(&undefined, &input, 100, false, &mut Log::default()), None);
+}
+
+#[test]
+fn an_input_of_a_later_world_is_refused() {
+    let read = |text| serde_json::from_str::<optwitness_oracle::Input>(text);
+    assert_eq!(read(r#"{"world_version": 1}"#).unwrap(), read("{}").unwrap());
+    let error = read(r#"{"world_version": 99}"#).unwrap_err().to_string();
+    assert!(error.contains("world version 99 needs a later release"), "{error}");
 }

@@ -1,4 +1,7 @@
 //! The world of the source: it observes, decides what to do, and writes both down.
+//!
+//! At each event it copies what it may read (`view`), then draws its stores, calls back and reply from
+//! the input's seed (`plan`). The order of those draws is part of the input's world version.
 
 mod plan;
 mod view;
@@ -14,11 +17,11 @@ use smallvec::SmallVec;
 use super::callee::{self, Contract, pointer_argument};
 use super::library::is_known_to_optimizers;
 use super::trace::{Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Trace, Via, View};
-use super::{Staged, construct, enter, quiet};
+use super::{LaidOut, construct, enter, unobservable};
+use crate::coverage::Coverage;
 use crate::input::Input;
-use crate::interface::{Interface, Role, SOURCE, signature};
-use crate::probe::Probe;
-use crate::stage::Stage;
+use crate::pair::interface::{Interface, Role, SOURCE, signature};
+use crate::world::layout::InputLayout;
 
 /// A longer trace counts as too much output.
 const MOST_EVENTS: usize = 4_000_000;
@@ -28,25 +31,25 @@ pub(crate) fn record<'a>(
     machine: &mut Machine<'_>,
     interface: &'a Interface<'a>,
     input: &'a Input,
-    probe: &'a mut Probe<'_>,
+    coverage: &'a mut Coverage<'_>,
     trace: &'a mut Trace,
 ) -> Run<()> {
-    let stage = Stage::set(machine, SOURCE, interface, input)?;
-    trace.objects.extend(stage.objects());
-    let variables = stage
+    let layout = InputLayout::new(machine, SOURCE, interface, input)?;
+    trace.objects.extend(layout.objects());
+    let variables = layout
         .shared
         .iter()
         .zip(&interface.shared)
         .filter(|(_, global)| global.role != Role::Function);
-    let owned: Vec<_> = stage
+    let owned: Vec<_> = layout
         .buffers
         .iter()
         .chain(variables.filter_map(|(pointer, _)| pointer.as_ref()))
         .copied()
         .collect();
     let mut world = Recorder {
-        stage,
-        probe,
+        layout,
+        coverage,
         trace,
         exposed: Vec::new(),
         known: FxHashSet::default(),
@@ -78,8 +81,8 @@ pub(crate) fn record<'a>(
 }
 
 struct Recorder<'a, 'm> {
-    stage: Stage<'a>,
-    probe: &'a mut Probe<'m>,
+    layout: InputLayout<'a>,
+    coverage: &'a mut Coverage<'m>,
     trace: &'a mut Trace,
     /// The data that the world has a pointer to. A constant leaves once it has been seen.
     exposed: Vec<Pointer>,
@@ -90,9 +93,9 @@ struct Recorder<'a, 'm> {
     overflowed: bool,
 }
 
-impl<'a> Staged<'a> for Recorder<'a, '_> {
-    fn stage(&mut self) -> &mut Stage<'a> {
-        &mut self.stage
+impl<'a> LaidOut<'a> for Recorder<'a, '_> {
+    fn layout(&mut self) -> &mut InputLayout<'a> {
+        &mut self.layout
     }
 }
 
@@ -116,7 +119,7 @@ impl Recorder<'_, '_> {
             return Err(Stop::new(Cause::Limit(Limit::Output)));
         }
         let (ending, place) = callee::ending(result)?;
-        let place = place.or_else(|| self.probe.result_of(function?));
+        let place = place.or_else(|| self.coverage.result_of(function?));
         if let Ending::Returned(value) = &ending {
             self.expose_words(machine, value);
         }
@@ -127,13 +130,13 @@ impl Recorder<'_, '_> {
         };
         let mut actions = Vec::new();
         if !self.calling_back && matches!(ending, Ending::Returned(_) | Ending::Unwound) {
-            let mut dice = self.dice();
-            if self.stage.input.calls.len() > 1 {
-                self.plan_stores(machine, &[], &mut dice, &mut actions);
+            let mut rng = self.rng();
+            if self.layout.input.calls.len() > 1 {
+                self.plan_stores(machine, &[], &mut rng, &mut actions);
             }
-            let function = dice.pick(&self.functions).copied();
+            let function = rng.pick(&self.functions).copied();
             actions.extend(
-                function.and_then(|function| self.plan_callback(machine, function, &mut dice)),
+                function.and_then(|function| self.plan_callback(machine, function, &mut rng)),
             );
         }
         self.push(Event::Finish(Box::new(FinishEvent {
@@ -150,14 +153,14 @@ impl Recorder<'_, '_> {
         for action in actions {
             match action {
                 Action::Store { via, offset, value } => {
-                    callee::store(machine, &mut self.stage, via.pointer.at(*offset), value)?
+                    callee::store(machine, &mut self.layout, via.pointer.at(*offset), value)?
                 }
                 &Action::SetErrno(errno) => {
                     machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?
                 }
                 Action::CallBack { function, args } => {
                     let params = signature(machine, *function)?.0;
-                    let args = self.stage.arguments(machine, &params, args)?;
+                    let args = self.layout.arguments(machine, &params, args)?;
                     self.calling_back = true;
                     let result = machine.call(self, *function, &args);
                     if !callee::survives(&result) {
@@ -171,7 +174,7 @@ impl Recorder<'_, '_> {
         Ok(())
     }
 
-    /// Notes whether calls of this callee are quiet, and anything about it that leaves doubt.
+    /// Notes whether calls of this callee are unobservable, and anything about it that leaves doubt.
     fn classify(
         &mut self,
         machine: &Machine<'_>,
@@ -180,10 +183,11 @@ impl Recorder<'_, '_> {
         key: u64,
     ) -> bool {
         let module = machine.module();
-        let is_quiet = quiet::is_quiet(machine, call) && !contract.result().no_alias;
+        let is_unobservable =
+            unobservable::is_unobservable(machine, call) && !contract.result().no_alias;
         let name = || callee::name_of(module, call.callee);
-        match (self.trace.quiet.insert(key, is_quiet), call.callee) {
-            (Some(before), _) if before != is_quiet => {
+        match (self.trace.unobservable.insert(key, is_unobservable), call.callee) {
+            (Some(before), _) if before != is_unobservable => {
                 self.trace.doubt =
                     Some(format!("{}, which only some calls allow to have side effects", name()));
             }
@@ -195,7 +199,7 @@ impl Recorder<'_, '_> {
         if let Some(what) = contract.unplayed(call.args.len()) {
             self.trace.doubt = Some(what.to_owned());
         }
-        is_quiet
+        is_unobservable
     }
 }
 
@@ -205,7 +209,7 @@ impl World for Recorder<'_, '_> {
         let key = callee::key_of(module, call.callee);
         let contract = Contract::new(module, call.place, Some(call.callee));
         if self.classify(machine, call, &contract, key) {
-            return quiet::play(machine, &mut self.stage, SOURCE, call, key);
+            return unobservable::play(machine, &mut self.layout, SOURCE, call, key);
         }
         let (mut arguments, mut kept, mut passed) = (Vec::new(), SmallVec::new(), Vec::new());
         for (index, (_, value)) in call.args.iter().enumerate() {
@@ -225,10 +229,10 @@ impl World for Recorder<'_, '_> {
         }
         let view = self.view(machine, &arguments)?;
 
-        let (mut dice, mut actions) = (self.dice(), Vec::new());
-        self.plan_stores(machine, &arguments, &mut dice, &mut actions);
-        actions.extend(self.plan_reentry(machine, call, &contract, &passed, &mut dice));
-        let reply = self.plan_reply(machine, call, &contract, &kept, &mut dice)?;
+        let (mut rng, mut actions) = (self.rng(), Vec::new());
+        self.plan_stores(machine, &arguments, &mut rng, &mut actions);
+        actions.extend(self.plan_reentry(machine, call, &contract, &passed, &mut rng));
+        let reply = self.plan_reply(machine, call, &contract, &kept, &mut rng)?;
         self.trace.calls += 1;
         let (place, args) = (call.place, call.args.to_vec());
         self.push(Event::Call(Box::new(CallEvent {
@@ -242,7 +246,7 @@ impl World for Recorder<'_, '_> {
             reply: reply.clone(),
         })));
         self.act(machine, &actions)?;
-        callee::reply(machine, &mut self.stage, call, &reply)
+        callee::reply(machine, &mut self.layout, call, &reply)
     }
 
     fn output(&mut self, output: &Output<'_>) {
@@ -274,20 +278,20 @@ impl World for Recorder<'_, '_> {
     }
 
     fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
-        self.probe.enter_block(function, block, from);
+        self.coverage.enter_block(function, block, from);
     }
 
     fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
-        self.probe.compare(place, lane, left, right);
+        self.coverage.compare(place, lane, left, right);
     }
 
     fn trace(&mut self, machine: &Machine<'_>, place: Place, value: &[Word]) {
-        if let Some((watcher, _)) = &mut self.probe.watcher {
+        if let Some((watcher, _)) = &mut self.coverage.watcher {
             watcher.trace(machine, place, value);
         }
     }
 
     fn memop(&mut self, place: Place, size: u64) {
-        self.probe.memop(place, size);
+        self.coverage.memop(place, size);
     }
 }

@@ -4,10 +4,10 @@ use interpreter::{ForeignCall, Machine, Origin, Run};
 use ir::{AttrKind, FuncId, MemoryEffects, ModRef};
 
 use super::Recorder;
-use crate::demands::Demands;
-use crate::dice::{Dice, mix};
+use crate::input::rng::{Rng, mix};
 use crate::input::{Datum, Input, Scalar, Sort};
-use crate::interface::{signature, sorts_of};
+use crate::pair::constraints::Constraints;
+use crate::pair::interface::{signature, sorts_of};
 use crate::world::callee::{Contract, pointer_argument};
 use crate::world::trace::{Action, Reply, Via};
 
@@ -17,10 +17,10 @@ const PATIENCE_WITH_PROGRAMS: u32 = 100_000;
 const MOST_STORES: usize = 8;
 
 impl Recorder<'_, '_> {
-    pub(super) fn dice(&self) -> Dice {
+    pub(super) fn rng(&self) -> Rng {
         // Counting calls, not events, keeps decisions the same however output is split.
-        Dice::new(mix(
-            self.stage.input.world.seed.into(),
+        Rng::new(mix(
+            self.layout.input.world.seed.into(),
             u64::from(self.trace.calls) + ((self.exposed.len() as u64) << 32),
         ))
     }
@@ -29,13 +29,13 @@ impl Recorder<'_, '_> {
         &mut self,
         machine: &mut Machine<'_>,
         arguments: &[Via],
-        dice: &mut Dice,
+        rng: &mut Rng,
         actions: &mut Vec<Action>,
     ) {
-        if !self.stage.input.world.touches_memory {
+        if !self.layout.input.world.touches_memory {
             return;
         }
-        let first = dice.below(self.exposed.len());
+        let first = rng.below(self.exposed.len());
         let exposed = self.exposed[first..]
             .iter()
             .chain(&self.exposed[..first])
@@ -48,25 +48,25 @@ impl Recorder<'_, '_> {
                 None
             };
             let natural = Sort::Int(8 << object.size.clamp(1, 4).ilog2());
-            let loaded = dice
-                .pick(&self.stage.input.world.answers)
+            let loaded = rng
+                .pick(&self.layout.input.world.answers)
                 .map(|answer| answer.sort)
                 .filter(|sort| sort.width() < 64 || sort.is_pointer());
             let sort = declared
                 .or(loaded.filter(|sort| u64::from(sort.size()) <= object.size))
                 .unwrap_or(natural);
             let size = u64::from(sort.size().min(8));
-            let offset = if dice.percent(70) {
+            let offset = if rng.percent(70) {
                 via.pointer.offset
             } else {
-                (dice.below((object.size / size).min(16) as usize) as u64 * size) as i64
+                (rng.below((object.size / size).min(16) as usize) as u64 * size) as i64
             };
-            if dice.percent(65) && machine.may_access(via.pointer.at(offset), size, ModRef::WRITE) {
-                actions.push(Action::Store { via, offset, value: self.stage.answer(sort, dice) });
+            if rng.percent(65) && machine.may_access(via.pointer.at(offset), size, ModRef::WRITE) {
+                actions.push(Action::Store { via, offset, value: self.layout.answer(sort, rng) });
             }
         }
-        if dice.percent(25) && machine.may_access(machine.errno_location(), 4, ModRef::WRITE) {
-            actions.push(Action::SetErrno(dice.among([0, 2, 22])));
+        if rng.percent(25) && machine.may_access(machine.errno_location(), 4, ModRef::WRITE) {
+            actions.push(Action::SetErrno(rng.among([0, 2, 22])));
         }
     }
 
@@ -77,28 +77,28 @@ impl Recorder<'_, '_> {
         call: &ForeignCall<'_>,
         contract: &Contract<'_>,
         passed: &[FuncId],
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Action> {
         let unbound = call.promises.memory == MemoryEffects::ANY
             && !machine.promises().no_callback
             && !contract.has(AttrKind::NoRecurse);
-        if !(unbound && !self.calling_back && self.trace.calls < 8 && dice.percent(60)) {
+        if !(unbound && !self.calling_back && self.trace.calls < 8 && rng.percent(60)) {
             return None;
         }
-        let entry = dice.pick(&self.stage.interface.entries).map(|entry| entry.source);
+        let entry = rng.pick(&self.layout.interface.entries).map(|entry| entry.source);
         let given =
-            dice.pick(passed).or(dice.pick(&self.functions)).copied().filter(|_| dice.percent(80));
-        self.plan_callback(machine, given.or(entry)?, dice)
+            rng.pick(passed).or(rng.pick(&self.functions)).copied().filter(|_| rng.percent(80));
+        self.plan_callback(machine, given.or(entry)?, rng)
     }
 
     pub(super) fn plan_callback(
         &mut self,
         machine: &mut Machine<'_>,
         function: FuncId,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Action> {
         let module = machine.module();
-        if !self.stage.input.world.calls_back
+        if !self.layout.input.world.calls_back
             || module.name_of(function) == "main"
             || machine.is_foreign(function)
         {
@@ -106,18 +106,19 @@ impl Recorder<'_, '_> {
         }
         let mut args = Vec::new();
         for (index, sorts) in signature(machine, function).ok()?.0.into_iter().enumerate() {
-            let demands = Demands::of(module, [module.functions[function].attrs.param(index)]);
-            args.extend(sorts.into_iter().map(|sort| self.answer(sort, &demands, dice)));
+            let constraints =
+                Constraints::of(module, [module.functions[function].attrs.param(index)]);
+            args.extend(sorts.into_iter().map(|sort| self.answer(sort, &constraints, rng)));
         }
         Some(Action::CallBack { function, args })
     }
 
-    fn answer(&self, sort: Sort, demands: &Demands, dice: &mut Dice) -> Scalar {
-        let mut answer = self.stage.answer(sort, dice);
-        if demands.well_defined && matches!(answer.value, Datum::Undef | Datum::Poison) {
+    fn answer(&self, sort: Sort, constraints: &Constraints, rng: &mut Rng) -> Scalar {
+        let mut answer = self.layout.answer(sort, rng);
+        if constraints.well_defined && matches!(answer.value, Datum::Undef | Datum::Poison) {
             answer = sort.with_bits(0);
         }
-        demands.confine(&mut answer);
+        constraints.confine(&mut answer);
         answer
     }
 
@@ -127,35 +128,35 @@ impl Recorder<'_, '_> {
         call: &ForeignCall<'_>,
         contract: &Contract<'_>,
         kept: &[usize],
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Run<Reply> {
-        let Input { world: conduct, calls, .. } = self.stage.input;
+        let Input { world: behaviour, calls, .. } = self.layout.input;
         let promises = machine.promises();
         let patience = if calls[0].program { PATIENCE_WITH_PROGRAMS } else { PATIENCE };
         if !promises.will_return {
             self.trace.last_exit = Some(self.trace.calls);
         }
-        if conduct.unwinds && !promises.no_unwind && dice.percent(50) {
+        if behaviour.unwinds && !promises.no_unwind && rng.percent(50) {
             return Ok(Reply::Unwind);
         }
         if call.promises.no_return
             || (!promises.will_return
-                && self.trace.calls >= conduct.halts_after.unwrap_or(patience))
+                && self.trace.calls >= behaviour.halts_after.unwrap_or(patience))
         {
             return Ok(Reply::Never);
         }
         if let Some(index) = contract.returned(call.args.len()) {
             return Ok(Reply::Argument(index));
         }
-        let demands = contract.result();
+        let constraints = contract.result();
         if machine.module().ctx.is_pointer(call.result) {
-            if demands.no_alias {
-                return Ok(Reply::Fresh(demands.extent.max(256)));
+            if constraints.no_alias {
+                return Ok(Reply::Fresh(constraints.extent.max(256)));
             }
-            if let Some(&index) = dice
+            if let Some(&index) = rng
                 .pick(kept)
                 .filter(|&&index| pointer_argument(call, machine.module(), index).is_some())
-                .filter(|_| conduct.touches_memory && dice.percent(30))
+                .filter(|_| behaviour.touches_memory && rng.percent(30))
             {
                 return Ok(Reply::Argument(index));
             }
@@ -163,7 +164,7 @@ impl Recorder<'_, '_> {
         Ok(Reply::Scalars(
             sorts_of(machine, call.result)?
                 .into_iter()
-                .map(|sort| self.answer(sort, &demands, dice))
+                .map(|sort| self.answer(sort, &constraints, rng))
                 .collect(),
         ))
     }

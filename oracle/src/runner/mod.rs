@@ -1,12 +1,22 @@
 //! One input on both modules, with the source's choices made in its favour.
+//!
+//! The target runs with the choices that the input gives it. The source runs first with the same, and
+//! after a difference with other scripts of choices, until one explains what the target did.
+//!
+//! [`Outcome::Differs`] is final: the difference depends on no choice of the source, or all were tried.
+//! Whatever falls short of that is [`Outcome::Unsettled`].
+
+pub(crate) mod watch;
+
+use std::fmt;
 
 use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Probes, Run, Stop, Taint};
 
+use crate::coverage::Coverage;
 use crate::input::Input;
-use crate::interface::{Interface, SOURCE, TARGET};
-use crate::probe::Probe;
+use crate::pair::interface::{Interface, SOURCE, TARGET};
 use crate::report::{Kind, Reason};
-use crate::world::{Difference, Followed, Trace, follow, record};
+use crate::world::{Difference, Replayed, Trace, record, replay};
 
 /// The most runs of the source on one input.
 const MOST_SCRIPTS: usize = 300;
@@ -31,11 +41,23 @@ pub(crate) enum Outcome {
     Unsettled(Reason),
 }
 
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Same => f.write_str("the same"),
+            Self::Discarded(rule) => write!(f, "the source is undefined: {rule}"),
+            Self::Differs(difference) => write!(f, "{} differs", difference.observation),
+            Self::Unfinished(stop) => reason_for(stop, "source").fmt(f),
+            Self::Unsettled(reason) => reason.fmt(f),
+        }
+    }
+}
+
 /// The two machines, and what has been learnt from running them.
-pub(crate) struct Bench<'m> {
+pub(crate) struct PairRunner<'m> {
     pub interface: &'m Interface<'m>,
     machines: [Machine<'m>; 2],
-    pub probes: [Probe<'m>; 2],
+    pub coverage: [Coverage<'m>; 2],
     /// All instructions executed so far, and the equivalent of other costs.
     pub work: u64,
     /// Of the latest run of the source.
@@ -50,12 +72,12 @@ fn limits(fuel: u64) -> Limits {
     Limits { fuel, memory: 512 << 20, output: 16 << 20, ..Limits::default() }
 }
 
-impl<'m> Bench<'m> {
+impl<'m> PairRunner<'m> {
     pub fn new(machines: [Machine<'m>; 2], interface: &'m Interface<'m>) -> Self {
         Self {
             interface,
             machines,
-            probes: interface.modules.map(Probe::new),
+            coverage: interface.modules.map(Coverage::new),
             work: 0,
             trace: Trace::default(),
         }
@@ -118,7 +140,7 @@ impl<'m> Bench<'m> {
             }
         }
         if is_certain || (next.is_none() && !open) {
-            // Once more, so that the trace and the probes are those of the difference reported.
+            // Once more, so that the trace and the coverage are those of the difference reported.
             let outcome = self.run_with(input, &input.target_choices, fuel);
             return self.audited(outcome, input, fuel);
         }
@@ -137,9 +159,9 @@ impl<'m> Bench<'m> {
         if let Err(stop) = self.record_source(input) {
             return Outcome::Unsettled(reason_for(&stop, "source"));
         }
-        // Only a quiet function's result depends on what it reads.
-        let unknown_reads =
-            matches!(difference.kind, Kind::Memory | Kind::Errno) || self.trace.calls_quiet();
+        // Only an unobservable function's result depends on what it reads.
+        let unknown_reads = matches!(difference.kind, Kind::Memory | Kind::Errno)
+            || self.trace.calls_unobservable();
         match self.source().broken_claim(unknown_reads) {
             None => outcome,
             // The world may be to blame, and there are enough inputs on which it cannot be.
@@ -179,11 +201,11 @@ impl<'m> Bench<'m> {
         let machine = &mut self.machines[side];
         machine.set_limits(limits(fuel));
         // The comparisons of a long run cost much and cannot be steered.
-        let values = matches!(self.probes[side].watcher, Some((_, true)));
+        let values = matches!(self.coverage[side].watcher, Some((_, true)));
         machine.set_probes(Probes { blocks: true, comparisons: fuel < 1 << 20, values });
         machine.reset();
         machine.script_choices(script);
-        self.probes[side].start_run();
+        self.coverage[side].start_run();
     }
 
     pub fn run_source(&mut self, input: &Input, script: &[u64], fuel: u64) -> Run<()> {
@@ -195,7 +217,7 @@ impl<'m> Bench<'m> {
         self.trace.clear();
         let machine = &mut self.machines[SOURCE];
         let recorded =
-            record(machine, self.interface, input, &mut self.probes[SOURCE], &mut self.trace);
+            record(machine, self.interface, input, &mut self.coverage[SOURCE], &mut self.trace);
         self.work += machine.fuel_used()
             + RUN_OVERHEAD
             + self.trace.copied / 8
@@ -217,20 +239,20 @@ impl<'m> Bench<'m> {
         let fuel = fuel.min(1 << 20) + used.saturating_mul(8).min(fuel.saturating_mul(2));
         self.prepare(TARGET, &input.target_choices, fuel);
         let [source, target] = &mut self.machines;
-        let followed =
-            follow(target, source, self.interface, input, &mut self.probes[TARGET], &self.trace);
+        let replayed =
+            replay(target, source, self.interface, input, &mut self.coverage[TARGET], &self.trace);
         self.work += target.fuel_used();
-        match followed {
-            Followed::Same => Outcome::Same,
-            Followed::Doubtful(what) => Outcome::Unsettled(Reason::Unsupported(what)),
-            Followed::Stopped(stop) => Outcome::Unsettled(reason_for(&stop, "target")),
-            Followed::Differs(_) if self.interface.forgotten_variable.is_some() => {
+        match replayed {
+            Replayed::Same => Outcome::Same,
+            Replayed::Doubtful(what) => Outcome::Unsettled(Reason::Unsupported(what)),
+            Replayed::Stopped(stop) => Outcome::Unsettled(reason_for(&stop, "target")),
+            Replayed::Differs(_) if self.interface.forgotten_variable.is_some() => {
                 let name = self.interface.forgotten_variable.as_deref().unwrap_or_default();
                 Outcome::Unsettled(Reason::Unsupported(format!(
                     "the contents of @{name}, which the target only declares"
                 )))
             }
-            Followed::Differs(mut difference) => {
+            Replayed::Differs(mut difference) => {
                 difference.taint |= source.steered();
                 let rounded =
                     source.choices().iter().any(|choice| choice.kind == ChoiceKind::LastBit);

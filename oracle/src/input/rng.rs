@@ -5,9 +5,9 @@ use rand_xoshiro::SplitMix64;
 
 /// A generator that is cheap to seed. It draws only raw words from `rand`, whose distributions
 /// may change between releases and would change the meaning of stored inputs.
-pub(crate) struct Dice(SplitMix64);
+pub(crate) struct Rng(SplitMix64);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64) -> Self {
         Self(SplitMix64::seed_from_u64(seed))
     }
@@ -40,7 +40,7 @@ impl Dice {
 
 /// Folds `value` into a running hash, the same on every host.
 pub(crate) fn mix(hash: u64, value: u64) -> u64 {
-    Dice::new(hash.rotate_left(23) ^ value).word()
+    Rng::new(hash.rotate_left(23) ^ value).word()
 }
 
 pub(crate) fn hash_bytes(bytes: &[u8]) -> u64 {

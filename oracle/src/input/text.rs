@@ -63,12 +63,12 @@ fn contents(contents: &Contents, initial: &str) -> String {
     [fill].into_iter().chain(cells).collect::<Vec<_>>().join(", with ")
 }
 
-pub(super) fn lines(input: &Input) -> Vec<String> {
+pub(crate) fn lines(input: &Input) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, buffer) in input.buffers.iter().enumerate() {
         lines.push(format!(
             "buffer{index} is {} of {}",
-            super::count(buffer.size, "byte"),
+            count(buffer.size, "byte"),
             contents(&buffer.contents, "zeros")
         ));
     }
@@ -114,4 +114,9 @@ pub(super) fn lines(input: &Input) -> Vec<String> {
         });
     }
     lines
+}
+
+pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

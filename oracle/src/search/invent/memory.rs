@@ -2,12 +2,12 @@
 
 use ir::TypeId;
 
-use super::{Inventor, Temper};
-use crate::demands::Demands;
-use crate::hints::member_offset;
+use super::{Extremity, Inventor};
 use crate::input::{Buffer, Contents, Datum, Fill, Input, Scalar, Sort};
-use crate::interface::{Role, Shared};
-use crate::stage::{LARGEST_BUFFER, MOST_BUFFERS};
+use crate::pair::constraints::Constraints;
+use crate::pair::interface::{Role, Shared};
+use crate::search::dictionary::member_offset;
+use crate::world::layout::{LARGEST_BUFFER, MOST_BUFFERS};
 
 /// Buffers past this many hold no pointers to new ones, which bounds linked structures.
 const LINKED_BUFFERS: usize = 8;
@@ -19,12 +19,12 @@ const MOST_CELLS: u64 = 16;
 impl Inventor<'_> {
     pub(super) fn set_globals(&mut self, input: &mut Input) {
         let shared = &self.interface.shared;
-        let settled = self.temper == Temper::Tame || self.interface.has_constructors;
+        let settled = self.extremity == Extremity::Ordinary || self.interface.has_constructors;
         input.globals.clear();
-        let first = self.dice.below(shared.len());
+        let first = self.rng.below(shared.len());
         for global in shared[first..].iter().chain(&shared[..first]).take(MOST_GLOBALS) {
             if global.role == Role::Foreign
-                || (global.role == Role::Mutable && !settled && self.dice.percent(50))
+                || (global.role == Role::Mutable && !settled && self.rng.percent(50))
             {
                 let contents = self.global_contents(global, input);
                 input.globals.push((global.name.clone(), contents));
@@ -56,51 +56,52 @@ impl Inventor<'_> {
             } else if let (Some(sort), Ok(offset)) =
                 (Sort::of_type(module, ty), u32::try_from(offset))
             {
-                contents.cells.push((offset, self.scalar(sort, &Demands::default(), input)));
+                contents.cells.push((offset, self.scalar(sort, &Constraints::default(), input)));
             }
         }
         contents
     }
 
     fn fill(&mut self) -> Fill {
-        let seed = self.dice.word() as u32;
-        match self.dice.below(12) {
-            0 if self.temper == Temper::Wild => Fill::Undef,
-            1 if self.temper == Temper::Wild => Fill::Poison,
+        let seed = self.rng.word() as u32;
+        match self.rng.below(12) {
+            0 if self.extremity == Extremity::Hostile => Fill::Undef,
+            1 if self.extremity == Extremity::Hostile => Fill::Poison,
             2 => Fill::Initial,
-            3..=5 if self.hints.bulk => Fill::Text(seed % 4),
+            3..=5 if self.dictionary.bulk => Fill::Text(seed % 4),
             _ => Fill::Noise(seed),
         }
     }
 
-    pub(super) fn pointer(&mut self, demands: &Demands, input: &mut Input) -> Datum {
-        let wild = self.temper == Temper::Wild;
-        let may_alias = self.temper > Temper::Tame && !demands.no_alias;
+    pub(super) fn pointer(&mut self, constraints: &Constraints, input: &mut Input) -> Datum {
+        let hostile = self.extremity == Extremity::Hostile;
+        let may_alias = self.extremity > Extremity::Ordinary && !constraints.no_alias;
         let full = input.buffers.len() >= MOST_BUFFERS;
-        if full || (!demands.non_null && self.dice.percent([0, 4, 20][self.temper as usize])) {
+        if full || (!constraints.non_null && self.rng.percent([0, 4, 20][self.extremity as usize]))
+        {
             return Datum::Bits(0);
         }
-        if self.hints.calls_pointers && demands.extent == 0 && self.dice.percent(15) {
-            return Datum::Callback(self.dice.below(2) as u32);
+        if self.dictionary.calls_pointers && constraints.extent == 0 && self.rng.percent(15) {
+            return Datum::Callback(self.rng.below(2) as u32);
         }
-        if may_alias && !input.buffers.is_empty() && self.dice.percent(25) {
-            let offset = self.dice.among([0, 0, 0, 0, 8, 16, 4, 1]);
-            return Datum::Buffer(self.dice.below(input.buffers.len()) as u32, offset);
+        if may_alias && !input.buffers.is_empty() && self.rng.percent(25) {
+            let offset = self.rng.among([0, 0, 0, 0, 8, 16, 4, 1]);
+            return Datum::Buffer(self.rng.below(input.buffers.len()) as u32, offset);
         }
-        if let Some(global) = self.dice.pick(&self.interface.shared).filter(|_| may_alias)
-            && self.dice.percent(15)
+        if let Some(global) = self.rng.pick(&self.interface.shared).filter(|_| may_alias)
+            && self.rng.percent(15)
         {
             return Datum::Global(global.name.clone(), 0);
         }
-        let roomy = if self.hints.bulk { 384 } else { 96 };
-        let (mut start, mut extent) = (self.dice.among([0, 0, 32]), demands.extent.max(roomy));
-        if wild && self.dice.percent(50) {
-            start = self.dice.among([0, 1, 2, 4, 8, 16, 28]);
+        let roomy = if self.dictionary.bulk { 384 } else { 96 };
+        let (mut start, mut extent) = (self.rng.among([0, 0, 32]), constraints.extent.max(roomy));
+        if hostile && self.rng.percent(50) {
+            start = self.rng.among([0, 1, 2, 4, 8, 16, 28]);
         }
-        if wild && self.dice.percent(50) {
-            extent = demands.extent.max(self.dice.among([0, 1, 2, 4, 8, 16]));
+        if hostile && self.rng.percent(50) {
+            extent = constraints.extent.max(self.rng.among([0, 1, 2, 4, 8, 16]));
         }
-        let start = u64::next_multiple_of(start, demands.align.max(1)).min(LARGEST_BUFFER / 2);
+        let start = u64::next_multiple_of(start, constraints.align.max(1)).min(LARGEST_BUFFER / 2);
         Datum::Buffer(
             self.buffer(start as u32, extent.min(LARGEST_BUFFER / 2) as u32, input),
             start as i64,
@@ -112,10 +113,10 @@ impl Inventor<'_> {
         let index = input.buffers.len();
         input.buffers.push(Buffer { size: start + extent, contents: Contents::default() });
         let mut contents = Contents { fill: self.fill(), cells: Vec::new() };
-        let count = self.hints.loads.len();
-        let first = self.dice.below(count);
+        let count = self.dictionary.loads.len();
+        let first = self.rng.below(count);
         for turn in 0..count.min(6) {
-            let (offset, sort) = self.hints.loads[(first + turn) % count];
+            let (offset, sort) = self.dictionary.loads[(first + turn) % count];
             let stride = sort.size().next_power_of_two();
             // Where the offset is computed, the object is likely an array.
             let offsets = offset.map_or(0..6 * stride, |offset| offset..offset.saturating_add(1));
@@ -124,17 +125,17 @@ impl Inventor<'_> {
                 .filter(|offset| offset.saturating_add(sort.size()) <= extent)
             {
                 let scalar = if sort.is_pointer() && input.buffers.len() >= LINKED_BUFFERS {
-                    let cycle = self.dice.percent(30);
+                    let cycle = self.rng.percent(30);
                     Scalar {
                         sort,
                         value: if cycle {
-                            Datum::Buffer(self.dice.below(LINKED_BUFFERS) as u32, 0)
+                            Datum::Buffer(self.rng.below(LINKED_BUFFERS) as u32, 0)
                         } else {
                             Datum::Bits(0)
                         },
                     }
                 } else {
-                    self.scalar(sort, &Demands::default(), input)
+                    self.scalar(sort, &Constraints::default(), input)
                 };
                 contents.cells.push((start + offset, scalar));
             }

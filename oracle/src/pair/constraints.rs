@@ -7,7 +7,7 @@ use crate::input::{Datum, Scalar};
 /// What the attributes of a parameter or result ask of its value. Inputs mostly keep to it, since
 /// the others are discarded or turn into poison.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Demands {
+pub(crate) struct Constraints {
     pub well_defined: bool,
     pub non_null: bool,
     pub no_alias: bool,
@@ -18,29 +18,30 @@ pub(crate) struct Demands {
     pub range: Option<(u128, u128)>,
 }
 
-impl Demands {
+impl Constraints {
     pub fn of(module: &Module, sets: impl IntoIterator<Item = AttrsId>) -> Self {
-        let mut demands = Self::default();
+        let mut constraints = Self::default();
         for attr in sets.into_iter().flat_map(|set| &module.ctx[set]) {
             match *attr {
-                Attr::Flag(AttrKind::NoUndef) => demands.well_defined = true,
-                Attr::Flag(AttrKind::NonNull) => demands.non_null = true,
-                Attr::Flag(AttrKind::NoAlias) => demands.no_alias = true,
-                Attr::Int(AttrKind::Align, align) => demands.align = demands.align.max(align),
-                Attr::Int(AttrKind::Dereferenceable, size) => demands.require_object(size),
+                Attr::Flag(AttrKind::NoUndef) => constraints.well_defined = true,
+                Attr::Flag(AttrKind::NonNull) => constraints.non_null = true,
+                Attr::Flag(AttrKind::NoAlias) => constraints.no_alias = true,
+                Attr::Int(AttrKind::Align, align) => {
+                    constraints.align = constraints.align.max(align)
+                }
+                Attr::Int(AttrKind::Dereferenceable, size) => constraints.require_object(size),
                 Attr::Int(AttrKind::DereferenceableOrNull, size) => {
-                    demands.extent = demands.extent.max(size)
+                    constraints.extent = constraints.extent.max(size)
                 }
-                Attr::Type(_, ty) => {
-                    demands.require_object(module.layout.alloc_size(&module.ctx, ty).unwrap_or(0))
-                }
+                Attr::Type(_, ty) => constraints
+                    .require_object(module.layout.alloc_size(&module.ctx, ty).unwrap_or(0)),
                 Attr::Range(low, high) => {
-                    demands.range = bits_of(&module.ctx, low).zip(bits_of(&module.ctx, high))
+                    constraints.range = bits_of(&module.ctx, low).zip(bits_of(&module.ctx, high))
                 }
                 _ => {}
             }
         }
-        demands
+        constraints
     }
 
     fn require_object(&mut self, size: u64) {

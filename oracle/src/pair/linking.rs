@@ -10,17 +10,8 @@ use ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::interface::has_constructors;
-use crate::names::is_interposable;
-use crate::report::Witness;
-
-impl Witness {
-    /// Marks a witness that was found on modules from [`relinked`].
-    pub(crate) fn require_relinking(&mut self) {
-        self.input.relinked = true;
-        self.run_arguments = None;
-    }
-}
+use crate::pair::interface::has_constructors;
+use crate::pair::names::is_interposable;
 
 fn weak_symbols(module: &Module) -> impl Iterator<Item = GlobalId> {
     module.globals().filter(|&global| module.symbol(global).linkage == Linkage::ExternWeak)

@@ -4,7 +4,7 @@ use interpreter::{Content, Machine, ObjectId, ObjectInfo, Origin, Pointer, Set, 
 use ir::{FuncId, GlobalId, Module};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::names::{counterpart, is_visible};
+use crate::pair::names::{counterpart, is_visible};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fit {
@@ -191,7 +191,7 @@ impl<'a, 'm> Correspondence<'a, 'm> {
         }
         let (source, target) = (self.source.module(), machine.module());
         let (ours, theirs) = (self.source.object(from.object), machine.object(to.object));
-        let loose = has_no_identity(source, &ours);
+        let mergeable = has_no_identity(source, &ours);
         let same_object = match (ours.origin, theirs.origin) {
             (Origin::Block(..), Origin::Block(..)) => true,
             (
@@ -215,14 +215,14 @@ impl<'a, 'm> Correspondence<'a, 'm> {
             }
             _ if is_public(target, &theirs) => false,
             _ => {
-                loose
+                mergeable
                     || (partner.is_none_or(|partner| partner.object == to.object)
                         && self.owners.get(&to.object).is_none_or(|&owner| owner == from.object))
             }
         };
         if same_object && from.offset == to.offset {
             self.partners.insert(from.object, to);
-            if !loose {
+            if !mergeable {
                 self.owners.insert(to.object, from.object);
             }
             return Some(true);
@@ -232,7 +232,7 @@ impl<'a, 'm> Correspondence<'a, 'm> {
         let negotiable = if ours.origin == Origin::Stack {
             !self.source.may_capture(from) || !machine.may_capture(to)
         } else {
-            loose
+            mergeable
         };
         (!(replaced && negotiable)).then_some(false)
     }

@@ -2,7 +2,7 @@
 
 use ir::{FuncId, Module};
 
-use crate::names::symbol_of;
+use crate::pair::names::symbol_of;
 
 /// Takes a module that defines `@src` and `@tgt`, or `@srcX` and `@tgtX` for any suffixes, as the
 /// source. Gives its target, in which each such pair has swapped names, and the entries to compare.

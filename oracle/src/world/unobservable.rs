@@ -11,16 +11,16 @@ use interpreter::{
 use ir::{AttrKind, Location, MemoryEffects, ModRef};
 
 use super::callee::{Contract, pointer_argument};
-use crate::dice::{Dice, mix};
+use super::layout::InputLayout;
 use crate::input::Datum;
-use crate::interface::{Role, SOURCE, sorts_of};
-use crate::stage::Stage;
+use crate::input::rng::{Rng, mix};
+use crate::pair::interface::{Role, SOURCE, sorts_of};
 
 fn writes_elsewhere(effects: MemoryEffects) -> bool {
     effects.with(Location::Argument, ModRef::empty()).anywhere().contains(ModRef::WRITE)
 }
 
-pub(super) fn is_quiet(machine: &Machine<'_>, call: &ForeignCall<'_>) -> bool {
+pub(super) fn is_unobservable(machine: &Machine<'_>, call: &ForeignCall<'_>) -> bool {
     let (own, all) = (call.promises, machine.promises());
     if writes_elsewhere(own.memory) {
         // A caller's promise binds the callee too, and lets the optimizer drop the caller.
@@ -32,27 +32,27 @@ pub(super) fn is_quiet(machine: &Machine<'_>, call: &ForeignCall<'_>) -> bool {
 
 pub(super) fn play(
     machine: &mut Machine<'_>,
-    stage: &mut Stage<'_>,
+    layout: &mut InputLayout<'_>,
     side: usize,
     call: &ForeignCall<'_>,
     key: u64,
 ) -> Run<Value> {
-    let (module, source) = (machine.module(), stage.interface.modules[SOURCE]);
-    let conduct = &stage.input.world;
+    let (module, source) = (machine.module(), layout.interface.modules[SOURCE]);
+    let behaviour = &layout.input.world;
     let declaration = match call.callee {
         Callee::Function(id) => source.find_function(module.name_of(id)),
         Callee::Callback(_) => None,
     };
     let contract = Contract::new(source, None, declaration.map(Callee::Function));
-    let mut digest = Digest { hash: mix(conduct.seed.into(), key), taint: Taint::NONE };
+    let mut digest = Digest { hash: mix(behaviour.seed.into(), key), taint: Taint::NONE };
 
     // Whether it returns depends on no argument, so the target cannot change it by refining one.
     let finite = contract.has(AttrKind::WillReturn) || contract.has(AttrKind::MustProgress);
-    if conduct.unwinds && digest.hash & 1 == 0 && !contract.has(AttrKind::NoUnwind) {
+    if behaviour.unwinds && digest.hash & 1 == 0 && !contract.has(AttrKind::NoUnwind) {
         return Err(Stop::new(Cause::Unwind));
     }
     if contract.has(AttrKind::NoReturn)
-        || (conduct.halts_after.is_some() && digest.hash & 2 == 0 && !finite)
+        || (behaviour.halts_after.is_some() && digest.hash & 2 == 0 && !finite)
     {
         let rule = "a call with no side effects never returns where progress is promised";
         let forbidden = side == SOURCE && machine.promises().must_progress;
@@ -66,11 +66,11 @@ pub(super) fn play(
     for (index, (_, value)) in call.args.iter().enumerate() {
         // A call through a pointer may be one of those whose attributes allow a copy.
         let by_address =
-            declaration.is_some_and(|callee| !stage.interface.may_pass_a_copy(callee, index));
-        value.iter().for_each(|word| digest.add(machine, by_address.then_some(&*stage), word));
+            declaration.is_some_and(|callee| !layout.interface.may_pass_a_copy(callee, index));
+        value.iter().for_each(|word| digest.add(machine, by_address.then_some(&*layout), word));
     }
     if let Some(declaration) =
-        declaration.filter(|_| conduct.touches_memory && contract.has(AttrKind::Memory))
+        declaration.filter(|_| behaviour.touches_memory && contract.has(AttrKind::Memory))
     {
         let effects = source.ctx.memory_effects(source.functions[declaration].attrs.function);
         let allowed = |access: ModRef, denial: AttrKind| {
@@ -84,10 +84,11 @@ pub(super) fn play(
                 .filter(move |_| effects.get(Location::Argument).contains(access))
         };
         allowed(ModRef::READ, AttrKind::WriteOnly)
-            .for_each(|pointer| digest.read(machine, stage, pointer));
+            .for_each(|pointer| digest.read(machine, layout, pointer));
         if effects.get(Location::Other).contains(ModRef::READ) {
-            let objects = stage.shared.iter().flatten().take(4).chain(stage.buffers.iter().take(4));
-            objects.for_each(|&pointer| digest.read(machine, stage, pointer));
+            let objects =
+                layout.shared.iter().flatten().take(4).chain(layout.buffers.iter().take(4));
+            objects.for_each(|&pointer| digest.read(machine, layout, pointer));
         }
         for pointer in allowed(ModRef::WRITE, AttrKind::ReadOnly) {
             if in_bounds(machine, pointer) && machine.object(pointer.object).writable {
@@ -103,22 +104,23 @@ pub(super) fn play(
     if let Some(index) = contract.returned(call.args.len()) {
         return Ok(call.args[index].1.clone());
     }
-    let (mut value, mut dice, demands) = (Value::new(), Dice::new(digest.hash), contract.result());
+    let (mut value, mut rng, constraints) =
+        (Value::new(), Rng::new(digest.hash), contract.result());
     for sort in sorts_of(machine, call.result)? {
-        let mut answer = stage.answer(sort, &mut dice);
+        let mut answer = layout.answer(sort, &mut rng);
         // A few answers would often give equal results for different arguments.
         if matches!(answer.value, Datum::Undef | Datum::Poison)
-            || (conduct.seed % 2 == 1 && !sort.is_pointer())
+            || (behaviour.seed % 2 == 1 && !sort.is_pointer())
         {
-            let number = dice.word() as i16;
+            let number = rng.word() as i16;
             answer = sort.with_bits(match sort.format() {
                 Some(format) => format.from_f64(number.into()),
                 None if sort.is_pointer() => 0,
                 None => number as u128,
             });
         }
-        demands.confine(&mut answer);
-        stage.push_words(machine, sort, &answer.value, &mut value)?;
+        constraints.confine(&mut answer);
+        layout.push_words(machine, sort, &answer.value, &mut value)?;
     }
     value.iter_mut().for_each(|word| word.taint |= digest.taint);
     Ok(value)
@@ -131,10 +133,10 @@ fn in_bounds(machine: &Machine<'_>, pointer: Pointer) -> bool {
 
 /// A number for a pointer that no legal change of the module alters. Only the objects that the world
 /// can write are told apart: constants may be merged, and internal objects renamed or split.
-fn identity(machine: &Machine<'_>, stage: &Stage<'_>, pointer: Pointer) -> u64 {
+fn identity(machine: &Machine<'_>, layout: &InputLayout<'_>, pointer: Pointer) -> u64 {
     let is_variable =
-        |index: usize| matches!(stage.interface.shared[index].role, Role::Mutable | Role::Foreign);
-    let shared = stage.shared.iter().enumerate().find(|&(index, start)| {
+        |index: usize| matches!(layout.interface.shared[index].role, Role::Mutable | Role::Foreign);
+    let shared = layout.shared.iter().enumerate().find(|&(index, start)| {
         is_variable(index) && start.is_some_and(|start| start.object == pointer.object)
     });
     let object = machine.object(pointer.object);
@@ -153,13 +155,13 @@ struct Digest {
 }
 
 impl Digest {
-    /// Without `stage`, all pointers to objects are alike.
-    fn add(&mut self, machine: &Machine<'_>, stage: Option<&Stage<'_>>, word: &Word) {
+    /// Without `layout`, all pointers to objects are alike.
+    fn add(&mut self, machine: &Machine<'_>, layout: Option<&InputLayout<'_>>, word: &Word) {
         self.taint |= word.taint;
         let print = match word.content {
             Content::Bits(bits) => bits,
             Content::Pointer(pointer) => {
-                stage.map_or(1 << 40, |stage| identity(machine, stage, pointer))
+                layout.map_or(1 << 40, |layout| identity(machine, layout, pointer))
             }
             // The target may put any value in its place, and get any result.
             _ => {
@@ -170,13 +172,13 @@ impl Digest {
         self.hash = mix(self.hash, print);
     }
 
-    fn read(&mut self, machine: &mut Machine<'_>, stage: &Stage<'_>, pointer: Pointer) {
+    fn read(&mut self, machine: &mut Machine<'_>, layout: &InputLayout<'_>, pointer: Pointer) {
         if in_bounds(machine, pointer) {
             let byte = machine
                 .may_access(pointer, 1, ModRef::READ)
                 .then(|| machine.load(pointer, 1).ok())
                 .flatten();
-            self.add(machine, Some(stage), &byte.unwrap_or(Word::UNDEF));
+            self.add(machine, Some(layout), &byte.unwrap_or(Word::UNDEF));
         }
     }
 }

@@ -1,7 +1,13 @@
 //! Everything that the world outside a module decides, in a form that can be stored and replayed.
 //!
-//! An input names functions and globals by their symbols, so it applies to any module that has
-//! them. Whatever it names that a module lacks is ignored, and missing arguments are zero.
+//! - An input names functions and globals by their symbols, so it applies to any module that has
+//!   them. Whatever it names that a module lacks is ignored, and missing arguments are zero.
+//! - It does not list what each unknown function does: it holds a seed, from which the world decides.
+//!   Findings and corpus files depend on those decisions, so they are fixed for each [`WorldVersion`].
+
+pub(crate) mod rng;
+mod sort;
+pub(crate) mod text;
 
 use std::sync::Arc;
 
@@ -15,6 +21,8 @@ pub(crate) type Symbol = Arc<str>;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Input {
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) world_version: WorldVersion,
     /// The entries to call, in order.
     pub(crate) calls: Vec<Call>,
     /// The objects that the world owns.
@@ -26,13 +34,47 @@ pub struct Input {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) errno: i32,
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) world: Conduct,
-    /// The modules are linked in the other way that [`linking`](crate::linking) describes.
+    pub(crate) world: WorldBehaviour,
+    /// The modules are linked in the other way that `pair::linking` describes.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) relinked: bool,
     /// The options that the target takes at its choices, in order; 0 after the last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) target_choices: Vec<u64>,
+}
+
+/// The rules by which inputs are made up and the world acts on them. A change to either takes a
+/// new version, and leaves the rules of the earlier ones in place.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(try_from = "u32", into = "u32")]
+pub(crate) enum WorldVersion {
+    /// Also that of a stored input which names none, and of the workload of a measured profile.
+    #[default]
+    V1 = 1,
+}
+
+impl WorldVersion {
+    /// What a search uses.
+    pub const LATEST: Self = Self::V1;
+}
+
+impl TryFrom<u32> for WorldVersion {
+    type Error = String;
+
+    fn try_from(number: u32) -> Result<Self, String> {
+        match number {
+            1 => Ok(Self::V1),
+            _ => Err(format!("world version {number} needs a later release of optwitness")),
+        }
+    }
+}
+
+impl From<WorldVersion> for u32 {
+    fn from(version: WorldVersion) -> Self {
+        version as Self
+    }
 }
 
 impl Input {
@@ -142,7 +184,7 @@ pub(crate) enum Fill {
 /// How unknown functions behave. By default they return zero and do nothing else.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Conduct {
+pub(crate) struct WorldBehaviour {
     /// Seeds which of the allowed things each call does.
     pub seed: u32,
     /// The values that calls return, pass and store, each where its type fits.

@@ -1,14 +1,19 @@
-//! What the search learns from a run: the blocks that it reached and the values that it compared.
+//! What is learnt from runs: the blocks that they reached and the values that they compared.
+//!
+//! Coverage steers the search, and says which changes were looked at. It only watches: a run goes the
+//! same way with it and without.
 
-use interpreter::{Lane, LaneKind, Place};
+pub(crate) mod counts;
+
+use interpreter::{Lane, LaneKind, Machine, Place, Word};
 use ir::{BlockId, EntityRef, FuncId, InstId, Module, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::demands::bits_of;
-use crate::dice::mix;
 use crate::input::Sort;
-use crate::profile::Profile;
-use crate::watch::Watcher;
+use crate::input::rng::mix;
+use crate::pair::constraints::bits_of;
+use crate::report::Edge;
+use counts::Profile;
 
 /// The most comparisons kept of one run, in changed blocks and again elsewhere.
 const MOST_COMPARISONS: usize = 16;
@@ -26,8 +31,15 @@ pub(crate) struct Comparison {
     pub right: u128,
 }
 
-/// Watches the runs of one module.
-pub(crate) struct Probe<'m> {
+/// Gets the reports of the same names that a [`World`](interpreter::World) gets.
+pub trait Watcher {
+    fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>);
+
+    fn trace(&mut self, _machine: &Machine<'_>, _place: Place, _value: &[Word]) {}
+}
+
+/// What the runs of one module have reached and compared.
+pub(crate) struct Coverage<'m> {
     module: &'m Module,
     /// Where each function's blocks start in `reached`, and its instructions in `marks`.
     starts: Vec<(usize, usize)>,
@@ -57,10 +69,7 @@ pub(crate) struct Path {
     returns: FxHashMap<FuncId, InstId>,
 }
 
-/// A successor of a terminator, by its index; or with `None`, the entry to a function.
-pub(crate) type Edge = (FuncId, Option<(InstId, u32)>);
-
-impl<'m> Probe<'m> {
+impl<'m> Coverage<'m> {
     pub fn new(module: &'m Module) -> Self {
         let mut starts = vec![(0, 0); module.functions.id_limit()];
         let (mut blocks, mut insts) = (0, 0);

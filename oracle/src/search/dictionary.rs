@@ -6,10 +6,10 @@ use ir::{
     TypeId, Value,
 };
 
-use crate::changes::Changes;
 use crate::input::Sort;
-use crate::interface::{SOURCE, TARGET};
-use crate::names::is_interposable;
+use crate::pair::changes::Changes;
+use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::names::is_interposable;
 
 /// The most elements of one aggregate constant that are looked at.
 const MOST_ELEMENTS: usize = 16;
@@ -23,7 +23,7 @@ pub(crate) struct Constants {
 }
 
 #[derive(Default)]
-pub(crate) struct Hints {
+pub(crate) struct Dictionary {
     pub anywhere: Constants,
     /// Those of the changed blocks.
     pub near: Constants,
@@ -39,49 +39,49 @@ pub(crate) struct Hints {
     pub bulk: bool,
 }
 
-impl Hints {
-    /// With `changes`, profiles count too. Without, the hints do not depend on any profile.
+impl Dictionary {
+    /// With `changes`, profiles count too. Without, the dictionary do not depend on any profile.
     pub fn new(modules: [&Module; 2], changes: Option<&Changes>) -> Self {
         let source = modules[SOURCE];
-        let mut hints = Self::default();
-        hints.anywhere.begin(source);
+        let mut dictionary = Self::default();
+        dictionary.anywhere.begin(source);
         for (id, function) in source.functions.iter() {
-            hints.anywhere.add_attrs(source, &function.attrs);
+            dictionary.anywhere.add_attrs(source, &function.attrs);
             for (_, inst) in function.instructions() {
-                hints.anywhere.add_inst(source, inst, changes.is_some());
-                hints.add_use(source, function, inst);
+                dictionary.anywhere.add_inst(source, inst, changes.is_some());
+                dictionary.add_use(source, function, inst);
                 if let (Some(_), Some(&Value::Arg(index))) = (inst.call(), inst.operands.first()) {
-                    hints.called_params.push((id, index));
+                    dictionary.called_params.push((id, index));
                 }
             }
         }
         for init in source.variables.values().filter_map(|variable| variable.init) {
-            hints.anywhere.add(source, init, 2);
+            dictionary.anywhere.add(source, init, 2);
         }
         if let Some(changes) = changes {
             for side in [SOURCE, TARGET] {
                 let module = modules[side];
-                hints.near.begin(module);
+                dictionary.near.begin(module);
                 for &(function, block) in &changes.blocks[side] {
                     let function = &module.functions[function];
                     for inst in function[block].insts.iter().map(|&id| &function[id]) {
-                        hints.near.add_inst(module, inst, true);
+                        dictionary.near.add_inst(module, inst, true);
                         if side == TARGET {
-                            hints.add_use(module, function, inst);
+                            dictionary.add_use(module, function, inst);
                         }
                     }
                 }
             }
             for function in modules[TARGET].functions.values() {
-                hints.near.add_attrs(modules[TARGET], &function.attrs);
+                dictionary.near.add_attrs(modules[TARGET], &function.attrs);
             }
         }
-        hints.anywhere.dedup();
-        hints.near.dedup();
-        dedup(&mut hints.loads);
-        dedup(&mut hints.results);
-        dedup(&mut hints.called_params);
-        hints
+        dictionary.anywhere.dedup();
+        dictionary.near.dedup();
+        dedup(&mut dictionary.loads);
+        dedup(&mut dictionary.results);
+        dedup(&mut dictionary.called_params);
+        dictionary
     }
 
     /// Adds the arguments at which the libm functions of `module` start to report range errors.
@@ -134,15 +134,15 @@ fn range_edge(libm: Libm, format: Format, far: f64) -> Option<u128> {
         let args = [format.from_f64(2.0), format.from_f64(2.0), x];
         libm.call(format, &args[3 - libm.arity()..]).errno == Some(ERANGE)
     };
-    let (mut quiet, mut loud) = (0, format.from_f64(far));
-    if fails(quiet) || !fails(loud) {
+    let (mut passing, mut failing) = (0, format.from_f64(far));
+    if fails(passing) || !fails(failing) {
         return None;
     }
     for _ in 0..format.precision() + 16 {
-        let middle = ldexp(format, add(format, quiet, loud), -1);
-        *(if fails(middle) { &mut loud } else { &mut quiet }) = middle;
+        let middle = ldexp(format, add(format, passing, failing), -1);
+        *(if fails(middle) { &mut failing } else { &mut passing }) = middle;
     }
-    Some(loud)
+    Some(failing)
 }
 
 fn each_sort(module: &Module, ty: TypeId, depth: u32, visit: &mut impl FnMut(Sort)) {

@@ -12,8 +12,8 @@ use rustc_hash::FxHashSet;
 use fingerprint::Fingerprints;
 use users::spread;
 
-use crate::interface::{Interface, SOURCE, TARGET};
-use crate::names::counterpart;
+use crate::pair::interface::{Interface, SOURCE, TARGET};
+use crate::pair::names::counterpart;
 
 pub(crate) struct Changes {
     /// For each module, the blocks that the other's function of the same name does not have.

@@ -3,9 +3,9 @@
 use interpreter::{Machine, Pointer, Run, Stop, Value, Word};
 use smallvec::SmallVec;
 
-use crate::dice::Dice;
+use crate::input::rng::Rng;
 use crate::input::{Contents, Datum, Fill, Input, Scalar, Sort};
-use crate::interface::{Interface, Sorts};
+use crate::pair::interface::{Interface, Sorts};
 
 /// Within these bounds the interpreter gives a buffer the same address in every run.
 pub(crate) const MOST_BUFFERS: usize = 64;
@@ -17,7 +17,7 @@ const FRESH_KEYS: u32 = 2048;
 const KEYS_OF_A_KIND: u32 = 1024;
 
 /// Where the objects of the world are in one machine.
-pub(crate) struct Stage<'a> {
+pub(crate) struct InputLayout<'a> {
     pub interface: &'a Interface<'a>,
     pub input: &'a Input,
     pub buffers: SmallVec<[Pointer; 8]>,
@@ -27,15 +27,15 @@ pub(crate) struct Stage<'a> {
     fresh: u32,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> InputLayout<'a> {
     /// `machine` must have just been reset.
-    pub fn set(
+    pub fn new(
         machine: &mut Machine<'_>,
         side: usize,
         interface: &'a Interface<'a>,
         input: &'a Input,
     ) -> Run<Self> {
-        let mut stage = Self {
+        let mut layout = Self {
             interface,
             input,
             buffers: SmallVec::new(),
@@ -49,24 +49,24 @@ impl<'a> Stage<'a> {
             return Err(Stop::unsupported("an input with this many or such large buffers"));
         }
         for (buffer, key) in input.buffers.iter().zip(0..) {
-            stage.buffers.push(machine.create_buffer(key, buffer.size.into(), BUFFER_ALIGN)?);
+            layout.buffers.push(machine.create_buffer(key, buffer.size.into(), BUFFER_ALIGN)?);
         }
         let mut keys = STAND_IN_KEYS..STAND_IN_KEYS + KEYS_OF_A_KIND;
         for global in &interface.shared {
-            stage.shared.push(match global.ids[side] {
+            layout.shared.push(match global.ids[side] {
                 Some(id) => machine.address_of(id).ok(),
                 None => (keys.next().filter(|_| global.size <= LARGEST_BUFFER))
                     .and_then(|key| machine.create_buffer(key, global.size, BUFFER_ALIGN).ok()),
             });
         }
         for (index, buffer) in input.buffers.iter().enumerate() {
-            stage.fill(machine, stage.buffers[index], buffer.size.into(), &buffer.contents)?;
+            layout.fill(machine, layout.buffers[index], buffer.size.into(), &buffer.contents)?;
         }
         for (name, contents) in &input.globals {
             if let Some(index) = interface.shared_index(name)
-                && let Some(pointer) = stage.shared[index]
+                && let Some(pointer) = layout.shared[index]
             {
-                stage.fill(machine, pointer, interface.shared[index].size, contents)?;
+                layout.fill(machine, pointer, interface.shared[index].size, contents)?;
             }
         }
         if input.errno != 0 {
@@ -83,7 +83,7 @@ impl<'a> Stage<'a> {
                 machine.replace(function);
             }
         }
-        Ok(stage)
+        Ok(layout)
     }
 
     /// The buffers, then the shared globals: the same order in both machines.
@@ -203,9 +203,9 @@ impl<'a> Stage<'a> {
     }
 
     /// One of the input's answers that suits `sort`: of that sort if there is one.
-    pub fn answer(&self, sort: Sort, dice: &mut Dice) -> Scalar {
+    pub fn answer(&self, sort: Sort, rng: &mut Rng) -> Scalar {
         let answers = &self.input.world.answers;
-        let first = dice.below(answers.len());
+        let first = rng.below(answers.len());
         let mut rotated = answers[first..].iter().chain(&answers[..first]);
         match (rotated.clone().find(|answer| answer.sort == sort), sort) {
             (Some(answer), _) => answer.clone(),
@@ -232,10 +232,10 @@ impl Fill {
     pub fn bytes(self, length: u64) -> SmallVec<[u8; 512]> {
         let mut bytes = SmallVec::new();
         let (Fill::Noise(seed) | Fill::Text(seed)) = self else { return bytes };
-        let mut dice = Dice::new(seed.into());
+        let mut rng = Rng::new(seed.into());
         bytes.resize(length.next_multiple_of(8) as usize, 0);
         for chunk in bytes.as_chunks_mut().0 {
-            *chunk = dice.word().to_le_bytes();
+            *chunk = rng.word().to_le_bytes();
         }
         bytes.truncate(length as usize);
         if let Fill::Text(_) = self {

@@ -1,15 +1,11 @@
 //! From a difference to a witness: the plainest input that shows it, and where it comes from.
 
-use interpreter::Place;
-use ir::Module;
-
-use crate::bench::{Bench, Outcome};
-use crate::input::{Conduct, Contents, Datum, Input};
-use crate::interface::{Interface, SOURCE, TARGET};
-use crate::names::symbol_of;
-use crate::probe::Path;
-use crate::render::scalar_text;
-use crate::report::{Behaviour, Site, Witness};
+use crate::coverage::Path;
+use crate::input::text::scalar_text;
+use crate::input::{Contents, Datum, Input, WorldBehaviour};
+use crate::pair::interface::{Interface, SOURCE, TARGET};
+use crate::report::{Behaviour, Witness, site};
+use crate::runner::{Outcome, PairRunner};
 use crate::world::Difference;
 
 /// What simplifying an input may cost.
@@ -21,7 +17,7 @@ const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
     |input, index| {
         let world = &mut input.world;
         match index {
-            0 => *world = Conduct::default(),
+            0 => *world = WorldBehaviour::default(),
             1 => world.touches_memory = false,
             2 => world.calls_back = false,
             3 => world.unwinds = false,
@@ -75,26 +71,26 @@ fn remove<T>(items: &mut Vec<T>, index: usize) -> bool {
 }
 
 pub(crate) fn minimal(
-    bench: &mut Bench<'_>,
+    runner: &mut PairRunner<'_>,
     mut input: Input,
     fuel: u64,
     difference: &Difference,
 ) -> Box<Witness> {
-    let limit = bench.work + SHRINKING_WORK;
+    let limit = runner.work + SHRINKING_WORK;
     let same_fault =
         |other: &Difference| (other.kind, &other.cause) == (difference.kind, &difference.cause);
     // Each candidate is a copy, even one that is then not run.
     let cost = input.scalars_mut().count() as u64;
     for edit in EDITS {
         let mut index = 0;
-        while bench.work < limit {
-            bench.work += cost;
+        while runner.work < limit {
+            runner.work += cost;
             let mut candidate = input.clone();
             if !edit(&mut candidate, index) {
                 break;
             }
             if candidate != input
-                && matches!(bench.run(&candidate, fuel), Outcome::Differs(other) if same_fault(&other))
+                && matches!(runner.run(&candidate, fuel), Outcome::Differs(other) if same_fault(&other))
             {
                 input = candidate;
             } else {
@@ -103,41 +99,39 @@ pub(crate) fn minimal(
         }
     }
 
-    bench.probes.iter_mut().for_each(|probe| probe.path = Some(Path::default()));
-    let traced = bench.run(&input, fuel);
+    runner.coverage.iter_mut().for_each(|coverage| coverage.path = Some(Path::default()));
+    let traced = runner.run(&input, fuel);
     let difference = if let Outcome::Differs(traced) = &traced { traced } else { difference };
     let [source, target] = [SOURCE, TARGET].map(|side| {
         let party = &difference.parties[side];
         let mut path: Vec<_> =
-            bench.probes[side].path.take().unwrap_or_default().edges.into_iter().collect();
+            runner.coverage[side].path.take().unwrap_or_default().edges.into_iter().collect();
         path.sort_unstable();
-        let instruction = party.place.map(|place| site(bench.interface.modules[side], place));
+        let instruction = party.place.map(|place| site(runner.interface.modules[side], place));
         Behaviour { observed: party.text.clone(), instruction, path }
     });
     Box::new(Witness {
         kind: difference.kind,
         observation: difference.observation.clone(),
         signature: format!("{}: {}", difference.kind, difference.cause),
-        run_arguments: run_arguments(bench.interface, &input)
-            .filter(|_| !bench.trace.calls_unknown()),
+        run_arguments: run_arguments(runner.interface, &input)
+            .filter(|_| !runner.trace.calls_unknown()),
         input,
         source,
         target,
     })
 }
 
-pub(crate) fn site(module: &Module, place: Place) -> Site {
-    Site {
-        function: symbol_of(module, place.function.into()).to_string(),
-        text: ir::print_inst(module, place.function, place.inst).trim().to_owned(),
-        offset: module.functions[place.function][place.inst].pos.offset(),
-    }
-}
-
 /// `run` can make one call, with scalars that are no pointers to objects, in an untouched world.
 fn run_arguments(interface: &Interface<'_>, input: &Input) -> Option<Vec<String>> {
     let [call] = &input.calls[..] else { return None };
-    if *input != (Input { calls: input.calls.clone(), ..Input::default() }) {
+    if *input
+        != (Input {
+            world_version: input.world_version,
+            calls: input.calls.clone(),
+            ..Input::default()
+        })
+    {
         return None;
     }
     if call.program {

@@ -7,8 +7,8 @@ use ir::{AttrKind, FuncId, GlobalId, Linkage, Module, Op, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::input::{Call, Input, Sort, Symbol};
-use crate::names::{counterpart, is_interposable, is_visible, symbol_of};
+use crate::input::{Call, Input, Sort, Symbol, WorldVersion};
+use crate::pair::names::{counterpart, is_interposable, is_visible, symbol_of};
 
 /// Indices into everything that comes in pairs.
 pub(crate) const SOURCE: usize = 0;
@@ -96,7 +96,7 @@ impl<'m> Interface<'m> {
     }
 
     /// The index of a `main` that a C runtime could call, and the input that runs it as a program.
-    pub fn program(&self) -> Option<(usize, Input)> {
+    pub fn program(&self, world_version: WorldVersion) -> Option<(usize, Input)> {
         let &index = self.entry_index.get("main")?;
         let entry = &self.entries[index];
         let ir::Function { params, result, .. } = &self.modules[SOURCE].functions[entry.source];
@@ -105,7 +105,7 @@ impl<'m> Interface<'m> {
             .eq([TypeId::I32, TypeId::PTR, TypeId::PTR].into_iter().take(params.len()))
             && [TypeId::I32, TypeId::VOID].contains(result);
         let call = Call { entry: entry.name.clone(), args: Vec::new(), program: true };
-        usual.then(|| (index, Input { calls: vec![call], ..Input::default() }))
+        usual.then(|| (index, Input { world_version, calls: vec![call], ..Input::default() }))
     }
 
     pub fn shared_index(&self, name: &str) -> Option<usize> {

@@ -6,24 +6,24 @@ use interpreter::{Callee, Origin};
 use ir::{AttrKind, AttrsId, CallingConv, Function, Module, TypeId};
 
 use super::quote;
-use crate::bench::Bench;
 use crate::input::{Contents, Datum, Input, Scalar, Sort};
-use crate::interface::{Role, SOURCE};
-use crate::names::escape;
+use crate::pair::interface::{Role, SOURCE};
+use crate::pair::names::escape;
 use crate::report::Kind;
-use crate::stage::LARGEST_BUFFER;
+use crate::runner::PairRunner;
 use crate::world::Difference;
+use crate::world::layout::LARGEST_BUFFER;
 use crate::world::library::is_known_to_optimizers;
 use crate::world::trace::{Action, CallEvent, Event, Reply, Via};
 
-/// The text of each global of the driver, by its name. `bench` must have just run `input`.
+/// The text of each global of the driver, by its name. `runner` must have just run `input`.
 pub(super) fn write_driver(
-    bench: &Bench<'_>,
+    runner: &PairRunner<'_>,
     input: &Input,
     difference: &Difference,
 ) -> Option<BTreeMap<Vec<u8>, String>> {
     let mut writer = Writer {
-        bench,
+        runner,
         input,
         kind: difference.kind,
         globals: BTreeMap::new(),
@@ -37,7 +37,7 @@ pub(super) fn write_driver(
 
 /// Writes the driver. Each method gives `None` for what it cannot express.
 struct Writer<'a, 'm> {
-    bench: &'a Bench<'m>,
+    runner: &'a PairRunner<'m>,
     input: &'a Input,
     kind: Kind,
     /// The text of each global, by its name.
@@ -128,7 +128,7 @@ impl Writer<'_, '_> {
     }
 
     fn object(&mut self, origin: Origin) -> Option<String> {
-        let source = self.bench.interface.modules[SOURCE];
+        let source = self.runner.interface.modules[SOURCE];
         match origin {
             Origin::Buffer(key) => {
                 let size = self.input.buffers.get(key as usize)?.size;
@@ -143,7 +143,7 @@ impl Writer<'_, '_> {
     }
 
     fn shared(&mut self, name: &str) -> Option<String> {
-        let interface = self.bench.interface;
+        let interface = self.runner.interface;
         let global = &interface.shared[interface.shared_index(name)?];
         let (module, id) = (interface.modules[global.side], global.ids[global.side]?);
         let storage =
@@ -169,7 +169,7 @@ impl Writer<'_, '_> {
             Datum::Bits(bits) if scalar.sort.format().is_some() => {
                 format!("bitcast (i{} {bits} to {})", scalar.sort.width(), scalar.sort.name())
             }
-            _ => crate::render::scalar_text(scalar),
+            _ => crate::input::text::scalar_text(scalar),
         })
     }
 
@@ -197,7 +197,7 @@ impl Writer<'_, '_> {
 
     /// Calls a function that the source exports.
     fn call(&mut self, function: &Function, args: &[Scalar]) -> Option<()> {
-        let source = self.bench.interface.modules[SOURCE];
+        let source = self.runner.interface.modules[SOURCE];
         let (result, params) = prototype(source, function)?;
         let name =
             &source.ctx[function.symbol.name.filter(|_| !function.symbol.linkage.is_local())?];
@@ -230,7 +230,7 @@ impl Writer<'_, '_> {
                             offset.wrapping_sub(pointer.offset)
                         ))),
                         None => self
-                            .object(self.bench.source().object(pointer.object).origin)
+                            .object(self.runner.source().object(pointer.object).origin)
                             .map(|object| offset_by(&object, offset)),
                     };
                     address.and_then(|address| self.store(value, &address));
@@ -240,7 +240,7 @@ impl Writer<'_, '_> {
                     self.line(format!("store i32 {value}, ptr {errno}"));
                 }
                 Action::CallBack { function, ref args } => {
-                    self.call(&self.bench.interface.modules[SOURCE].functions[function], args)?
+                    self.call(&self.runner.interface.modules[SOURCE].functions[function], args)?
                 }
             }
         }
@@ -315,7 +315,7 @@ impl Writer<'_, '_> {
 
     /// Defines everything that the modules only declare, and `main`.
     fn world(&mut self) -> Option<()> {
-        let (Bench { interface, trace, .. }, input) = (self.bench, self.input);
+        let (PairRunner { interface, trace, .. }, input) = (self.runner, self.input);
         let source = interface.modules[SOURCE];
         for module in interface.modules {
             for (id, function) in module.functions.iter() {
@@ -325,14 +325,19 @@ impl Writer<'_, '_> {
                     && !name.starts_with(b"llvm.")
                     && !is_known_to_optimizers(name)
                     && !is_runtime_name(name);
-                if (unknown || trace.quiet.contains_key(&key))
+                if (unknown || trace.unobservable.contains_key(&key))
                     && !self.globals.get(&**name).is_some_and(|text| text.starts_with("define"))
                 {
                     let calls = trace.events.iter().filter_map(|event| {
                         if let Event::Call(call) = event { Some(&**call) } else { None }
                     });
                     let events: Vec<_> = calls.filter(|call| call.key == key).collect();
-                    self.stub(module, function, &events, trace.quiet.get(&key) != Some(&true))?;
+                    self.stub(
+                        module,
+                        function,
+                        &events,
+                        trace.unobservable.get(&key) != Some(&true),
+                    )?;
                 }
             }
         }

@@ -3,17 +3,17 @@
 use interpreter::{ForeignCall, Lane, Machine, Place, Pointer, Run, Word};
 use ir::{ModRef, TypeId};
 
-use super::Follower;
-use crate::interface::{SOURCE, TARGET};
-use crate::refine::{Fit, Usage};
-use crate::render::count;
+use super::Replayer;
+use crate::input::text::count;
+use crate::pair::interface::{SOURCE, TARGET};
 use crate::report::Kind;
 use crate::world::callee::pointer_argument;
 use crate::world::describe;
 use crate::world::difference::{Difference, Party};
+use crate::world::refine::{Fit, Usage};
 use crate::world::trace::{Via, View};
 
-impl Follower<'_, '_, '_> {
+impl Replayer<'_, '_, '_> {
     /// Compares two values. `about` gives the kind, cause and observation of a difference.
     pub(super) fn values(
         &mut self,

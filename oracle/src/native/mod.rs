@@ -12,10 +12,10 @@ use ir::Module;
 use predict::predict;
 use writer::write_driver;
 
-use crate::bench::{self, Bench, Outcome};
 use crate::input::Input;
-use crate::interface::Interface;
-use crate::names::escape;
+use crate::pair::interface::Interface;
+use crate::pair::names::escape;
+use crate::runner::{self, Outcome, PairRunner};
 
 const FUEL: u64 = 1 << 26;
 
@@ -30,11 +30,11 @@ pub struct Driver {
 
 /// A driver for `input`, if it makes both modules print different things whatever their choices.
 pub fn native_driver(source: &Module, target: &Module, input: &Input) -> Option<Driver> {
-    let mut machines = bench::machines([source, target]);
+    let mut machines = runner::machines([source, target]);
     let interface = Interface::new(&mut machines, &[]);
-    let mut bench = Bench::new(machines, &interface);
-    let Outcome::Differs(difference) = bench.run(input, FUEL) else { return None };
-    let globals = write_driver(&bench, input, &difference)?;
+    let mut runner = PairRunner::new(machines, &interface);
+    let Outcome::Differs(difference) = runner.run(input, FUEL) else { return None };
+    let globals = write_driver(&runner, input, &difference)?;
 
     let [before, after] = [source, target].map(|module| predict(module, &globals));
     let text: String = globals.into_values().map(|line| line + "\n").collect();

@@ -2,25 +2,25 @@
 
 use interpreter::math::{self, Format};
 
-use super::{Inventor, Temper};
-use crate::hints::Constants;
+use super::{Extremity, Inventor};
 use crate::input::Sort;
+use crate::search::dictionary::Constants;
 
 impl Inventor<'_> {
     pub(super) fn int(&mut self, width: u32) -> i128 {
         let width = width.min(128);
-        if self.temper == Temper::Tame || width == 1 {
-            return self.dice.below(8) as i128;
+        if self.extremity == Extremity::Ordinary || width == 1 {
+            return self.rng.below(8) as i128;
         }
-        let step = self.dice.among([0, 0, 1, -1]);
+        let step = self.rng.among([0, 0, 1, -1]);
         let (known, least) = (self.known_int().unwrap_or(0), i128::MIN >> (128 - width));
-        match self.dice.below(20) {
+        match self.rng.below(20) {
             0..=6 => known.wrapping_add(step),
-            7..=10 => self.dice.below(12) as i128 - 2,
-            11..=13 => self.dice.among([0, -1, least, !least, least + 1, !least - 1]),
-            14 => (1i128 << self.dice.below(width as usize)).wrapping_add(step),
+            7..=10 => self.rng.below(12) as i128 - 2,
+            11..=13 => self.rng.among([0, -1, least, !least, least + 1, !least - 1]),
+            14 => (1i128 << self.rng.below(width as usize)).wrapping_add(step),
             15 => self
-                .dice
+                .rng
                 .among([
                     known.wrapping_neg(),
                     least.wrapping_sub(known),
@@ -32,23 +32,23 @@ impl Inventor<'_> {
                 .known_float()
                 .map_or(known, |(format, bits)| format.to_f64(bits) as i128)
                 .wrapping_add(step),
-            17 => self.dice.wide() as i128 >> (127 - self.dice.below(width as usize)),
-            _ => self.dice.wide() as i128,
+            17 => self.rng.wide() as i128 >> (127 - self.rng.below(width as usize)),
+            _ => self.rng.wide() as i128,
         }
     }
 
     pub(super) fn float(&mut self, format: Format) -> u128 {
         let sort = Sort::of_lane(interpreter::Lane::float(format));
-        if self.temper == Temper::Tame {
-            return format.from_f64(self.dice.below(12) as f64 / 4.0);
+        if self.extremity == Extremity::Ordinary {
+            return format.from_f64(self.rng.below(12) as f64 / 4.0);
         }
-        let sign = self.dice.among([0, format.sign_mask()]);
+        let sign = self.rng.among([0, format.sign_mask()]);
         let (infinity, nan) = (format.infinity(), format.quiet_nan());
-        let bits = match (self.dice.below(20), self.known_float()) {
+        let bits = match (self.rng.below(20), self.known_float()) {
             (0..=8, Some((own, bits))) => math::convert(own, format, bits),
             (0..=12, _) => {
                 return sign
-                    | self.dice.among([
+                    | self.rng.among([
                         0,
                         0,
                         1,
@@ -65,12 +65,12 @@ impl Inventor<'_> {
             }
             (16..=17, _) => {
                 sign | format
-                    .from_f64(self.dice.word() as f64 / 2f64.powi(48 + self.dice.below(24) as i32))
+                    .from_f64(self.rng.word() as f64 / 2f64.powi(48 + self.rng.below(24) as i32))
             }
             // Made by arithmetic, since most bit patterns are no valid `x86_fp80`.
             _ => {
                 let span = format.max_exponent() - format.least_exponent();
-                let exponent = format.least_exponent() + self.dice.below(span as usize) as i32;
+                let exponent = format.least_exponent() + self.rng.below(span as usize) as i32;
                 sign | math::ldexp(
                     format,
                     math::frexp(
@@ -78,7 +78,7 @@ impl Inventor<'_> {
                         math::from_u128(
                             format,
                             false,
-                            self.dice.wide() >> (128 - format.precision()),
+                            self.rng.wide() >> (128 - format.precision()),
                         ),
                     )
                     .0,
@@ -91,7 +91,7 @@ impl Inventor<'_> {
 
     /// `bits`, or one of its two neighbours.
     pub(super) fn nudge(&mut self, sort: Sort, bits: u128) -> u128 {
-        match (self.dice.below(4), sort.format()) {
+        match (self.rng.below(4), sort.format()) {
             (0, Some(format)) => format.next_up(bits),
             (1, Some(format)) => format.next_down(bits),
             (0, None) => sort.truncate(bits.wrapping_add(1)),
@@ -101,10 +101,10 @@ impl Inventor<'_> {
     }
 
     fn constants(&mut self, count: impl Fn(&Constants) -> usize) -> (&Constants, usize) {
-        let near = count(&self.hints.near) > 0
-            && (count(&self.hints.anywhere) == 0 || self.dice.percent(60));
-        let constants = if near { &self.hints.near } else { &self.hints.anywhere };
-        (constants, self.dice.below(count(constants)))
+        let near = count(&self.dictionary.near) > 0
+            && (count(&self.dictionary.anywhere) == 0 || self.rng.percent(60));
+        let constants = if near { &self.dictionary.near } else { &self.dictionary.anywhere };
+        (constants, self.rng.below(count(constants)))
     }
 
     fn known_int(&mut self) -> Option<i128> {

@@ -1,5 +1,8 @@
 //! The world of the target: it holds each observation against the source's trace, and does there
 //! what it did to the source.
+//!
+//! It decides nothing itself. It goes on past a difference that an open choice may excuse, as a later
+//! one may be certain, and stops once the two runs are out of step.
 
 mod compare;
 
@@ -14,15 +17,15 @@ use super::describe;
 use super::difference::{Difference, Party};
 use super::library::is_known_to_optimizers;
 use super::trace::{Action, CallEvent, Ending, Event, Trace};
-use super::{Staged, construct, enter, quiet};
+use super::{LaidOut, construct, enter, unobservable};
+use crate::coverage::Coverage;
 use crate::input::Input;
-use crate::interface::{Interface, TARGET, signature, sorts_of};
-use crate::probe::Probe;
-use crate::refine::Correspondence;
+use crate::pair::interface::{Interface, TARGET, signature, sorts_of};
 use crate::report::Kind;
-use crate::stage::Stage;
+use crate::world::layout::InputLayout;
+use crate::world::refine::Correspondence;
 
-pub(crate) enum Followed {
+pub(crate) enum Replayed {
     Same,
     /// The first difference that no open choice excuses, or else the first.
     Differs(Box<Difference>),
@@ -33,27 +36,27 @@ pub(crate) enum Followed {
 }
 
 /// Runs the target on `input`, against the trace that `source` has just left.
-pub(crate) fn follow<'a>(
+pub(crate) fn replay<'a>(
     machine: &mut Machine<'_>,
     source: &'a Machine<'_>,
     interface: &'a Interface<'a>,
     input: &'a Input,
-    probe: &'a mut Probe<'_>,
+    coverage: &'a mut Coverage<'_>,
     trace: &'a Trace,
-) -> Followed {
-    let stage = match Stage::set(machine, TARGET, interface, input) {
-        Ok(stage) => stage,
-        Err(stop) => return Followed::Stopped(stop),
+) -> Replayed {
+    let layout = match InputLayout::new(machine, TARGET, interface, input) {
+        Ok(layout) => layout,
+        Err(stop) => return Replayed::Stopped(stop),
     };
     let mut objects = Correspondence::new(source, trace.objects.len() + 2);
-    for (ours, theirs) in trace.objects.iter().zip(stage.objects()) {
+    for (ours, theirs) in trace.objects.iter().zip(layout.objects()) {
         if let (Some(ours), Some(theirs)) = (*ours, theirs) {
             objects.bind(ours, theirs);
         }
     }
-    let mut world = Follower {
-        stage,
-        probe,
+    let mut world = Replayer {
+        layout,
+        coverage,
         source,
         trace,
         objects,
@@ -66,7 +69,7 @@ pub(crate) fn follow<'a>(
     if let Err(stop) = world.run(machine)
         && !world.lost
     {
-        let Cause::Undefined(undefined) = &stop.cause else { return Followed::Stopped(stop) };
+        let Cause::Undefined(undefined) = &stop.cause else { return Replayed::Stopped(stop) };
         let cause = format!(
             "{} at {}",
             undefined.rule,
@@ -84,15 +87,15 @@ pub(crate) fn follow<'a>(
         ));
     }
     match (world.difference, world.doubt.or_else(|| trace.doubt.clone())) {
-        (None, _) => Followed::Same,
-        (Some(_), Some(doubt)) => Followed::Doubtful(doubt),
-        (Some(difference), None) => Followed::Differs(difference),
+        (None, _) => Replayed::Same,
+        (Some(_), Some(doubt)) => Replayed::Doubtful(doubt),
+        (Some(difference), None) => Replayed::Differs(difference),
     }
 }
 
-struct Follower<'a, 's, 'p> {
-    stage: Stage<'a>,
-    probe: &'a mut Probe<'p>,
+struct Replayer<'a, 's, 'p> {
+    layout: InputLayout<'a>,
+    coverage: &'a mut Coverage<'p>,
     source: &'a Machine<'s>,
     trace: &'a Trace,
     objects: Correspondence<'a, 's>,
@@ -105,15 +108,15 @@ struct Follower<'a, 's, 'p> {
     doubt: Option<String>,
 }
 
-impl<'a> Staged<'a> for Follower<'a, '_, '_> {
-    fn stage(&mut self) -> &mut Stage<'a> {
-        &mut self.stage
+impl<'a> LaidOut<'a> for Replayer<'a, '_, '_> {
+    fn layout(&mut self) -> &mut InputLayout<'a> {
+        &mut self.layout
     }
 }
 
-impl<'a> Follower<'a, '_, '_> {
+impl<'a> Replayer<'a, '_, '_> {
     fn run(&mut self, machine: &mut Machine<'_>) -> Run<()> {
-        let Stage { interface, input, .. } = self.stage;
+        let InputLayout { interface, input, .. } = self.layout;
         if let Some(name) = &interface.lost_variable {
             return self.missing(Kind::Memory, "variable", name);
         }
@@ -213,7 +216,7 @@ impl<'a> Follower<'a, '_, '_> {
     ) -> Run<&'a [Action]> {
         self.proceed()?;
         let (ending, place) = callee::ending(result)?;
-        let place = place.or_else(|| self.probe.result_of(function?));
+        let place = place.or_else(|| self.coverage.result_of(function?));
         let event = match self.expected() {
             Some(Event::Finish(event))
                 if std::mem::discriminant(&event.ending) == std::mem::discriminant(&ending) =>
@@ -272,7 +275,7 @@ impl<'a> Follower<'a, '_, '_> {
                 Action::Store { via, offset, value } => {
                     let pointer =
                         self.locate(machine, *via, call).ok_or_else(|| self.no_partner())?;
-                    callee::store(machine, &mut self.stage, pointer.at(*offset), value)?;
+                    callee::store(machine, &mut self.layout, pointer.at(*offset), value)?;
                 }
                 &Action::SetErrno(errno) => {
                     machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?
@@ -282,7 +285,7 @@ impl<'a> Follower<'a, '_, '_> {
                         .partner_function(machine, *function)
                         .ok_or_else(|| self.no_partner())?;
                     let params = signature(machine, function)?.0;
-                    let args = self.stage.arguments(machine, &params, args)?;
+                    let args = self.layout.arguments(machine, &params, args)?;
                     let result = machine.call(self, function, &args);
                     if !callee::survives(&result) {
                         return result.map(drop);
@@ -303,7 +306,7 @@ impl<'a> Follower<'a, '_, '_> {
     }
 
     fn partner_function(&self, machine: &Machine<'_>, function: FuncId) -> Option<FuncId> {
-        let entry = self.stage.interface.entries.iter().find(|entry| entry.source == function);
+        let entry = self.layout.interface.entries.iter().find(|entry| entry.source == function);
         entry.map_or_else(|| self.objects.partner_function(machine, function), |entry| entry.target)
     }
 
@@ -348,17 +351,17 @@ impl<'a> Follower<'a, '_, '_> {
     }
 }
 
-impl World for Follower<'_, '_, '_> {
+impl World for Replayer<'_, '_, '_> {
     fn call(&mut self, machine: &mut Machine<'_>, call: &ForeignCall<'_>) -> Run<Value> {
         self.proceed()?;
         let key = callee::key_of(machine.module(), call.callee);
         // The target may have gained or lost attributes, so the source says which calls count.
-        let is_quiet = self.trace.quiet.get(&key).copied().unwrap_or_else(|| {
+        let is_unobservable = self.trace.unobservable.get(&key).copied().unwrap_or_else(|| {
             self.weigh(machine, call.callee);
-            quiet::is_quiet(machine, call)
+            unobservable::is_unobservable(machine, call)
         });
-        if is_quiet {
-            return quiet::play(machine, &mut self.stage, TARGET, call, key);
+        if is_unobservable {
+            return unobservable::play(machine, &mut self.layout, TARGET, call, key);
         }
         let event = match self.expected() {
             Some(Event::Call(event)) if Self::is_like(machine, call, key, event)? => event,
@@ -389,7 +392,7 @@ impl World for Follower<'_, '_, '_> {
         }
         self.memory(machine, &event.view, Some(call))?;
         self.act(machine, &event.actions, Some(call))?;
-        callee::reply(machine, &mut self.stage, call, &event.reply)
+        callee::reply(machine, &mut self.layout, call, &event.reply)
     }
 
     fn output(&mut self, output: &Output<'_>) {
@@ -454,14 +457,14 @@ impl World for Follower<'_, '_, '_> {
     }
 
     fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
-        self.probe.enter_block(function, block, from);
+        self.coverage.enter_block(function, block, from);
     }
 
     fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
-        self.probe.compare(place, lane, left, right);
+        self.coverage.compare(place, lane, left, right);
     }
 
     fn memop(&mut self, place: Place, size: u64) {
-        self.probe.memop(place, size);
+        self.coverage.memop(place, size);
     }
 }

@@ -1,0 +1,14 @@
+//! What can be told of the source and the target without running them.
+//!
+//! - [`interface`]: what the world can call and see. Globals correspond by name, never by id.
+//! - [`changes`]: where the two differ, and which entries can get there.
+//! - [`linking`]: the other way in which both may be linked.
+//!
+//! Whatever comes in twos is an array, indexed by `SOURCE` and `TARGET`.
+
+pub(crate) mod changes;
+pub(crate) mod constraints;
+pub(crate) mod interface;
+pub(crate) mod linking;
+pub(crate) mod names;
+pub(crate) mod split;
