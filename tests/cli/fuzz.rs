@@ -277,29 +277,6 @@ fn bad_usage_is_refused_before_any_work() {
     sandbox.run(&["replay", "."]).exits(2).complains("no finding");
 }
 
-/// These files stand for what users have stored, and must never be rewritten.
-#[test]
-fn stored_files_of_version_1_open() {
-    let sandbox = Sandbox::new();
-    let stored = project("tests/stored/v1");
-    sandbox.run(&["replay", &format!("{stored}/reference")]).exits(1).prints("errno");
-    sandbox.run(&["replay", &stored, AIM]).exits(0).prints("2 fixed");
-    sandbox.write("known.json", std::fs::read(format!("{stored}/known.json")).unwrap());
-    sandbox.run(&["accept", &stored, "--known", "known.json"]).exits(0).prints("added 1 finding");
-    assert!(sandbox.read("known.json").contains("\"note\": \"a user's own words\""));
-
-    // The second has a profile that was measured by running it.
-    for pair in [
-        ["6a0ba3ade6eebdcad71d6476358fbdb6fe5fadcd", "module.ll"],
-        ["f22b20ee94c67e334a97c2d9359a8091147372ae", "measured.ll"],
-    ] {
-        let [from_bytes, stored_text] = pair.map(|name| {
-            sandbox.run(&["opt", &format!("{stored}/corpus/{name}")]).exits(0).stdout.clone()
-        });
-        assert_eq!(from_bytes, stored_text, "a stored input must give the module that it gave");
-    }
-}
-
 #[test]
 fn one_wrong_value_does_not_stand_for_another() {
     let sandbox = Sandbox::new();

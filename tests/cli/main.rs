@@ -10,5 +10,6 @@ mod properties;
 mod reduce;
 mod run;
 mod serve;
+mod stored;
 mod support;
 mod unwritable;

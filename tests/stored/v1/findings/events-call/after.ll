@@ -1,0 +1,7 @@
+declare void @u(i32)
+
+define void @f0() {
+b0:
+  call void @u(i32 8)
+  ret void
+}

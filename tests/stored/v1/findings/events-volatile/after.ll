@@ -1,0 +1,7 @@
+@g0 = global i32 0
+
+define void @f0() {
+b0:
+  store i32 0, ptr @g0, align 4
+  ret void
+}
