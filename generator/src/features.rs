@@ -5,9 +5,9 @@
 //! of two or three features common.
 
 use crate::Config;
-use crate::dice::Tape;
 use crate::pass::Pass;
-use crate::theme::{self, THEME_AT};
+use crate::preset::{self, PRESET_AT};
+use crate::rng::Tape;
 
 /// Declares the features, each with the percentage of cases that have it.
 macro_rules! features {
@@ -102,7 +102,7 @@ features! {
     PassFlags = 50,
 }
 
-/// The bytes at the start of the input that choose the features, one each, and the theme.
+/// The bytes at the start of the input that choose the features, one each, and the preset.
 pub(crate) const FEATURE_BYTES: usize = 64;
 
 /// What a program cannot have if it is to do the same on every implementation.
@@ -122,7 +122,7 @@ const NOT_STANDALONE: &[Feature] = &[
 #[derive(Clone, Copy)]
 pub(crate) struct Features {
     on: u64,
-    /// Those of the theme.
+    /// Those of the preset.
     stressed: u64,
 }
 
@@ -133,7 +133,7 @@ impl Features {
             u32::from(tape.byte(feature as usize)) >= 256 - percent * 256 / 100
         });
         let allowed = if config.standalone { !set_of(NOT_STANDALONE) } else { u64::MAX };
-        let stressed = set_of(theme::draw(tape)) & allowed;
+        let stressed = set_of(preset::draw(tape)) & allowed;
         let on = set_of(drawn.map(|(feature, _)| feature)) | set_of(focus.needs()) | stressed;
         Self { on: on & allowed, stressed }
     }
@@ -142,7 +142,7 @@ impl Features {
         self.on >> feature as u32 & 1 != 0
     }
 
-    pub fn has_theme(self) -> bool {
+    pub fn has_preset(self) -> bool {
         self.stressed != 0
     }
 
@@ -155,4 +155,4 @@ fn set_of<'a>(features: impl IntoIterator<Item = &'a Feature>) -> u64 {
     features.into_iter().fold(0, |set, &feature| set | 1 << feature as u32)
 }
 
-const _: () = assert!(ODDS.len() <= THEME_AT && THEME_AT <= u64::BITS as usize);
+const _: () = assert!(ODDS.len() <= PRESET_AT && PRESET_AT <= u64::BITS as usize);

@@ -6,25 +6,25 @@
 //! This crate is internal to `optwitness` and promises no stable interface.
 
 mod build;
-mod dice;
 mod features;
 mod mutate;
 mod numbers;
 mod pass;
 mod pipeline;
+mod preset;
 mod profile;
+mod rng;
 mod target;
-mod theme;
 
 use arbitrary::Unstructured;
 use ir::Module;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::dice::{RECORD, Tape};
 use crate::features::{Feature, Features};
 pub use crate::mutate::{mutate, mutate_for};
 use crate::pass::Pass;
+use crate::rng::{RECORD, Tape};
 
 /// The most bytes that [`generate`] reads.
 pub const INPUT_LEN: usize = build::RECORDS * RECORD;
@@ -69,16 +69,16 @@ pub fn generate(input: &mut Unstructured, config: &Config) -> Case {
     if aim.is_empty() {
         aim = Pass::ALL.into();
     }
-    let focus = tape.dice(build::FOCUS_RECORD).pick(&aim);
+    let focus = tape.rng(build::FOCUS_RECORD).pick(&aim);
     let features = Features::draw(tape, focus, config);
     let measure_profile = features.has(Feature::Profiles) && features.has(Feature::MeasuredProfile);
 
-    let mut dice = tape.dice(build::PIPELINE_RECORD);
-    let passes = pipeline::passes(&mut dice, focus, &aim);
+    let mut rng = tape.rng(build::PIPELINE_RECORD);
+    let passes = pipeline::passes(&mut rng, focus, &aim);
     Case {
         module: build::module(tape, focus, features, config),
         flags: pipeline::flags(
-            &mut dice,
+            &mut rng,
             &passes,
             features.has(Feature::PassFlags),
             measure_profile,
@@ -88,17 +88,17 @@ pub fn generate(input: &mut Unstructured, config: &Config) -> Case {
     }
 }
 
-/// Random input without a theme. Users keep seeds, so what it gives for one must not change.
+/// Random input without a preset. Users keep seeds, so what it gives for one must not change.
 pub fn plain_bytes_from_seed(seed: u64) -> Vec<u8> {
     let mut bytes = vec![0; INPUT_LEN];
     Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
     bytes
 }
 
-/// The input that [`from_seed`] generates from, which may have a theme.
+/// The input that [`from_seed`] generates from, which may have a preset.
 pub fn bytes_from_seed(seed: u64) -> Vec<u8> {
     let mut bytes = plain_bytes_from_seed(seed);
-    bytes[theme::MARK_AT..][..theme::MARK.len()].copy_from_slice(&theme::MARK);
+    bytes[preset::MARK_AT..][..preset::MARK.len()].copy_from_slice(&preset::MARK);
     bytes
 }
 

@@ -4,7 +4,7 @@ use ir::FloatKind;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert};
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 /// The low `width` bits set, or all 64.
 pub(crate) fn mask(width: u32) -> u64 {
@@ -18,28 +18,28 @@ pub(crate) fn sign_extend(bits: u64, width: u32) -> u64 {
 }
 
 /// An integer of that width: mostly small, or next to a power of two.
-pub(crate) fn integer(dice: &mut Dice, width: u32) -> u64 {
-    let near = dice.pick(&[0, 0, 1, u64::MAX, u64::MAX]);
-    let number = match dice.below(20) {
-        0..=8 => dice.below(9),
-        9..=10 => dice.below(5).wrapping_neg(),
-        11..=12 => dice.below(200),
+pub(crate) fn integer(rng: &mut Rng, width: u32) -> u64 {
+    let near = rng.pick(&[0, 0, 1, u64::MAX, u64::MAX]);
+    let number = match rng.below(20) {
+        0..=8 => rng.below(9),
+        9..=10 => rng.below(5).wrapping_neg(),
+        11..=12 => rng.below(200),
         13..=15 => (mask(width) / 2 + 1).wrapping_add(near),
-        16..=18 => (1u64 << dice.below(width.min(64).into())).wrapping_add(near),
-        _ => dice.bits(),
+        16..=18 => (1u64 << rng.below(width.min(64).into())).wrapping_add(near),
+        _ => rng.bits(),
     };
     number & mask(width)
 }
 
-pub(crate) fn float(dice: &mut Dice) -> f64 {
+pub(crate) fn float(rng: &mut Rng) -> f64 {
     const SPECIAL: &[f64] =
         &[0.0, 0.0, 1.0, 0.5, 2.0, f64::INFINITY, f64::MAX, 1e-320, 1e-42, 3e38, 2147483648.0, 0.1];
-    let magnitude = match dice.below(20) {
+    let magnitude = match rng.below(20) {
         0 => return f64::NAN,
-        1..=11 => dice.pick(SPECIAL),
-        _ => dice.below(1200) as f64 / 4.0,
+        1..=11 => rng.pick(SPECIAL),
+        _ => rng.below(1200) as f64 / 4.0,
     };
-    if dice.chance(35) { -magnitude } else { magnitude }
+    if rng.chance(35) { -magnitude } else { magnitude }
 }
 
 /// The bits of the number of that format nearest to `value`, or with a `step` of 1 or -1 those of

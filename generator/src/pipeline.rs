@@ -1,15 +1,15 @@
 //! The order of the passes and their flags, which are part of a case.
 
-use crate::dice::Dice;
 use crate::pass::Pass;
+use crate::rng::Rng;
 
 /// The focus, alone or among other passes of the aim. A pass may come twice.
-pub(crate) fn passes(dice: &mut Dice, focus: Pass, aim: &[Pass]) -> Vec<Pass> {
+pub(crate) fn passes(rng: &mut Rng, focus: Pass, aim: &[Pass]) -> Vec<Pass> {
     let mut passes = vec![focus];
-    for _ in 0..dice.weighted(&[(5, 0), (3, 1), (2, 2), (1, 4)]) {
+    for _ in 0..rng.weighted(&[(5, 0), (3, 1), (2, 2), (1, 4)]) {
         // An earlier pass may take away the work of the focus, so most go after it.
-        let place = if dice.chance(30) { 0 } else { passes.len() };
-        passes.insert(place, dice.pick(aim));
+        let place = if rng.chance(30) { 0 } else { passes.len() };
+        passes.insert(place, rng.pick(aim));
     }
     passes
 }
@@ -34,27 +34,27 @@ const SWITCHES: &[(Pass, &str)] = &[
     (Pass::ShrinkWrap, "libcalls-shrinkwrap-pole-error"),
 ];
 
-pub(crate) fn flags(dice: &mut Dice, passes: &[Pass], varied: bool, measured: bool) -> Vec<String> {
+pub(crate) fn flags(rng: &mut Rng, passes: &[Pass], varied: bool, measured: bool) -> Vec<String> {
     let mut flags = Vec::new();
     // Our functions are small, so the cost model would refuse nearly all of them.
-    if passes.contains(&Pass::Specialization) && dice.chance(85) {
+    if passes.contains(&Pass::Specialization) && rng.chance(85) {
         flags.push("-force-specialization".to_owned());
     }
-    if passes.contains(&Pass::Specialization) && dice.chance(50) {
+    if passes.contains(&Pass::Specialization) && rng.chance(50) {
         flags.push("-funcspec-on-address".to_owned());
     }
     // A measured profile counts a few short runs, far below the default threshold.
-    if passes.contains(&Pass::MemOpt) && (measured || varied && dice.chance(30)) {
-        flags.push(format!("-pgo-memop-count-threshold={}", dice.below(2)));
+    if passes.contains(&Pass::MemOpt) && (measured || varied && rng.chance(30)) {
+        flags.push(format!("-pgo-memop-count-threshold={}", rng.below(2)));
     }
     if varied {
         for &(pass, name, values) in FLAGS {
-            if passes.contains(&pass) && dice.chance(30) {
-                flags.push(format!("-{name}={}", dice.pick(values)));
+            if passes.contains(&pass) && rng.chance(30) {
+                flags.push(format!("-{name}={}", rng.pick(values)));
             }
         }
         for &(pass, name) in SWITCHES {
-            if passes.contains(&pass) && dice.chance(10) {
+            if passes.contains(&pass) && rng.chance(10) {
                 flags.push(format!("-{name}=false"));
             }
         }

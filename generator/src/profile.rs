@@ -4,7 +4,7 @@
 
 use ir::{Context, Md, MdId, TypeId, ValueProfile};
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 /// How far a profile may stray from one that a run could have produced.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,9 +18,9 @@ pub(crate) enum Honesty {
 
 const EXTREME_COUNTS: &[u64] = &[0, 1, 999, 1000, 1 << 32, 1 << 63, u64::MAX - 1, u64::MAX];
 
-pub(crate) fn entry_count(ctx: &mut Context, dice: &mut Dice, honesty: Honesty) -> MdId {
-    let extreme = honesty > Honesty::Plausible && dice.chance(9);
-    ctx.entry_count_node(dice.pick(if extreme {
+pub(crate) fn entry_count(ctx: &mut Context, rng: &mut Rng, honesty: Honesty) -> MdId {
+    let extreme = honesty > Honesty::Plausible && rng.chance(9);
+    ctx.entry_count_node(rng.pick(if extreme {
         EXTREME_COUNTS
     } else {
         &[10_000, 200_000, 5_000_000]
@@ -29,7 +29,7 @@ pub(crate) fn entry_count(ctx: &mut Context, dice: &mut Dice, honesty: Honesty) 
 
 pub(crate) fn branch_weights(
     ctx: &mut Context,
-    dice: &mut Dice,
+    rng: &mut Rng,
     honesty: Honesty,
     edges: usize,
 ) -> MdId {
@@ -38,56 +38,56 @@ pub(crate) fn branch_weights(
     } else {
         &[10, 30, 100, 400]
     };
-    let weights: Vec<u64> = (0..edges).map(|_| dice.pick(choices)).collect();
+    let weights: Vec<u64> = (0..edges).map(|_| rng.pick(choices)).collect();
     ctx.branch_weights_node(&weights)
 }
 
 /// The profile of a memory operation whose length is often one of `likely`, which is not empty.
-pub(crate) fn sizes(ctx: &mut Context, dice: &mut Dice, honesty: Honesty, likely: &[u64]) -> MdId {
-    let total = dice.pick(&[4_000, 100_000, 10_000_000]);
+pub(crate) fn sizes(ctx: &mut Context, rng: &mut Rng, honesty: Honesty, likely: &[u64]) -> MdId {
+    let total = rng.pick(&[4_000, 100_000, 10_000_000]);
     let mut left = total;
     let mut entries: Vec<(u64, u64)> = Vec::new();
-    for _ in 0..dice.between(1, 6) {
-        let size = if dice.chance(85) {
-            dice.pick(likely)
+    for _ in 0..rng.between(1, 6) {
+        let size = if rng.chance(85) {
+            rng.pick(likely)
         } else {
-            dice.pick(&[0, 1, 8, 9, 16, 64, 128, 129, 256])
+            rng.pick(&[0, 1, 8, 9, 16, 64, 128, 129, 256])
         };
         if entries.iter().all(|entry| entry.0 != size) {
-            let count = left * dice.pick(&[39, 40, 45, 50, 50, 55, 60, 60, 70, 80, 90]) / 100;
+            let count = left * rng.pick(&[39, 40, 45, 50, 50, 55, 60, 60, 70, 80, 90]) / 100;
             entries.push((size, count));
             left -= count;
         }
     }
-    if dice.chance(40) {
+    if rng.chance(40) {
         // Every call is accounted for.
         entries.last_mut().expect("the first size is always new").1 += left;
     }
     let mut profile = ValueProfile { kind: ValueProfile::MEMOP_SIZE, total, entries };
     if honesty > Honesty::Plausible {
-        for _ in 0..dice.below(3) {
-            falsify(dice, &mut profile);
+        for _ in 0..rng.below(3) {
+            falsify(rng, &mut profile);
         }
     }
     let node = ctx.value_profile_node(&profile);
-    if honesty == Honesty::Malformed && dice.chance(50) { malform(ctx, dice, node) } else { node }
+    if honesty == Honesty::Malformed && rng.chance(50) { malform(ctx, rng, node) } else { node }
 }
 
-fn falsify(dice: &mut Dice, profile: &mut ValueProfile) {
+fn falsify(rng: &mut Rng, profile: &mut ValueProfile) {
     let entries = &mut profile.entries;
-    let (one, other) = (dice.index(entries.len()), dice.index(entries.len()));
-    match dice.below(12) {
+    let (one, other) = (rng.index(entries.len()), rng.index(entries.len()));
+    match rng.below(12) {
         0..=1 => entries[one].0 = entries[other].0,
         // A size that equals another once it is cut to the width of the length.
         2..=4 => {
-            let high = dice.pick(&[1 << 8, 1 << 16, 1 << 32, 1 << 63, 1 << 63, u64::MAX << 32]);
-            let low = dice.pick(&[0, 0, entries[other].0]);
+            let high = rng.pick(&[1 << 8, 1 << 16, 1 << 32, 1 << 63, 1 << 63, u64::MAX << 32]);
+            let low = rng.pick(&[0, 0, entries[other].0]);
             (entries[other].0, entries[one].0) = (low, low | high);
         }
-        5 => entries[one].0 = dice.pick(&[u64::MAX, u64::MAX - 7, 1 << 31, 1 << 63]),
+        5 => entries[one].0 = rng.pick(&[u64::MAX, u64::MAX - 7, 1 << 31, 1 << 63]),
         6 => entries.swap(one, other),
-        7 => entries[one].1 = dice.pick(EXTREME_COUNTS),
-        8 => profile.total = dice.pick(EXTREME_COUNTS),
+        7 => entries[one].1 = rng.pick(EXTREME_COUNTS),
+        8 => profile.total = rng.pick(EXTREME_COUNTS),
         9 => entries.iter_mut().for_each(|entry| entry.1 = profile.total),
         10 => entries.push((entries[one].0, entries[other].1)),
         // The profile of an indirect call.
@@ -96,14 +96,14 @@ fn falsify(dice: &mut Dice, profile: &mut ValueProfile) {
 }
 
 /// A copy of a value profile with one number replaced. The verifier checks only the tag and the kind.
-fn malform(ctx: &mut Context, dice: &mut Dice, node: MdId) -> MdId {
+fn malform(ctx: &mut Context, rng: &mut Rng, node: MdId) -> MdId {
     let mut operands = ctx.tuple_operands(node).to_vec();
-    let place = 2 + dice.index(operands.len() - 2);
-    operands[place] = match dice.below(5) {
+    let place = 2 + rng.index(operands.len() - 2);
+    operands[place] = match rng.below(5) {
         0..=1 => Md::Null,
         2 => operands[0],
         3 => Md::Const(ctx.float_bits(TypeId::DOUBLE, 0)),
-        _ => Md::Const(ctx.int(dice.pick(&[TypeId::I8, TypeId::I128]), 1 << 64 | 4)),
+        _ => Md::Const(ctx.int(rng.pick(&[TypeId::I8, TypeId::I128]), 1 << 64 | 4)),
     };
     ctx.tuple(operands)
 }

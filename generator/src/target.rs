@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ir::{DataLayout, FloatKind};
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 pub(crate) struct Target {
     pub triple: Option<&'static str>,
@@ -63,7 +63,7 @@ impl Target {
         &TARGETS[0]
     }
 
-    pub fn foreign(dice: &mut Dice) -> &'static Self {
-        &TARGETS[1 + dice.index(TARGETS.len() - 1)]
+    pub fn foreign(rng: &mut Rng) -> &'static Self {
+        &TARGETS[1 + rng.index(TARGETS.len() - 1)]
     }
 }

@@ -28,9 +28,9 @@ pub struct Args {
     #[arg(long)]
     standalone: bool,
 
-    /// Draw a theme too, as a campaign does: a few features that the module has much of
-    #[arg(long)]
-    themed: bool,
+    /// Draw a preset too, as a campaign does: a few features that the module has much of
+    #[arg(long = "themed")]
+    preset: bool,
 
     /// Write IR that this release of LLVM reads, 11 to 22
     #[arg(long, value_name = "N", default_value = "22", value_parser = values::dialect)]
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let config = Config { aim, standalone: args.standalone, llvm: args.llvm.release() };
     let draw =
-        if args.themed { generator::bytes_from_seed } else { generator::plain_bytes_from_seed };
+        if args.preset { generator::bytes_from_seed } else { generator::plain_bytes_from_seed };
     let mut case = generator::generate(&mut Unstructured::new(&draw(args.seed)), &config);
     if case.measure_profile {
         // If no run ends, the module keeps its invented profile.

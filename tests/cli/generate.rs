@@ -6,9 +6,9 @@ use crate::support::{Sandbox, project};
 
 fn generate(sandbox: &Sandbox, seed: u32, more: &[&str]) -> String {
     // Every test sees modules of both sorts.
-    let themed: &[&str] = if seed % 2 == 1 { &["--themed"] } else { &[] };
+    let preset: &[&str] = if seed % 2 == 1 { &["--themed"] } else { &[] };
     let seed = seed.to_string();
-    sandbox.run(&[&["gen", "--seed", &seed], themed, more].concat()).exits(0).stdout.clone()
+    sandbox.run(&[&["gen", "--seed", &seed], preset, more].concat()).exits(0).stdout.clone()
 }
 
 #[test]
@@ -111,13 +111,13 @@ fn llvm_accepts_the_modules() {
 }
 
 #[test]
-fn a_seed_keeps_its_module_unless_a_theme_is_asked_for() {
+fn a_seed_keeps_its_module_unless_a_preset_is_asked_for() {
     let sandbox = Sandbox::new();
     let stored = std::fs::read_to_string(project("tests/stored/v1/seed-7.ll")).unwrap();
-    let [plain, themed] = [&[][..], &["--themed"]].map(|more| {
+    let [plain, with_preset] = [&[][..], &["--themed"]].map(|more| {
         let text = sandbox.run(&[&["gen", "--seed=7"], more].concat()).exits(0).stdout.clone();
         sandbox.pipe(&["opt", "-"], text).exits(0).stdout.clone()
     });
     assert_eq!(plain, sandbox.pipe(&["opt", "-"], stored).exits(0).stdout);
-    assert_ne!(plain, themed);
+    assert_ne!(plain, with_preset);
 }

@@ -12,15 +12,15 @@ impl Generator<'_> {
         let ty = self.contract_type(&Contract::Struct(*fields));
         let vals = fields.map(|field| self.supply_scalar(&field, source));
         if let [Some(first), Some(second)] = vals.map(|val| val.value.as_const())
-            && self.dice.chance(50)
+            && self.rng.chance(50)
         {
             return self.module.ctx.aggregate(ty, &[first, second]).into();
         }
         let mut value =
-            if self.dice.chance(60) { self.indefinite_id(ty) } else { self.module.ctx.zero(ty) }
+            if self.rng.chance(60) { self.indefinite_id(ty) } else { self.module.ctx.zero(ty) }
                 .into();
-        let first = self.dice.index(2);
-        if self.dice.chance(15) {
+        let first = self.rng.index(2);
+        if self.rng.chance(15) {
             // A field that is overwritten must be forgotten.
             let stale = self.any_constant(fields[first].ty);
             value = self.builder().insert_value(value, stale.value, first as u32);
@@ -33,8 +33,8 @@ impl Generator<'_> {
 
     pub(super) fn receive_struct(&mut self, fields: &[Flow; 2], mut value: Value, trusted: bool) {
         let mut fields = *fields;
-        if self.dice.chance(20) {
-            let index = self.dice.index(2);
+        if self.rng.chance(20) {
+            let index = self.rng.index(2);
             fields[index] = self.flow(fields[index].ty);
             let replacement = self.supply_scalar(&fields[index], None);
             value = self.builder().insert_value(value, replacement.value, index as u32);
@@ -49,13 +49,13 @@ impl Generator<'_> {
     pub(super) fn struct_operation(&mut self) -> Option<()> {
         let fields = [self.any_flow(), self.any_flow()];
         let (one, other) = (self.supply_struct(&fields, None), self.supply_struct(&fields, None));
-        let value = if self.dice.chance(60) {
+        let value = if self.rng.chance(60) {
             let condition = self.boolean(false);
             self.builder().select(condition.value, one, other)
         } else {
             let inner = self.contract_type(&Contract::Struct(fields));
             let ctx = &mut self.module.ctx;
-            let outer = if self.dice.chance(50) {
+            let outer = if self.rng.chance(50) {
                 ctx.struct_type(&[inner; 2], false)
             } else {
                 ctx.array_type(2, inner)
@@ -63,7 +63,7 @@ impl Generator<'_> {
             let empty = ctx.zero(outer).into();
             let half = self.builder().insert_value(empty, one, 0);
             let whole = self.builder().insert_value(half, other, 1);
-            let index = self.dice.below(2) as u32;
+            let index = self.rng.below(2) as u32;
             self.builder().extract_value(whole, index)
         };
         self.receive_struct(&fields, value, true);
@@ -78,11 +78,11 @@ impl Generator<'_> {
 
     fn lane_index(&mut self, ty: Ty) -> Value {
         let last = ty.bytes() * 8 / u64::from(ty.width()) - 1;
-        if self.dice.chance(20) {
+        if self.rng.chance(20) {
             let index = self.operand(Ty::I32, false);
             return self.bound(index, last).value;
         }
-        let index = self.dice.between(0, last);
+        let index = self.rng.between(0, last);
         self.int(Ty::I32, index)
     }
 
@@ -94,34 +94,34 @@ impl Generator<'_> {
             ty,
             [vector.value, lane.value, index],
         ));
-        Val { value: inserted.into(), ..vector }.loose_if(lane.loose)
+        Val { value: inserted.into(), ..vector }.poison_if(lane.maybe_poison)
     }
 
     /// A vector to combine with another: a value, a constant, or a constant with an undef or poison lane.
     fn vector_partner(&mut self, ty: Ty, lanes: u32) -> Val {
-        if self.dice.chance(35) {
+        if self.rng.chance(35) {
             return self.operand(ty, true);
         }
-        if !(self.dice.chance(35) && self.has_loose_values()) {
+        if !(self.rng.chance(35) && self.makes_poison()) {
             return self.any_constant(ty);
         }
         let (id, lane) = (self.type_id(ty), Ty::Int(ty.width()));
         let mut elements = vec![self.any_constant(lane); lanes as usize];
-        elements[self.dice.index(lanes as usize)] = self.indefinite(lane);
+        elements[self.rng.index(lanes as usize)] = self.indefinite(lane);
         let elements: Vec<_> =
             elements.iter().filter_map(|element| element.value.as_const()).collect();
-        Val::new(self.module.ctx.aggregate(id, &elements), ty).loose_if(true)
+        Val::new(self.module.ctx.aggregate(id, &elements), ty).poison_if(true)
     }
 
     pub(super) fn vector_operation(&mut self) -> Option<()> {
         let ty @ Ty::Vector { lanes, width } = self.palette.vector else { return None };
         let id = self.type_id(ty);
-        let left = if self.dice.chance(75) {
+        let left = if self.rng.chance(75) {
             self.operand(ty, true)
         } else {
             self.vector_partner(ty, lanes)
         };
-        let val = match self.dice.below(12) {
+        let val = match self.rng.below(12) {
             0 => {
                 let lane = self.int_operand(true);
                 self.insert_lane(left, lane)
@@ -130,12 +130,12 @@ impl Generator<'_> {
                 let (lane, index) = (self.type_id(Ty::Int(width)), self.lane_index(ty));
                 let extracted =
                     self.builder().push(Inst::new(Op::ExtractElement, lane, [left.value, index]));
-                Val::new(extracted, Ty::Int(width)).loose_if(left.loose)
+                Val::new(extracted, Ty::Int(width)).poison_if(left.maybe_poison)
             }
             3 => {
                 let right = self.vector_partner(ty, lanes);
                 let picks = (0..lanes).map(|_| {
-                    self.module.ctx.int(TypeId::I32, self.dice.below((2 * lanes).into()).into())
+                    self.module.ctx.int(TypeId::I32, self.rng.below((2 * lanes).into()).into())
                 });
                 let picks: Vec<_> = picks.collect();
                 let mask_type = self.module.ctx.vector_type(lanes, TypeId::I32);
@@ -145,24 +145,24 @@ impl Generator<'_> {
                     id,
                     [left.value, right.value, mask],
                 ));
-                Val::new(shuffled, ty).loose_if(left.loose || right.loose)
+                Val::new(shuffled, ty).poison_if(left.maybe_poison || right.maybe_poison)
             }
             4 => {
                 let (right, predicate) =
-                    (self.vector_partner(ty, lanes), self.dice.pick(IntPredicate::ALL));
+                    (self.vector_partner(ty, lanes), self.rng.pick(IntPredicate::ALL));
                 let holds = self.builder().icmp(predicate, left.value, right.value);
                 self.select(Val::new(holds, Ty::BOOL), left, right)
             }
             5 => self.cast(CastOp::BitCast, left, Ty::Int(lanes * width)),
             6..=7 => {
-                let op = self.dice.pick(&[CastOp::SExt, CastOp::ZExt]);
+                let op = self.rng.pick(&[CastOp::SExt, CastOp::ZExt]);
                 let wide = self.cast(op, left, Ty::Vector { lanes, width: 2 * width });
                 if lanes * width <= 64 { wide } else { self.cast(CastOp::Trunc, wide, ty) }
             }
             _ => {
                 use BinaryOp::*;
                 let (op, right) = (
-                    self.dice.pick(&[Add, Add, Sub, Mul, And, And, Or, Xor]),
+                    self.rng.pick(&[Add, Add, Sub, Mul, And, And, Or, Xor]),
                     self.vector_partner(ty, lanes),
                 );
                 let val = self.binary(op, Flags::empty(), left, right);

@@ -52,11 +52,13 @@ impl Generator<'_> {
                     pointers.push(passed);
                     passed.pointer.value
                 }
-                (Contract::Scalar(flow), _) if own_params && self.dice.chance(80) => {
+                (Contract::Scalar(flow), _) if own_params && self.rng.chance(80) => {
                     self.passed_on(&signature.params, flow, position)
                 }
                 (Contract::Scalar(flow), _)
-                    if flow.loose && self.llvm >= 12 && self.stresses(Feature::Poison, 55) =>
+                    if flow.maybe_poison
+                        && self.llvm >= 12
+                        && self.stresses(Feature::Poison, 55) =>
                 {
                     self.sometimes_poison(flow)
                 }
@@ -78,12 +80,12 @@ impl Generator<'_> {
 
     /// For a call to a function like this one: the parameter itself, or another that keeps to its flow.
     fn passed_on(&mut self, params: &[Contract], flow: &Flow, position: usize) -> Value {
-        let fits = |other: &Contract| matches!(other, Contract::Scalar(other) if other.ty == flow.ty && (flow.loose || !other.loose));
+        let fits = |other: &Contract| matches!(other, Contract::Scalar(other) if other.ty == flow.ty && (flow.maybe_poison || !other.maybe_poison));
         let free = !matches!(flow.shape, Shape::Range { .. });
-        let other = match self.dice.below(10) {
+        let other = match self.rng.below(10) {
             _ if !free => None,
             0..=2 => None,
-            3..=4 => self.dice.find(params, fits),
+            3..=4 => self.rng.find(params, fits),
             // The parameters move up one place, and a new value comes in behind them.
             _ if params.get(position + 1).is_some_and(fits) => Some(position + 1),
             _ if position > 0 && fits(&params[position - 1]) => {
@@ -113,32 +115,32 @@ impl Generator<'_> {
             .copied();
         // A tail call cannot be given anything on the stack.
         if let Some(own) =
-            own.filter(|_| style.tail || own_params && !exclusive && self.dice.chance(65))
+            own.filter(|_| style.tail || own_params && !exclusive && self.rng.chance(65))
         {
             return passed(own, false);
         }
         let constant = matches!(flow.shape, Shape::Same | Shape::Few)
-            || flow.shape == Shape::Mixed && self.dice.chance(50);
+            || flow.shape == Shape::Mixed && self.rng.chance(50);
         let found = match flow.passing {
             Passing::NoAlias(Some(home)) if style.depth.is_none() => {
                 Some(self.new_object(home.into(), flow.size, Roots::GLOBAL))
             }
             _ if exclusive => None,
-            _ if flow.nullable && self.dice.chance(30) => {
+            _ if flow.nullable && self.rng.chance(30) => {
                 return passed(
                     Pointer::received(flow, ConstId::NULL.into(), Roots::empty()),
                     false,
                 );
             }
-            _ if !earlier.is_empty() && flow.shape != Shape::Same && self.dice.chance(60) => {
-                Some(self.dice.pick(earlier))
+            _ if !earlier.is_empty() && flow.shape != Shape::Same && self.rng.chance(60) => {
+                Some(self.rng.pick(earlier))
                     .filter(|other| !other.exclusive)
                     .map(|other| other.pointer)
             }
-            _ if constant && (flow.shape == Shape::Same || self.dice.chance(60)) => {
+            _ if constant && (flow.shape == Shape::Same || self.rng.chance(60)) => {
                 Some(self.global_pointer(flow))
             }
-            _ if self.dice.chance(35) => self.take_pointer(flow.size, access),
+            _ if self.rng.chance(35) => self.take_pointer(flow.size, access),
             _ => None,
         };
         let fits = |pointer: &Pointer| {

@@ -99,7 +99,7 @@ impl Generator<'_> {
     /// What can be said of any value that keeps to the contract.
     fn value_promises(&mut self, contract: &Contract) -> Attrs {
         let mut attrs = Attrs::new();
-        self.promise(&mut attrs, !contract.is_loose(), 45, Attr::Flag(AttrKind::NoUndef));
+        self.promise(&mut attrs, !contract.may_be_poison(), 45, Attr::Flag(AttrKind::NoUndef));
         match contract {
             Contract::Scalar(flow) if self.llvm >= 19 => {
                 if let Some((low, high)) = self.range_of(flow) {
@@ -123,7 +123,7 @@ impl Generator<'_> {
         if let Passing::NoAlias(_) = flow.passing {
             attrs.push(Attr::Flag(AttrKind::NoAlias));
         }
-        if visible && flow.passing != Passing::ByVal && self.dice.chance(80) {
+        if visible && flow.passing != Passing::ByVal && self.rng.chance(80) {
             // Otherwise most buffers that the world outside passes would be too short.
 
             attrs.extend([dereferenceable(flow), Attr::Int(AttrKind::Align, flow.align())]);
@@ -176,7 +176,7 @@ impl Generator<'_> {
         }
         let promises = self.extend_set(AttrsId::EMPTY, attrs);
         self.plans[self.frame.plan].promises = promises;
-        let hints = self.dice.pick(HINTS).iter().map(|&kind| Attr::Flag(kind)).collect();
+        let hints = self.rng.pick(HINTS).iter().map(|&kind| Attr::Flag(kind)).collect();
         self.frame.function.attrs.function =
             if self.uses(Feature::Hints, 45) { self.extend_set(promises, hints) } else { promises };
     }
@@ -184,7 +184,9 @@ impl Generator<'_> {
     fn promise_result(&mut self, result: &Contract) {
         let mut attrs = self.value_promises(result);
         let echoed = match *result {
-            Contract::Scalar(Flow { shape: Shape::Echo(index), loose: false, .. }) => Some(index),
+            Contract::Scalar(Flow { shape: Shape::Echo(index), maybe_poison: false, .. }) => {
+                Some(index)
+            }
             Contract::Pointer(PointerFlow {
                 shape: Shape::Echo(_),
                 passing: Passing::ByVal,
@@ -231,29 +233,29 @@ impl Generator<'_> {
         let low = self.near_edge(&val);
         let flow = Flow {
             ty: val.ty,
-            shape: Shape::Range { base: low, span: self.dice.pick(&[0, 1, 7]) },
+            shape: Shape::Range { base: low, span: self.rng.pick(&[0, 1, 7]) },
             constants: [0; 3],
-            loose: true,
+            maybe_poison: true,
         };
         let attr = match val.ty {
             Ty::Int(5..=64) => {
                 let (low, high) = self.range_of(&flow).expect("the flow is a range");
-                if self.llvm < 19 || self.last_inst().call().is_none() || self.dice.chance(30) {
+                if self.llvm < 19 || self.last_inst().call().is_none() || self.rng.chance(30) {
                     self.annotate_last(Name::RANGE, &[low, high]);
-                    return val.loose_if(true);
+                    return val.poison_if(true);
                 }
                 Attr::Range(low, high)
             }
             // NaNs, infinities, zeros, or negative zero.
             Ty::Float(_) if self.llvm >= 17 => {
-                Attr::Int(AttrKind::NoFpClass, self.dice.pick(&[0x3, 0x204, 0x60, 0x20]))
+                Attr::Int(AttrKind::NoFpClass, self.rng.pick(&[0x3, 0x204, 0x60, 0x20]))
             }
             _ => return val,
         };
         let Some(old) = self.last_inst().call().map(|call| call.attrs.result) else { return val };
         let new = self.module.ctx.with_attr(old, attr);
         self.last_inst().call_mut().expect("a call").attrs.result = new;
-        val.loose_if(true)
+        val.poison_if(true)
     }
 
     /// Repeats some of a finished function's attributes at a call, or adds others that its contracts make true.
@@ -262,7 +264,7 @@ impl Generator<'_> {
         let (id, promises, result) = (plan.id, plan.promises, plan.result);
         if self.uses(Feature::Promises, 40) {
             call.attrs = self.module.functions[id].attrs.clone();
-            call.attrs.function = if self.dice.chance(60) { promises } else { AttrsId::EMPTY };
+            call.attrs.function = if self.rng.chance(60) { promises } else { AttrsId::EMPTY };
         } else if let Some(result) = result.filter(|_| self.uses(Feature::Promises, 30)) {
             let attrs = self.value_promises(&result);
             call.attrs.result = self.extend_set(AttrsId::EMPTY, attrs);

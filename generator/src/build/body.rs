@@ -143,8 +143,8 @@ static MENUS: LazyLock<[Vec<usize>; Pass::ALL.len()]> = LazyLock::new(|| {
     })
 });
 
-/// The percentage of statements that are one of the theme's, if it has any.
-const THEME_STATEMENTS: u64 = 20;
+/// The percentage of statements that are one of the preset's, if it has any.
+const PRESET_STATEMENTS: u64 = 20;
 
 pub(super) fn stressed_statements(features: Features) -> SmallVec<[usize; 8]> {
     let is_stressed = |&row: &usize| STATEMENT_TABLE[row].1.is_some_and(|f| features.stresses(f));
@@ -199,34 +199,34 @@ impl Generator<'_> {
         self.frame = Frame::new(index, function, plan.allowed);
         self.frame.records = record + 3..record + 3 + statements;
 
-        self.dice = self.tape.dice(record + 1);
+        self.rng = self.tape.rng(record + 1);
         self.frame.sink = self.choose_sink();
         self.promise_parameters();
-        let mut attribute_dice = self.dice.clone();
+        let mut attribute_rng = self.rng.clone();
         self.receive_parameters();
         self.feed_focus();
         if !self.frame.is_free() && self.uses(Feature::EndlessLoops, 50) {
             // With no effects, never returning is the only thing left for an optimizer to overlook.
             self.endless_loop();
         }
-        let recurses_after = attribute_dice.index(statements + 1);
+        let recurses_after = attribute_rng.index(statements + 1);
         self.statements(recurses_after);
         self.recurse();
         self.statements(statements);
 
-        self.dice = self.tape.dice(record + 2);
+        self.rng = self.tape.rng(record + 2);
         self.call_the_uncalled();
         self.read_cells();
         self.observe_globals();
         self.second_return();
         self.leave_function(Scope::default());
 
-        self.dice = attribute_dice;
+        self.rng = attribute_rng;
         self.sum_up();
         self.promise_behaviour();
         if self.uses(Feature::Profiles, 97) {
             let honesty = self.honesty();
-            let count = profile::entry_count(&mut self.module.ctx, &mut self.dice, honesty);
+            let count = profile::entry_count(&mut self.module.ctx, &mut self.rng, honesty);
             self.frame.function.symbol.metadata.set(Name::PROF, count);
         }
         std::mem::swap(&mut self.module.functions[id], &mut self.frame.function);
@@ -269,26 +269,27 @@ impl Generator<'_> {
 
     /// Builds the next `count` statements, or as many as are left.
     pub(super) fn statements(&mut self, count: usize) {
-        let outer = self.dice.clone();
+        let outer = self.rng.clone();
         let end = self.frame.records.start + count;
         while self.frame.records.start < end
             && let Some(record) = self.frame.records.next()
         {
-            if let Some(dice) = self.tape.record(record) {
-                self.dice = dice;
+            if let Some(rng) = self.tape.record(record) {
+                self.rng = rng;
                 self.turn = record;
                 self.statement();
             }
         }
-        self.dice = outer;
+        self.rng = outer;
     }
 
     fn statement(&mut self) {
         let menu = &MENUS[self.focus as usize];
-        // Rolling over all statements, and again on a miss, keeps most choices when a feature is switched.
+        // Drawing from all statements, and again on a miss, keeps most choices when a feature is switched.
         for _ in 0..12 {
-            let themed = !self.stressed_statements.is_empty() && self.dice.chance(THEME_STATEMENTS);
-            let row = self.dice.pick(if themed { &self.stressed_statements } else { &menu[..] });
+            let stressed =
+                !self.stressed_statements.is_empty() && self.rng.chance(PRESET_STATEMENTS);
+            let row = self.rng.pick(if stressed { &self.stressed_statements } else { &menu[..] });
             let (_, feature, _, build) = STATEMENT_TABLE[row];
             if feature.is_none_or(|feature| self.has(feature)) && build(self).is_some() {
                 return;
@@ -299,7 +300,8 @@ impl Generator<'_> {
     /// Perhaps adds a `ret` just before the final one, so that the result is a meeting of two values.
     fn second_return(&mut self) {
         let plan = &self.plans[self.frame.plan];
-        let percent = if plan.result.is_some_and(|result| result.is_loose()) { 85 } else { 30 };
+        let percent =
+            if plan.result.is_some_and(|result| result.may_be_poison()) { 85 } else { 30 };
         if !self.uses(Feature::EarlyReturns, percent) || self.is_entry() {
             return;
         }

@@ -40,7 +40,7 @@ impl Generator<'_> {
     pub(super) fn direct(&mut self, index: usize) -> Callee {
         let plan = &self.plans[index];
         let (address, replaceable) =
-            plan.alias.filter(|_| self.dice.chance(50)).unwrap_or((plan.address, false));
+            plan.alias.filter(|_| self.rng.chance(50)).unwrap_or((plan.address, false));
         Callee {
             value: address.into(),
             members: 1 << index,
@@ -98,16 +98,16 @@ impl Generator<'_> {
     /// Whether to repeat a call. Calls that differ in their constants are what specialization looks for.
     fn calls_again(&mut self, callee: &Callee, percent: u64) -> bool {
         if self.focus == Pass::Specialization {
-            self.dice.chance(percent + 45) && self.cost_of(callee) <= COST_LIMIT / 2
+            self.rng.chance(percent + 45) && self.cost_of(callee) <= COST_LIMIT / 2
         } else {
-            self.dice.chance(percent) && self.can_afford(callee)
+            self.rng.chance(percent) && self.can_afford(callee)
         }
     }
 
     pub(super) fn call_statement(&mut self) -> Option<()> {
         let built = &self.plans[..self.frame.plan];
-        let uncalled = self.dice.find(built, |plan| !plan.called).filter(|_| self.dice.chance(50));
-        let index = uncalled.or_else(|| self.dice.find(built, |_| true))?;
+        let uncalled = self.rng.find(built, |plan| !plan.called).filter(|_| self.rng.chance(50));
+        let index = uncalled.or_else(|| self.rng.find(built, |_| true))?;
         let callee = self.direct(index);
         (self.may_call(&callee) && self.can_afford(&callee))
             .then(|| self.call(callee, Style::default()))?;
@@ -124,7 +124,7 @@ impl Generator<'_> {
             let value = self.supply(&contract, None);
             self.receive(&contract, value, true);
         }
-        let index = self.dice.index(self.frame.callees.len());
+        let index = self.rng.index(self.frame.callees.len());
         self.call_through(index)
     }
 
@@ -167,7 +167,7 @@ impl Generator<'_> {
         let tail = self.uses(Feature::MustTail, 50)
             && recursion.callee == self.frame.plan
             && self.may_tail_call();
-        let calls = if !tail && recursion.depth == 2 && self.dice.chance(20) { 2 } else { 1 };
+        let calls = if !tail && recursion.depth == 2 && self.rng.chance(20) { 2 } else { 1 };
         self.frame.recursive_calls = 2 * calls - 1;
         self.frame.effects.opaque = true;
         self.guard(deeper, |this| {
@@ -183,8 +183,9 @@ impl Generator<'_> {
         let (signature, mut result) =
             (self.plans[index].signature.clone(), self.plans[index].result);
         if let Some(Contract::Scalar(flow)) = &mut result {
-            flow.loose = members(callee.members)
-                .any(|member| self.plans[member].result.is_some_and(|result| result.is_loose()));
+            flow.maybe_poison = members(callee.members).any(|member| {
+                self.plans[member].result.is_some_and(|result| result.may_be_poison())
+            });
         }
         let (args, pointers) = self.arguments(index, style);
         if style.tail {
@@ -210,7 +211,7 @@ impl Generator<'_> {
             self.note_access(&passed.pointer, passed.access);
             // Some objects exist only to be passed.
             if passed.fresh
-                && (passed.exclusive || passed.pointer.ending.is_some() || self.dice.chance(55))
+                && (passed.exclusive || passed.pointer.ending.is_some() || self.rng.chance(55))
             {
                 self.offer_pointer(passed.pointer);
             }
@@ -218,8 +219,8 @@ impl Generator<'_> {
         if style.tail {
             call.tail = Some(Tail::MustTail);
             let value = self.builder().call(call, callee.value, &args);
-            if result.is_some_and(|result| result.is_loose()) {
-                self.loosen_result();
+            if result.is_some_and(|result| result.may_be_poison()) {
+                self.allow_poison_result();
             }
             return self.return_tail_result(value.into());
         }
@@ -228,7 +229,7 @@ impl Generator<'_> {
             || pointers.iter().any(|passed| passed.pointer.roots.contains(Roots::STACK));
         if self.uses(Feature::Hints, 30) {
             call.tail =
-                Some(if uses_stack || self.dice.chance(20) { Tail::NoTail } else { Tail::Tail });
+                Some(if uses_stack || self.rng.chance(20) { Tail::NoTail } else { Tail::Tail });
         }
         if signature.lookalike == Some(Lookalike::Memcmp) {
             let value = self.builder().call(call, callee.value, &args);
@@ -237,7 +238,7 @@ impl Generator<'_> {
         }
         let catches = matches!(result, None | Some(Contract::Scalar(_)));
         let value = self.call_or_invoke(call, callee.value, &args, catches);
-        let ignored = self.dice.chance(if self.plans[index].library_name { 65 } else { 10 });
+        let ignored = self.rng.chance(if self.plans[index].library_name { 65 } else { 10 });
         self.use_result(result, value, &pointers, exact, ignored);
     }
 
@@ -268,7 +269,7 @@ impl Generator<'_> {
                 });
             }
             // Beside `noundef`, a false claim would be undefined behaviour.
-            Some(Contract::Scalar(flow)) if flow.loose => {
+            Some(Contract::Scalar(flow)) if flow.maybe_poison => {
                 let val = self.claim(Self::received(&flow, value, exact));
                 self.offer(val);
             }

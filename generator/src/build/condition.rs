@@ -25,37 +25,38 @@ pub(super) struct Condition {
 }
 
 impl Generator<'_> {
-    /// An `i1`, loose only if it `may_be_loose`.
-    pub(super) fn boolean(&mut self, may_be_loose: bool) -> Val {
-        if self.dice.chance(50)
-            && let Some(val) = self.take(|val| val.ty == Ty::BOOL && (may_be_loose || !val.loose))
+    /// An `i1`, which may be poison only if `allow_poison`.
+    pub(super) fn boolean(&mut self, allow_poison: bool) -> Val {
+        if self.rng.chance(50)
+            && let Some(val) =
+                self.take(|val| val.ty == Ty::BOOL && (allow_poison || !val.maybe_poison))
         {
             return val;
         }
-        self.compare(may_be_loose).val
+        self.compare(allow_poison).val
     }
 
     pub(super) fn comparison(&mut self) -> Option<()> {
-        let val = if self.dice.chance(15) { self.condition().val } else { self.compare(true).val };
+        let val = if self.rng.chance(15) { self.condition().val } else { self.compare(true).val };
         self.offer(val);
         Some(())
     }
 
     /// A condition that can be branched on.
     pub(super) fn condition(&mut self) -> Condition {
-        if self.dice.chance(25)
-            && let Some(val) = self.take(|val| val.ty == Ty::BOOL && !val.loose)
+        if self.rng.chance(25)
+            && let Some(val) = self.take(|val| val.ty == Ty::BOOL && !val.maybe_poison)
         {
             return Condition { val, facts: smallvec![Fact::Compared(val, 1)] };
         }
         let mut first = self.compare(false);
-        if self.dice.chance(80) {
+        if self.rng.chance(80) {
             return first;
         }
         let second = self.compare(false);
         let (yes, no) = (self.constant(Ty::BOOL, 1), self.constant(Ty::BOOL, 0));
         // The joint condition implies its parts only when it has this value.
-        let (val, implies) = match self.dice.below(9) {
+        let (val, implies) = match self.rng.below(9) {
             0..=1 => {
                 (self.binary(BinaryOp::And, Flags::empty(), first.val, second.val), Some(true))
             }
@@ -73,7 +74,7 @@ impl Generator<'_> {
         Condition { val, facts: first.facts }
     }
 
-    fn compare(&mut self, may_be_loose: bool) -> Condition {
+    fn compare(&mut self, allow_poison: bool) -> Condition {
         let pointers = if self.frame.pointers.iter().any(|pointer| pointer.needs_comparing()) {
             65
         } else {
@@ -87,74 +88,74 @@ impl Generator<'_> {
         }
         if self.uses(Feature::Floats, 20) {
             let ty = self.float_type();
-            let val = self.operand(ty, may_be_loose);
+            let val = self.operand(ty, allow_poison);
             return self.compare_float(val);
         }
         let input =
-            self.dice.chance(20).then(|| self.input(|ty| matches!(ty, Ty::Int(2..)))).flatten();
-        let left = input.unwrap_or_else(|| self.int_operand(may_be_loose));
-        self.compare_integer(left, may_be_loose)
+            self.rng.chance(20).then(|| self.input(|ty| matches!(ty, Ty::Int(2..)))).flatten();
+        let left = input.unwrap_or_else(|| self.int_operand(allow_poison));
+        self.compare_integer(left, allow_poison)
     }
 
-    pub(super) fn compare_integer(&mut self, left: Val, may_be_loose: bool) -> Condition {
-        let right = if self.dice.chance(22) {
-            self.second_operand(&left, may_be_loose)
+    pub(super) fn compare_integer(&mut self, left: Val, allow_poison: bool) -> Condition {
+        let right = if self.rng.chance(22) {
+            self.second_operand(&left, allow_poison)
         } else {
             let number = self.near_edge(&left);
             self.constant(left.ty, number)
         };
         let predicate =
-            if self.dice.chance(20) { IntPredicate::Eq } else { self.dice.pick(IntPredicate::ALL) };
-        let (first, second) = if self.dice.chance(15) { (right, left) } else { (left, right) };
+            if self.rng.chance(20) { IntPredicate::Eq } else { self.rng.pick(IntPredicate::ALL) };
+        let (first, second) = if self.rng.chance(15) { (right, left) } else { (left, right) };
         let mut val = Val::new(self.builder().icmp(predicate, first.value, second.value), Ty::BOOL);
         let samesign = self.flags_since(20, Flags::SAMESIGN);
         if left.is_non_negative() && right.is_non_negative() {
             val = self.add_flags(val, samesign, samesign);
-        } else if may_be_loose {
+        } else if allow_poison {
             val = self.add_flags(val, samesign, Flags::empty());
         }
         let mut facts = smallvec![Fact::Compared(left, right.edges[0])];
         if right.value.as_const().is_none() {
             facts.push(Fact::Compared(right, left.edges[1]));
         }
-        Condition { val: val.loose_if(left.loose || right.loose), facts }
+        Condition { val: val.poison_if(left.maybe_poison || right.maybe_poison), facts }
     }
 
     /// A number at which a comparison with the integer is likely to change its mind.
     pub(super) fn near_edge(&mut self, val: &Val) -> u64 {
-        if self.dice.chance(20) {
+        if self.rng.chance(20) {
             return self.number(val.ty);
         }
-        self.dice.pick(&val.edges).wrapping_add(self.dice.pick(&[0, 0, 0, 1, u64::MAX]))
+        self.rng.pick(&val.edges).wrapping_add(self.rng.pick(&[0, 0, 0, 1, u64::MAX]))
             & val.ty.unbounded()
     }
 
     fn compare_float(&mut self, mut left: Val) -> Condition {
-        let right = match self.dice.below(4) {
-            0 if self.dice.chance(50) => left,
-            0 => self.operand(left.ty, left.loose),
+        let right = match self.rng.below(4) {
+            0 if self.rng.chance(50) => left,
+            0 => self.operand(left.ty, left.maybe_poison),
             1 => self.any_constant(left.ty),
             // Zero equals a number that it is not.
             2 => self.constant(left.ty, 0),
             _ => {
-                let edge = self.dice.pick(&left.edges);
+                let edge = self.rng.pick(&left.edges);
                 self.constant(left.ty, edge)
             }
         };
-        if right.value.as_const().is_some() && self.dice.chance(50) {
+        if right.value.as_const().is_some() && self.rng.chance(50) {
             // Left alone, a float would hardly ever meet the constant, with either sign.
-            let sign = self.dice.pick(&[0, 1 << 63, 1 << 63]);
+            let sign = self.rng.pick(&[0, 1 << 63, 1 << 63]);
             let hit = self.constant(left.ty, right.edges[0] ^ sign);
             let integer = self.int_operand(false);
             let condition = self.compare_integer(integer, false).val;
             left = self.select(condition, hit, left);
         }
-        let equality = self.dice.pick(&[FloatPredicate::Oeq, FloatPredicate::Une]);
+        let equality = self.rng.pick(&[FloatPredicate::Oeq, FloatPredicate::Une]);
         let predicate =
-            if self.dice.chance(55) { equality } else { self.dice.pick(FloatPredicate::ALL) };
+            if self.rng.chance(55) { equality } else { self.rng.pick(FloatPredicate::ALL) };
         let val = Val::new(self.builder().fcmp(predicate, left.value, right.value), Ty::BOOL);
         Condition {
-            val: val.loose_if(left.loose || right.loose),
+            val: val.poison_if(left.maybe_poison || right.maybe_poison),
             facts: smallvec![Fact::Compared(left, right.edges[0])],
         }
     }
@@ -168,8 +169,8 @@ impl Generator<'_> {
     fn compare_pointers(&mut self) -> Option<Condition> {
         let pointers = &self.frame.pointers;
         let urgent =
-            pointers.iter().rposition(Pointer::needs_comparing).filter(|_| self.dice.chance(80));
-        let index = urgent.or_else(|| self.dice.find(pointers, |pointer| pointer.capturable))?;
+            pointers.iter().rposition(Pointer::needs_comparing).filter(|_| self.rng.chance(80));
+        let index = urgent.or_else(|| self.rng.find(pointers, |pointer| pointer.capturable))?;
         Some(self.compare_pointer(index))
     }
 
@@ -179,17 +180,17 @@ impl Generator<'_> {
         self.frame.pointers[index].compared = true;
         let null = ConstId::NULL.into();
         let other = match pointer.twin {
-            _ if pointer.nullable && self.dice.chance(85) => null,
-            Some(twin) if self.dice.chance(85) => twin,
+            _ if pointer.nullable && self.rng.chance(85) => null,
+            Some(twin) if self.rng.chance(85) => twin,
             _ => {
                 let list =
-                    if self.dice.chance(65) { &self.globals.objects } else { &self.frame.pointers };
-                self.dice
+                    if self.rng.chance(65) { &self.globals.objects } else { &self.frame.pointers };
+                self.rng
                     .find(list, |other| other.capturable && other.value != pointer.value)
                     .map_or(null, |other| list[other].value)
             }
         };
-        let equal = self.dice.chance(55);
+        let equal = self.rng.chance(55);
         let predicate = if equal { IntPredicate::Eq } else { IntPredicate::Ne };
         let val = Val::new(self.builder().icmp(predicate, pointer.value, other), Ty::BOOL);
         let fact =
@@ -202,10 +203,10 @@ impl Generator<'_> {
         for &fact in facts {
             match fact {
                 Fact::Compared(val, number)
-                    if val.value.as_const().is_none() && self.dice.chance(70) =>
+                    if val.value.as_const().is_none() && self.rng.chance(70) =>
                 {
                     let beside =
-                        number.wrapping_add(self.dice.pick(&[1, u64::MAX])) & val.ty.unbounded();
+                        number.wrapping_add(self.rng.pick(&[1, u64::MAX])) & val.ty.unbounded();
                     self.offer(Val {
                         edges: if val.ty.is_int() { [number, beside] } else { val.edges },
                         ..val
@@ -221,24 +222,26 @@ impl Generator<'_> {
     }
 
     pub(super) fn assumption(&mut self) -> Option<()> {
-        if self.dice.chance(15) {
+        if self.rng.chance(15) {
             return self.assume_bundle();
         }
         // Only an assumption about an input may fail: that discards some runs, and never all.
         let open = !self.standalone && !self.plans[self.frame.plan].linkage.is_local();
         let is_input = |val: &Val| open && matches!(val.value, Value::Arg(_));
         let val = self.take(|val| {
-            matches!(val.ty, Ty::Int(2..)) && !val.loose && (val.is_bounded() || is_input(val))
+            matches!(val.ty, Ty::Int(2..))
+                && !val.maybe_poison
+                && (val.is_bounded() || is_input(val))
         })?;
         let (predicate, number) = if val.is_bounded() {
-            self.dice.pick(&[
+            self.rng.pick(&[
                 (IntPredicate::Ule, val.max),
                 (IntPredicate::Ult, val.max + 1),
                 (IntPredicate::Ne, val.max + 1),
             ])
         } else {
-            let small = self.dice.between(2, 20);
-            self.dice.pick(&[
+            let small = self.rng.between(2, 20);
+            self.rng.pick(&[
                 (IntPredicate::Ne, small),
                 (IntPredicate::Slt, small),
                 (IntPredicate::Sgt, small.wrapping_neg()),
@@ -246,7 +249,7 @@ impl Generator<'_> {
         };
         let limit = self.int(val.ty, number);
         let holds = self.builder().icmp(predicate, val.value, limit);
-        if self.dice.chance(75) {
+        if self.rng.chance(75) {
             self.intrinsic("assume", TypeId::VOID, &[holds]);
         } else {
             let (rest, never) = (self.new_block(), self.new_block());

@@ -38,7 +38,7 @@ pub(super) struct Flow {
     pub ty: Ty,
     pub shape: Shape,
     pub constants: [u64; 3],
-    pub loose: bool,
+    pub maybe_poison: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,10 +89,10 @@ pub(super) enum Contract {
 }
 
 impl Contract {
-    pub fn is_loose(&self) -> bool {
+    pub fn may_be_poison(&self) -> bool {
         match self {
-            Self::Scalar(flow) => flow.loose,
-            Self::Struct(fields) => fields.iter().any(|field| field.loose),
+            Self::Scalar(flow) => flow.maybe_poison,
+            Self::Struct(fields) => fields.iter().any(|field| field.maybe_poison),
             Self::Pointer(_) | Self::Callback(_) => false,
         }
     }
@@ -106,7 +106,7 @@ impl Generator<'_> {
             Pass::Specialization => (2, 9),
             Pass::MemOpt | Pass::ShrinkWrap => (1, 2),
         };
-        self.dice.weighted(&[
+        self.rng.weighted(&[
             (same, Shape::Same),
             (few, Shape::Few),
             (few / 2 + 1, Shape::Mixed),
@@ -122,11 +122,11 @@ impl Generator<'_> {
             constants = [0.0, -0.0, 0.0].map(f64::to_bits);
         }
         if self.uses(Feature::Ranges, 30) && matches!(ty, Ty::Int(5..=64)) {
-            let base = if self.dice.chance(50) { 0 } else { constants[0] };
-            shape = Shape::Range { base, span: self.dice.pick(&[1, 2, 3, 3, 7, 15]) };
+            let base = if self.rng.chance(50) { 0 } else { constants[0] };
+            shape = Shape::Range { base, span: self.rng.pick(&[1, 2, 3, 3, 7, 15]) };
         }
-        let loose = self.leans_to(Feature::Undef, 30) && self.has_loose_values();
-        Flow { ty, shape, constants, loose }
+        let maybe_poison = self.leans_to(Feature::Undef, 30) && self.makes_poison();
+        Flow { ty, shape, constants, maybe_poison }
     }
 
     pub(super) fn any_flow(&mut self) -> Flow {
@@ -139,13 +139,13 @@ impl Generator<'_> {
             if self.focus == Pass::MemOpt { &[16, 16, 32] } else { &[4, 4, 4, 8, 8, 16] };
         let nullable = self.uses(Feature::PointerComparisons, 25);
         PointerFlow {
-            size: self.dice.pick(sizes),
-            access: if self.dice.chance(40) { ModRef::READ } else { ModRef::all() },
-            captured: nullable || self.dice.chance(65),
+            size: self.rng.pick(sizes),
+            access: if self.rng.chance(40) { ModRef::READ } else { ModRef::all() },
+            captured: nullable || self.rng.chance(65),
             nullable,
             passing: Passing::Plain,
             shape: self.shape(),
-            favourite: self.dice.index(8),
+            favourite: self.rng.index(8),
         }
     }
 
@@ -153,8 +153,8 @@ impl Generator<'_> {
     pub(super) fn callback_flow(&mut self, limit: usize) -> Option<CallbackFlow> {
         let plans = &self.plans[..limit];
         let twinned = plans.iter().enumerate().rposition(|(index, plan)| plan.family != index);
-        let any = self.dice.find(plans, |_| true)?;
-        let family = plans[twinned.filter(|_| self.dice.chance(75)).unwrap_or(any)].family;
+        let any = self.rng.find(plans, |_| true)?;
+        let family = plans[twinned.filter(|_| self.rng.chance(75)).unwrap_or(any)].family;
         let members =
             (0..limit).filter(|&index| plans[index].family == family).map(|index| 1 << index).sum();
         Some(CallbackFlow { members, shape: self.shape() })
@@ -188,16 +188,16 @@ impl Generator<'_> {
 
     /// A constant that keeps to the flow.
     pub(super) fn flow_constant(&mut self, flow: &Flow) -> Val {
-        if flow.loose && self.dice.chance(30) {
+        if flow.maybe_poison && self.rng.chance(30) {
             return self.indefinite(flow.ty);
         }
         let number = match flow.shape {
-            Shape::Same if self.dice.chance(94) => flow.constants[0],
-            Shape::Range { base, span } => base.wrapping_add(self.dice.pick(&[0, span, span / 2])),
+            Shape::Same if self.rng.chance(94) => flow.constants[0],
+            Shape::Range { base, span } => base.wrapping_add(self.rng.pick(&[0, span, span / 2])),
             Shape::Same => flow.constants[1],
             // Taking turns makes even two uses differ.
             _ => {
-                self.turn += self.dice.pick(&[0, 1, 1, 2, 2]);
+                self.turn += self.rng.pick(&[0, 1, 1, 2, 2]);
                 flow.constants[self.turn % 3]
             }
         };
@@ -214,14 +214,14 @@ impl Generator<'_> {
                 let fields = fields.map(|field| id(self.flow_constant(&field)));
                 self.module.ctx.aggregate(ty, &fields)
             }
-            Contract::Pointer(flow) if flow.nullable && self.dice.chance(30) => ConstId::NULL,
+            Contract::Pointer(flow) if flow.nullable && self.rng.chance(30) => ConstId::NULL,
             Contract::Pointer(flow) => {
                 self.global_pointer(flow).value.as_const().expect("a constant")
             }
             Contract::Callback(flow) => {
                 let members: SmallVec<[usize; 8]> = members(flow.members).collect();
                 let member =
-                    if flow.shape == Shape::Same { members[0] } else { self.dice.pick(&members) };
+                    if flow.shape == Shape::Same { members[0] } else { self.rng.pick(&members) };
                 self.plans[member].address
             }
         }
@@ -232,30 +232,32 @@ impl Generator<'_> {
         let computed = |this: &mut Self| match source {
             Some(source) => this.convert(source, flow.ty),
             // Where undef and poison are allowed, values that may be either are preferred.
-            None if flow.loose => {
+            None if flow.maybe_poison => {
                 if flow.ty.is_int() && this.uses(Feature::Poison, 25) {
                     this.overflow();
                 }
-                this.take(|val| val.loose && val.ty == flow.ty)
+                this.take(|val| val.maybe_poison && val.ty == flow.ty)
                     .unwrap_or_else(|| this.operand(flow.ty, true))
             }
             None => this.operand(flow.ty, false),
         };
         match flow.shape {
-            Shape::Any | Shape::Range { .. } if flow.loose && self.leans_to(Feature::Undef, 25) => {
+            Shape::Any | Shape::Range { .. }
+                if flow.maybe_poison && self.leans_to(Feature::Undef, 25) =>
+            {
                 self.indefinite(flow.ty)
             }
-            Shape::Echo(_) if flow.loose && self.dice.chance(45) => self.indefinite(flow.ty),
-            Shape::Echo(index) => Val::new(Value::Arg(index), flow.ty).loose_if(flow.loose),
-            Shape::Any if source.is_none() && flow.ty.is_int() && self.dice.chance(30) => {
+            Shape::Echo(_) if flow.maybe_poison && self.rng.chance(45) => self.indefinite(flow.ty),
+            Shape::Echo(index) => Val::new(Value::Arg(index), flow.ty).poison_if(flow.maybe_poison),
+            Shape::Any if source.is_none() && flow.ty.is_int() && self.rng.chance(30) => {
                 match self.input(Ty::is_int) {
                     Some(input) => self.resize(input, flow.ty, false),
                     None => computed(self),
                 }
             }
             Shape::Any => computed(self),
-            Shape::Mixed if source.is_some() || self.dice.chance(40) => computed(self),
-            Shape::Range { base, span } if source.is_some() || self.dice.chance(75) => {
+            Shape::Mixed if source.is_some() || self.rng.chance(40) => computed(self),
+            Shape::Range { base, span } if source.is_some() || self.rng.chance(75) => {
                 let val = computed(self);
                 let offset = self.bound(val, span);
                 if base == 0 {
@@ -264,9 +266,9 @@ impl Generator<'_> {
                 let base = self.constant(flow.ty, base);
                 self.binary(BinaryOp::Add, Flags::empty(), offset, base)
             }
-            Shape::Few if self.dice.chance(12) => {
-                let (condition, then, otherwise) =
-                    (self.boolean(flow.loose), self.flow_constant(flow), self.flow_constant(flow));
+            Shape::Few if self.rng.chance(12) => {
+                let condition = self.boolean(flow.maybe_poison);
+                let (then, otherwise) = (self.flow_constant(flow), self.flow_constant(flow));
                 self.select(condition, then, otherwise)
             }
             _ => self.flow_constant(flow),
@@ -301,7 +303,7 @@ impl Generator<'_> {
 
     /// What is known of a value from the flow. If the supplier is not `trusted`, it may be anything.
     pub(super) fn received(flow: &Flow, value: Value, trusted: bool) -> Val {
-        let mut val = Val::new(value, flow.ty).loose_if(flow.loose);
+        let mut val = Val::new(value, flow.ty).poison_if(flow.maybe_poison);
         val.edges = match flow.shape {
             Shape::Same => [flow.constants[0]; 2],
             Shape::Range { base, span } => {

@@ -40,13 +40,13 @@ impl Generator<'_> {
         if self.uses(Feature::Profiles, 50) {
             let (honesty, edges) = (self.honesty(), self.last_inst().blocks.len());
             let weights =
-                profile::branch_weights(&mut self.module.ctx, &mut self.dice, honesty, edges);
+                profile::branch_weights(&mut self.module.ctx, &mut self.rng, honesty, edges);
             self.last_inst().metadata.set(Name::PROF, weights);
         }
     }
 
     fn plan_join(&mut self) -> Join {
-        let contract = self.dice.chance(80).then(|| self.contract(self.frame.plan, 10));
+        let contract = self.rng.chance(80).then(|| self.contract(self.frame.plan, 10));
         Join {
             block: self.new_block(),
             contract,
@@ -87,7 +87,7 @@ impl Generator<'_> {
         self.frame.nesting += 1;
         let scope = self.scope();
         self.learn(facts, outcome);
-        let statements = self.dice.weighted(&[(3, 0), (5, 1), (3, 2), (1, 3)]);
+        let statements = self.rng.weighted(&[(3, 0), (5, 1), (3, 2), (1, 3)]);
         self.statements(statements);
         // Leaving the entry early would keep runs from most of the module.
         let leaves = if self.is_entry() { 8 } else { 40 };
@@ -140,9 +140,9 @@ impl Generator<'_> {
         self.may_nest()?;
         let condition = self.condition();
         let mut join = self.plan_join();
-        let (first, outcome) = (self.new_block(), self.dice.chance(60));
+        let (first, outcome) = (self.new_block(), self.rng.chance(60));
         // Without a second arm, the edge to the join is a critical one.
-        let second = self.dice.chance(55).then(|| self.new_block());
+        let second = self.rng.chance(55).then(|| self.new_block());
         if second.is_none() {
             let arrival = self.arrival(&join);
             join.arrivals.push(arrival);
@@ -156,7 +156,7 @@ impl Generator<'_> {
             self.arm(second, &mut join, &condition.facts, !outcome, false);
         }
         self.finish_join(join);
-        if self.dice.chance(40) {
+        if self.rng.chance(40) {
             // Where the paths have met again, the facts no longer hold.
             let facts = condition.facts.iter().filter(|fact| matches!(fact, Fact::Compared(..)));
             self.learn(&facts.copied().collect::<SmallVec<[_; 2]>>(), outcome);
@@ -167,13 +167,13 @@ impl Generator<'_> {
     pub(super) fn switch(&mut self) -> Option<()> {
         self.may_nest()?;
         let mut val = self.int_operand(false);
-        if self.dice.chance(50) {
-            let max = self.dice.pick(&[2, 3, 3, 7]);
+        if self.rng.chance(50) {
+            let max = self.rng.pick(&[2, 3, 3, 7]);
             val = self.bound(val, max);
         }
-        let covered = val.max <= 3 && self.dice.chance(50);
+        let covered = val.max <= 3 && self.rng.chance(50);
         let mut numbers: SmallVec<[u64; 5]> = SmallVec::new();
-        for index in 0..if covered { val.max + 1 } else { self.dice.between(1, 4) } {
+        for index in 0..if covered { val.max + 1 } else { self.rng.between(1, 4) } {
             let number = if covered { index } else { self.near_edge(&val) };
             if !numbers.contains(&number) {
                 numbers.push(number);
@@ -185,10 +185,10 @@ impl Generator<'_> {
         let direct = self.arrival(&join);
         let mut arms: SmallVec<[(BlockId, u64); 5]> = SmallVec::new();
         let mut targets: SmallVec<[BlockId; 6]> = SmallVec::new();
-        let never = (covered && self.dice.chance(50)).then(|| self.new_block());
+        let never = (covered && self.rng.chance(50)).then(|| self.new_block());
         for &number in numbers.iter().chain(never.is_none().then_some(&numbers[0])) {
-            targets.push(match self.dice.below(10) {
-                0..=1 if !arms.is_empty() => self.dice.pick(&arms).0,
+            targets.push(match self.rng.below(10) {
+                0..=1 if !arms.is_empty() => self.rng.pick(&arms).0,
                 2..=3 => {
                     join.arrivals.push(direct);
                     join.block

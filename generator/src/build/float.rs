@@ -29,7 +29,7 @@ impl Generator<'_> {
     pub(super) fn float_operation(&mut self) -> Option<()> {
         let ty = self.float_type();
         let left = self.operand(ty, true);
-        let val = match self.dice.below(12) {
+        let val = match self.rng.below(12) {
             0 => {
                 let id = self.type_id(ty);
                 let negated = self.builder().push(Inst::new(Op::FNeg, id, [left.value]));
@@ -43,12 +43,11 @@ impl Generator<'_> {
             4..=5 if self.has(Feature::Intrinsics) => self.float_intrinsic(left)?,
             _ => {
                 use BinaryOp::*;
-                let op = self.dice.pick(&[FAdd, FAdd, FSub, FSub, FMul, FMul, FDiv, FDiv, FRem]);
+                let op = self.rng.pick(&[FAdd, FAdd, FSub, FSub, FMul, FMul, FDiv, FDiv, FRem]);
                 let right = self.float_partner(ty);
-                let (left, right) =
-                    if self.dice.chance(25) { (right, left) } else { (left, right) };
+                let (left, right) = if self.rng.chance(25) { (right, left) } else { (left, right) };
                 let flags = self.fast_math_flags();
-                self.binary(op, flags, left, right).loose_if(!flags.is_empty())
+                self.binary(op, flags, left, right).poison_if(!flags.is_empty())
             }
         };
         self.offer(val);
@@ -56,11 +55,11 @@ impl Generator<'_> {
     }
 
     fn float_partner(&mut self, ty: Ty) -> Val {
-        if self.dice.chance(40) { self.operand(ty, true) } else { self.any_constant(ty) }
+        if self.rng.chance(40) { self.operand(ty, true) } else { self.any_constant(ty) }
     }
 
     pub(super) fn fast_math_flags(&mut self) -> Flags {
-        let flags = self.dice.pick(&[
+        let flags = self.rng.pick(&[
             Flags::NNAN,
             Flags::NINF,
             Flags::NSZ,
@@ -71,18 +70,18 @@ impl Generator<'_> {
     }
 
     fn float_intrinsic(&mut self, first: Val) -> Option<Val> {
-        let (name, operands, chooses) = self.dice.pick(INTRINSICS);
+        let (name, operands, chooses) = self.rng.pick(INTRINSICS);
         if chooses && self.standalone {
             return None;
         }
-        let (mut args, mut loose) = (vec![first.value], first.loose || chooses);
+        let (mut args, mut maybe_poison) = (vec![first.value], first.maybe_poison || chooses);
         for _ in 1..operands {
             let other = self.float_partner(first.ty);
             args.push(other.value);
-            loose |= other.loose;
+            maybe_poison |= other.maybe_poison;
         }
         let id = self.type_id(first.ty);
-        Some(Val { value: self.intrinsic(name, id, &args).into(), loose, ..first })
+        Some(Val { value: self.intrinsic(name, id, &args).into(), maybe_poison, ..first })
     }
 
     pub(super) fn int_to_float(&mut self, mut val: Val, to: Ty, signed: bool) -> Val {
@@ -99,14 +98,14 @@ impl Generator<'_> {
 
     /// The plain conversions make poison of what does not fit; the saturating ones are always defined.
     fn float_to_int(&mut self, val: Val) -> Val {
-        let (to, signed) = (self.dice.pick(&[Ty::I8, Ty::I32, Ty::I64]), self.dice.chance(60));
+        let (to, signed) = (self.rng.pick(&[Ty::I8, Ty::I32, Ty::I64]), self.rng.chance(60));
         if self.uses(Feature::Poison, 60) {
-            self.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, val, to).loose_if(true)
+            self.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, val, to).poison_if(true)
         } else if self.llvm >= 12 {
             let id = self.type_id(to);
             let result =
                 self.intrinsic(if signed { "fptosi.sat" } else { "fptoui.sat" }, id, &[val.value]);
-            Val::new(result, to).loose_if(val.loose)
+            Val::new(result, to).poison_if(val.maybe_poison)
         } else {
             val
         }

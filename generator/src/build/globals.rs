@@ -51,13 +51,13 @@ impl Generator<'_> {
             if !first && self.tape.record(record).is_none() {
                 continue;
             }
-            self.dice = self.tape.dice(record);
+            self.rng = self.tape.rng(record);
             let size = match self.focus {
                 _ if first => LARGEST_FLOW,
-                Pass::MemOpt => self.dice.pick(&[16, 32, 32, 144]),
-                _ => self.dice.pick(&[4, 4, 8, 8, 16]),
+                Pass::MemOpt => self.rng.pick(&[16, 32, 32, 144]),
+                _ => self.rng.pick(&[4, 4, 8, 8, 16]),
             };
-            let constant = !first && self.dice.chance(35);
+            let constant = !first && self.rng.chance(35);
             let (ty, init) = self.object_contents(size);
             let linkage = self.variable_linkage(if constant { 70 } else { 25 });
             let mut variable = Variable::new(self.symbol(name, linkage), ty, Some(init));
@@ -89,7 +89,7 @@ impl Generator<'_> {
             let number = self.number(ty);
             return (self.type_id(ty), self.constant_id(ty, number));
         }
-        let init = if size == 16 && self.dice.chance(60) {
+        let init = if size == 16 && self.rng.chance(60) {
             let record = self.uses(Feature::Structs, 60);
             let fields: &[Ty] = if record { &[Ty::I32, Ty::I32, Ty::I64] } else { &[Ty::I32; 4] };
             let types: Vec<_> = fields.iter().map(|&ty| self.type_id(ty)).collect();
@@ -104,7 +104,7 @@ impl Generator<'_> {
             ctx.aggregate(ty, &values)
         } else {
             // Objects start alike and then differ, so that comparing and copying depend on the length.
-            let (shared, own) = (self.dice.below(9), self.dice.between(1, 200));
+            let (shared, own) = (self.rng.below(9), self.rng.between(1, 200));
             let bytes: Vec<u8> =
                 (0..size).map(|at| (97 + at + if at < shared { 0 } else { own }) as u8).collect();
             self.module.ctx.bytes(&bytes)
@@ -114,8 +114,8 @@ impl Generator<'_> {
 
     fn variable_linkage(&mut self, percent_local: u64) -> Linkage {
         let usual =
-            if self.dice.chance(percent_local) { Linkage::Internal } else { Linkage::External };
-        let other = self.dice.pick(&[
+            if self.rng.chance(percent_local) { Linkage::Internal } else { Linkage::External };
+        let other = self.rng.pick(&[
             Linkage::Private,
             Linkage::Weak,
             Linkage::Weak,
@@ -149,8 +149,8 @@ impl Generator<'_> {
     pub(super) fn create_cells(&mut self) {
         const NAMES: [&str; CELLS] = ["c0", "c1", "c2", "c3", "c4"];
         for (index, name) in NAMES.into_iter().enumerate() {
-            let Some(dice) = self.tape.record(FIRST_CELL_RECORD + index) else { continue };
-            self.dice = dice;
+            let Some(rng) = self.tape.record(FIRST_CELL_RECORD + index) else { continue };
+            self.rng = rng;
             let table = index < 2;
             if self.uses(if table { Feature::Tables } else { Feature::Cells }, 70) {
                 self.create_cell(name, table);
@@ -162,7 +162,7 @@ impl Generator<'_> {
         let escapes = !constant && self.has(Feature::Escapes);
         let mut contract =
             self.contract(self.plans.len().saturating_sub(2), if escapes { 45 } else { 12 });
-        let len = (constant && self.dice.chance(60)).then(|| self.dice.pick(&[2, 4]));
+        let len = (constant && self.rng.chance(60)).then(|| self.rng.pick(&[2, 4]));
         let mut ty = self.contract_type(&contract);
         let init = match len {
             Some(len) => {
@@ -196,14 +196,14 @@ impl Generator<'_> {
     /// A constant pointer that keeps to the flow.
     pub(super) fn global_pointer(&mut self, flow: &PointerFlow) -> Pointer {
         let objects = &self.globals.objects;
-        let same = flow.shape == Shape::Same && self.dice.chance(94);
-        let start = if same { flow.favourite } else { self.dice.index(objects.len()) };
+        let same = flow.shape == Shape::Same && self.rng.chance(94);
+        let start = if same { flow.favourite } else { self.rng.index(objects.len()) };
         let writes = flow.access.contains(ModRef::WRITE) && flow.passing != Passing::ByVal;
         let object = (0..objects.len())
             .map(|step| objects[(start + step) % objects.len()])
             .find(|object| object.size >= flow.size && !(writes && object.constant))
             .expect("the first object meets every contract");
-        let offset = self.dice.below((object.size - flow.size) / 8 + 1) * 8;
+        let offset = self.rng.below((object.size - flow.size) / 8 + 1) * 8;
         if same || offset == 0 || !self.uses(Feature::ConstantExpressions, 70) {
             return object;
         }

@@ -84,7 +84,7 @@ const WITH_OVERFLOW: &[(&str, BinaryOp)] = &[
 impl Generator<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, flags: Flags, left: Val, right: Val) -> Val {
         let value = self.builder().binary(op, flags, left.value, right.value);
-        let mut val = Val::new(value, left.ty).loose_if(left.loose || right.loose);
+        let mut val = Val::new(value, left.ty).poison_if(left.maybe_poison || right.maybe_poison);
         if left.ty.is_int() {
             val.max = result_bound(op, &left, &right).unwrap_or(val.max);
             val.edges = match op {
@@ -140,28 +140,28 @@ impl Generator<'_> {
     /// Gives the last instruction, which made `val`, some of the `possible` flags: those that are
     /// `certain` to hold, or any, which makes it poison where they fail.
     pub(super) fn add_flags(&mut self, val: Val, possible: Flags, certain: Flags) -> Val {
-        let drawn = Flags::from_bits_truncate(self.dice.bits() as u32) & possible;
+        let drawn = Flags::from_bits_truncate(self.rng.bits() as u32) & possible;
         let flags = match (self.uses(Feature::Poison, 30), self.uses(Feature::TrueFlags, 70)) {
             (true, _) => drawn,
             (_, true) => drawn & certain,
             _ => return val,
         };
         self.last_inst().flags |= flags;
-        val.loose_if(!certain.contains(flags))
+        val.poison_if(!certain.contains(flags))
     }
 
     /// A constant, or one time in three a value, to combine with `left`.
     fn partner(&mut self, left: &Val) -> Val {
-        match self.dice.below(12) {
-            0 if self.has_loose_values() && self.dice.chance(40) => self.indefinite(left.ty),
+        match self.rng.below(12) {
+            0 if self.makes_poison() && self.rng.chance(40) => self.indefinite(left.ty),
             0..=3 => self.second_operand(left, true),
             // Takes one end of the range just to, or just over, a point where it wraps.
             4..=5 if left.ty.is_int() => {
                 let wrap = self
-                    .dice
+                    .rng
                     .pick(&[0, left.ty.unbounded() / 2 + 1])
-                    .wrapping_sub(self.dice.below(2));
-                let edge = self.dice.pick(&left.edges);
+                    .wrapping_sub(self.rng.below(2));
+                let edge = self.rng.pick(&left.edges);
                 self.constant(left.ty, wrap.wrapping_sub(edge))
             }
             _ => self.any_constant(left.ty),
@@ -171,23 +171,22 @@ impl Generator<'_> {
     pub(super) fn arithmetic(&mut self) -> Option<()> {
         use BinaryOp::*;
         let mut left = self.int_operand(true);
-        let op =
-            self.dice.pick(&[Add, Add, Add, Sub, Sub, Mul, Mul, And, Or, Xor, Shl, LShr, AShr]);
+        let op = self.rng.pick(&[Add, Add, Add, Sub, Sub, Mul, Mul, And, Or, Xor, Shl, LShr, AShr]);
         let mut right = self.partner(&left);
         let width = u64::from(left.ty.width());
         let mut overshifts = false;
         if matches!(op, Shl | LShr | AShr) && right.max >= width {
             overshifts = self.uses(Feature::Poison, 15);
             if right.value.as_const().is_some() && !overshifts {
-                let amount = self.dice.pick(&[1, 1, 2, 3, width - 1]) % width;
+                let amount = self.rng.pick(&[1, 1, 2, 3, width - 1]) % width;
                 right = self.constant(left.ty, amount);
             } else if !overshifts {
                 right = self.bound(right, (width - 1).min(7));
             }
-        } else if !matches!(op, Shl | LShr | AShr) && self.dice.chance(15) {
+        } else if !matches!(op, Shl | LShr | AShr) && self.rng.chance(15) {
             std::mem::swap(&mut left, &mut right);
         }
-        let val = self.binary(op, Flags::empty(), left, right).loose_if(overshifts);
+        let val = self.binary(op, Flags::empty(), left, right).poison_if(overshifts);
         let (possible, certain) = match op {
             Add | Mul | Shl if val.is_non_negative() => {
                 (Flags::NUW | Flags::NSW, Flags::NUW | Flags::NSW)
@@ -212,7 +211,7 @@ impl Generator<'_> {
         if left.ty.width() < 5 || left.ty.width() > 64 && self.standalone {
             return None;
         }
-        let op = self.dice.pick(&[
+        let op = self.rng.pick(&[
             BinaryOp::UDiv,
             BinaryOp::SDiv,
             BinaryOp::SDiv,
@@ -221,13 +220,13 @@ impl Generator<'_> {
             BinaryOp::SRem,
         ]);
         // The divisor is never 0, and never -1, which overflows.
-        let right = if self.dice.chance(60) {
-            let divisor = self.dice.pick(&[1i64, 2, 3, 4, 7, 10, -2, -3, -8]);
+        let right = if self.rng.chance(60) {
+            let divisor = self.rng.pick(&[1i64, 2, 3, 4, 7, 10, -2, -3, -8]);
             self.constant(left.ty, divisor as u64)
         } else {
             let spread = self.operand(left.ty, false);
             let spread = self.bound(spread, 3);
-            let base = self.dice.pick(&[1i64, 2, -5]);
+            let base = self.rng.pick(&[1i64, 2, -5]);
             let base = self.constant(left.ty, base as u64);
             self.binary(BinaryOp::Add, Flags::empty(), spread, base)
         };
@@ -249,7 +248,7 @@ impl Generator<'_> {
             Ty::I64 => Ty::I8,
             _ => Ty::I64,
         };
-        let signed = self.dice.chance(55);
+        let signed = self.rng.chance(55);
         let resized = self.resize(val, to, signed);
         let (possible, holds) = if to.width() < val.ty.width() {
             (self.flags_since(19, Flags::NUW | Flags::NSW), val.max <= to.unbounded() / 2)
@@ -273,9 +272,9 @@ impl Generator<'_> {
     }
 
     fn confine(&mut self, val: Val) -> Val {
-        let span = self.dice.pick(&[1, 2, 3, 3, 7, 15]);
+        let span = self.rng.pick(&[1, 2, 3, 3, 7, 15]);
         let val = self.bound(val, span);
-        if self.dice.chance(45) {
+        if self.rng.chance(45) {
             return val;
         }
         let base = self.partner(&val);
@@ -283,17 +282,17 @@ impl Generator<'_> {
     }
 
     pub(super) fn selection(&mut self) -> Option<()> {
-        let then = if self.dice.chance(60) {
+        let then = if self.rng.chance(60) {
             self.take(|_| true)?
         } else {
             let ty = self.any_type();
             self.any_constant(ty)
         };
-        let indefinite = self.dice.chance(30) && self.has_loose_values();
+        let indefinite = self.rng.chance(30) && self.makes_poison();
         let otherwise = if indefinite { self.indefinite(then.ty) } else { self.partner(&then) };
         let condition = self.boolean(true);
         let (then, otherwise) =
-            if self.dice.chance(50) { (then, otherwise) } else { (otherwise, then) };
+            if self.rng.chance(50) { (then, otherwise) } else { (otherwise, then) };
         let val = self.select(condition, then, otherwise);
         self.offer(val);
         Some(())
@@ -303,14 +302,14 @@ impl Generator<'_> {
     pub(super) fn overflow(&mut self) -> Option<()> {
         let left =
             self.input(|ty| matches!(ty, Ty::Int(3..))).unwrap_or_else(|| self.int_operand(true));
-        let (op, flags, number) = self.dice.pick(&[
+        let (op, flags, number) = self.rng.pick(&[
             (BinaryOp::Sub, Flags::NUW, 2),
             (BinaryOp::Add, Flags::NUW, u64::MAX - 1),
             (BinaryOp::Add, Flags::NSW, left.ty.unbounded() / 2),
             (BinaryOp::LShr, Flags::EXACT, 1),
         ]);
         let right = self.constant(left.ty, number);
-        let val = self.binary(op, flags, left, right).loose_if(true);
+        let val = self.binary(op, flags, left, right).poison_if(true);
         self.offer(val);
         Some(())
     }
@@ -319,8 +318,8 @@ impl Generator<'_> {
         if self.uses(Feature::Poison, 50) {
             self.overflow();
         }
-        let newest =
-            self.frame.values.iter().rposition(|val| val.loose).filter(|_| self.dice.chance(70));
+        let newest = self.frame.values.iter().rposition(|val| val.maybe_poison);
+        let newest = newest.filter(|_| self.rng.chance(70));
         let mut val =
             newest.map(|index| self.frame.values[index]).or_else(|| self.take(|_| true))?;
         if matches!(val.ty, Ty::Int(3..)) && self.uses(Feature::Ranges, 60) {
@@ -328,14 +327,14 @@ impl Generator<'_> {
         }
         let frozen = Val { edges: val.edges, ..Val::new(self.builder().freeze(val.value), val.ty) };
         // Branching on a frozen value is defined, but every choice must then be tried, so that is rare.
-        let frozen = frozen.loose_if(val.loose && self.dice.chance(80));
+        let frozen = frozen.poison_if(val.maybe_poison && self.rng.chance(80));
         self.offer(frozen);
-        if frozen.ty.is_int() && self.dice.chance(70) {
+        if frozen.ty.is_int() && self.rng.chance(70) {
             // Unlike those of undef, all uses of a frozen value must agree.
-            let second_use = if self.dice.chance(65) {
+            let second_use = if self.rng.chance(65) {
                 self.compare_integer(frozen, true).val
             } else {
-                let other = if self.dice.chance(40) { frozen } else { self.partner(&frozen) };
+                let other = if self.rng.chance(40) { frozen } else { self.partner(&frozen) };
                 self.binary(BinaryOp::Sub, Flags::empty(), frozen, other)
             };
             self.offer(second_use);
@@ -344,38 +343,39 @@ impl Generator<'_> {
     }
 
     pub(super) fn integer_intrinsic(&mut self) -> Option<()> {
-        if self.dice.chance(25) {
+        if self.rng.chance(25) {
             return self.with_overflow();
         }
-        let (name, operands, has_flag, since) = self.dice.pick(INTRINSICS);
+        let (name, operands, has_flag, since) = self.rng.pick(INTRINSICS);
         let first = self.int_operand(true);
         let ty = first.ty;
         if self.llvm < since || name == "bswap" && !ty.width().is_multiple_of(16) {
             return None;
         }
-        let (mut args, mut loose, mut edges) = (vec![first.value], first.loose, first.edges);
+        let (mut args, mut maybe_poison, mut edges) =
+            (vec![first.value], first.maybe_poison, first.edges);
         for _ in 1..operands {
             let other = if name == "expect" { self.any_constant(ty) } else { self.partner(&first) };
             args.push(other.value);
-            loose |= other.loose;
-            edges[self.dice.index(2)] = other.edges[0];
+            maybe_poison |= other.maybe_poison;
+            edges[self.rng.index(2)] = other.edges[0];
         }
         if has_flag {
             let poisons = self.uses(Feature::Poison, 50);
             args.push(if poisons { ConstId::TRUE } else { ConstId::FALSE }.into());
-            loose |= poisons;
+            maybe_poison |= poisons;
         }
         if name.starts_with("ct") {
-            edges = [self.dice.below(2), u64::from(ty.width()) - self.dice.below(2)];
+            edges = [self.rng.below(2), u64::from(ty.width()) - self.rng.below(2)];
         }
         let id = self.type_id(ty);
         let result = self.intrinsic(name, id, &args);
-        self.offer(Val { edges, loose, ..Val::new(result, ty) });
+        self.offer(Val { edges, maybe_poison, ..Val::new(result, ty) });
         Some(())
     }
 
     fn with_overflow(&mut self) -> Option<()> {
-        let (name, op) = self.dice.pick(WITH_OVERFLOW);
+        let (name, op) = self.rng.pick(WITH_OVERFLOW);
         let left = self.int_operand(true);
         if left.ty.width() > 64 && self.standalone {
             return None;
@@ -385,11 +385,11 @@ impl Generator<'_> {
         let pair = self.module.ctx.struct_type(&[ty, TypeId::I1], false);
         let pair = self.intrinsic(name, pair, &[left.value, right.value]).into();
         let edges = [0, 1].map(|end| guess(op, left.edges[end], right.edges[end], left.ty.width()));
-        let loose = left.loose || right.loose;
+        let maybe_poison = left.maybe_poison || right.maybe_poison;
         let (result, overflow) =
             (self.builder().extract_value(pair, 0), self.builder().extract_value(pair, 1));
-        self.offer(Val { edges, loose, ..Val::new(result, left.ty) });
-        self.offer(Val::new(overflow, Ty::BOOL).loose_if(loose));
+        self.offer(Val { edges, maybe_poison, ..Val::new(result, left.ty) });
+        self.offer(Val::new(overflow, Ty::BOOL).poison_if(maybe_poison));
         Some(())
     }
 }

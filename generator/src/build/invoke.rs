@@ -29,7 +29,7 @@ impl Generator<'_> {
         let result = self.builder().push(invoke.with_blocks([normal, handler])).into();
         self.enter(handler);
         let exception = self.module.ctx.struct_type(&[TypeId::PTR, TypeId::I32], false);
-        if !(catches && self.dice.chance(60)) {
+        if !(catches && self.rng.chance(60)) {
             let pad = self.builder().push(
                 Inst::new(Op::LandingPad(Box::new([])), exception, []).with_flags(Flags::CLEANUP),
             );

@@ -76,7 +76,7 @@ impl Generator<'_> {
     /// The name of a function at that precision.
     fn libm_name(&mut self, base: &str, ty: Ty) -> String {
         let long =
-            Ty::Float(self.target.long_double) == ty && (ty != Ty::DOUBLE || self.dice.chance(50));
+            Ty::Float(self.target.long_double) == ty && (ty != Ty::DOUBLE || self.rng.chance(50));
         let suffix = match ty {
             _ if long => "l",
             Ty::DOUBLE => "",
@@ -89,10 +89,10 @@ impl Generator<'_> {
     pub(super) fn library_name(&mut self, lookalike: Lookalike) -> String {
         match lookalike {
             Lookalike::Libm(ty) => {
-                let base = self.dice.pick(FUNCTIONS).0;
+                let base = self.rng.pick(FUNCTIONS).0;
                 self.libm_name(base, ty)
             }
-            Lookalike::Memcmp => self.dice.pick(&["memcmp", "bcmp"]).to_owned(),
+            Lookalike::Memcmp => self.rng.pick(&["memcmp", "bcmp"]).to_owned(),
         }
     }
 
@@ -101,10 +101,10 @@ impl Generator<'_> {
         let Ty::Float(kind) = ty else { unreachable!("libm works on floats") };
         let [overflow, subnormal, underflow] = exponent_limits(ty);
         let edge = match edges {
-            _ if self.dice.chance(12) => numbers::float(&mut self.dice),
-            Edges::Fixed(points) => self.dice.pick(points),
+            _ if self.rng.chance(12) => numbers::float(&mut self.rng),
+            Edges::Fixed(points) => self.rng.pick(points),
             Edges::Exponential { scale } => {
-                self.dice.pick(&[
+                self.rng.pick(&[
                     overflow,
                     overflow,
                     underflow,
@@ -113,36 +113,36 @@ impl Generator<'_> {
                     subnormal,
                 ]) * scale
             }
-            Edges::Hyperbolic => (overflow + 1.0) * self.dice.pick(&[LN_2, -LN_2]),
+            Edges::Hyperbolic => (overflow + 1.0) * self.rng.pick(&[LN_2, -LN_2]),
         };
         // A guard is likely to use a round number, and to be wrong between that and the edge.
-        let number = match self.dice.below(10) {
+        let number = match self.rng.below(10) {
             0..=1 => edge.floor(),
             2..=3 => edge.ceil(),
-            4 => edge + self.dice.pick(&[0.01, -0.01, 0.5, -0.5]),
-            5 => edge * self.dice.pick(&[1.001, 2.0]),
+            4 => edge + self.rng.pick(&[0.01, -0.01, 0.5, -0.5]),
+            5 => edge * self.rng.pick(&[1.001, 2.0]),
             _ => edge,
         };
-        let (id, step) = (self.type_id(ty), self.dice.pick(&[0, 0, 1, -1]));
+        let (id, step) = (self.type_id(ty), self.rng.pick(&[0, 0, 1, -1]));
         let constant = self.module.ctx.float_bits(id, numbers::float_bits(kind, number, step));
         Val { edges: [number.to_bits(); 2], ..Val::new(constant, ty) }
     }
 
     fn libm_argument(&mut self, ty: Ty, edges: Edges) -> Val {
-        let may_be_loose = self.dice.chance(15);
-        let roll = self.dice.below(10);
+        let allow_poison = self.rng.chance(15);
+        let roll = self.rng.below(10);
         if roll < 3
             && let Some(input) = self.input(Ty::is_float)
         {
             return self.convert(input, ty);
         }
         match roll {
-            0 | 3 => self.operand(ty, may_be_loose),
+            0 | 3 => self.operand(ty, allow_poison),
             4..=5 => self.edge_constant(ty, edges),
             _ => {
                 let (then, otherwise) =
                     (self.edge_constant(ty, edges), self.edge_constant(ty, edges));
-                let condition = self.boolean(may_be_loose);
+                let condition = self.boolean(allow_poison);
                 self.select(condition, then, otherwise)
             }
         }
@@ -150,20 +150,20 @@ impl Generator<'_> {
 
     /// A base, constant or converted from an integer, and an exponent that takes it out of range.
     fn pow_arguments(&mut self, ty: Ty) -> [Val; 2] {
-        let (base, logarithm) = match self.dice.below(10) {
+        let (base, logarithm) = match self.rng.below(10) {
             0..=3 => {
-                let (base, logarithm) = self.dice.pick(BASES);
+                let (base, logarithm) = self.rng.pick(BASES);
                 (self.constant(ty, base.to_bits()), logarithm)
             }
             4 => (self.operand(ty, false), 1.0),
             _ => {
                 let (width, signed) =
-                    (self.dice.pick(&[8, 8, 16, 16, 32, 32, 64]), self.dice.chance(50));
+                    (self.rng.pick(&[8, 8, 16, 16, 32, 32, 64]), self.rng.chance(50));
                 let from = Ty::Int(width);
                 let mut integer = self.operand(from, false);
-                if self.dice.chance(65) {
+                if self.rng.chance(65) {
                     let largest = from.unbounded() >> u32::from(signed);
-                    let extreme = self.dice.pick(&[largest, largest, 0, u64::MAX]);
+                    let extreme = self.rng.pick(&[largest, largest, 0, u64::MAX]);
                     let extreme = self.constant(from, extreme);
                     let condition = self.boolean(false);
                     integer = self.select(condition, extreme, integer);
@@ -171,7 +171,7 @@ impl Generator<'_> {
                 (self.int_to_float(integer, ty, signed), f64::from(width - u32::from(signed)))
             }
         };
-        let edges = if logarithm == 0.0 || self.dice.chance(15) {
+        let edges = if logarithm == 0.0 || self.rng.chance(15) {
             Edges::Fixed(&[0.5, -1.0, -0.5])
         } else {
             Edges::Exponential { scale: 1.0 / logarithm }
@@ -182,10 +182,10 @@ impl Generator<'_> {
     pub(super) fn libm_call(&mut self) -> Option<()> {
         self.frame.is_free().then_some(())?;
         let any = self.c_float_type();
-        let ty = if self.dice.chance(40) { self.float_type() } else { any };
+        let ty = if self.rng.chance(40) { self.float_type() } else { any };
         // Edges that differ from format to format give more room for mistakes.
-        let (base, edges) = match self.dice.pick(FUNCTIONS) {
-            (_, Edges::Fixed(_)) if self.dice.chance(70) => self.dice.pick(FUNCTIONS),
+        let (base, edges) = match self.rng.pick(FUNCTIONS) {
+            (_, Edges::Fixed(_)) if self.rng.chance(70) => self.rng.pick(FUNCTIONS),
             function => function,
         };
         let is_pow = self.leans_to(Feature::Libm, 22);
@@ -198,25 +198,25 @@ impl Generator<'_> {
         };
 
         // Other parts of the C library may change errno too, so a program always clears it first.
-        let errno = (self.standalone || self.dice.chance(75))
+        let errno = (self.standalone || self.rng.chance(75))
             .then(|| self.library_call("__errno_location", TypeId::PTR, &[]).into());
         if let Some(errno) = errno
-            && (self.standalone || self.dice.chance(80))
+            && (self.standalone || self.rng.chance(80))
         {
             let zero = self.int(Ty::I32, 0);
             self.builder().store(zero, errno, 4);
         }
         let values: Vec<_> = args.iter().map(|arg| arg.value).collect();
         let (result, errno_is_open) = self.call_libm(&name, ty, &values);
-        let loose = args.iter().any(|arg| arg.loose);
+        let maybe_poison = args.iter().any(|arg| arg.maybe_poison);
         // The last bit of most results is the library's choice.
         let exact = !is_pow && matches!(base, "sqrt" | "logb") && self.last_inst().flags.is_empty();
-        if self.dice.chance(15) && (exact || !self.standalone) {
-            self.offer(Val::new(result, ty).loose_if(loose || !exact));
+        if self.rng.chance(15) && (exact || !self.standalone) {
+            self.offer(Val::new(result, ty).poison_if(maybe_poison || !exact));
         }
         if let Some(errno) = errno {
             let code = Val::new(self.builder().load(TypeId::I32, errno, 4), Ty::I32);
-            self.observe(code.loose_if(loose || errno_is_open));
+            self.observe(code.poison_if(maybe_poison || errno_is_open));
         }
         Some(())
     }

@@ -139,7 +139,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn unknown_call(&mut self) -> Option<()> {
-        let roll = self.dice.below(10);
+        let roll = self.rng.below(10);
         if roll < 3 {
             let arg = self.operand(Ty::I32, false).value;
             let callee = self.declare_for("unknown.pure", TypeId::I32, &[arg]);
@@ -160,7 +160,7 @@ impl Generator<'_> {
             }
             _ => {
                 // The world outside may call it back, with arguments that no call here passes.
-                let index = self.dice.find(&self.plans[..self.frame.plan], |plan| {
+                let index = self.rng.find(&self.plans[..self.frame.plan], |plan| {
                     plan.signature.extras.is_empty()
                 })?;
                 ("unknown.callback", self.plans[index].address.into())

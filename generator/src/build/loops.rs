@@ -18,14 +18,14 @@ impl Generator<'_> {
         self.may_nest().filter(|()| self.frame.repeats <= 3)?;
         let ty = Some(self.int_type()).filter(|ty| ty.width() >= 8)?;
         // A range analysis gives up after some rounds, so a few loops without a body outlast it.
-        let long = self.frame.repeats == 1 && self.dice.chance(12);
-        let most = if long { 14 } else { self.dice.between(2, 3) };
+        let long = self.frame.repeats == 1 && self.rng.chance(12);
+        let most = if long { 14 } else { self.rng.between(2, 3) };
         let (start, step) = (
-            self.dice.pick(&[0, 0, 0, 1, u64::MAX - 1, ty.unbounded() / 2 - 1]),
-            self.dice.pick(&[1, 1, 1, 2, u64::MAX]),
+            self.rng.pick(&[0, 0, 0, 1, u64::MAX - 1, ty.unbounded() / 2 - 1]),
+            self.rng.pick(&[1, 1, 1, 2, u64::MAX]),
         );
         let last = start.wrapping_add(step.wrapping_mul(most - 1)) & ty.unbounded();
-        let end = if step == 1 && self.dice.chance(40) {
+        let end = if step == 1 && self.rng.chance(40) {
             let rounds = self.operand(ty, false);
             let (rounds, base) =
                 (self.bound(rounds, most - 1), self.constant(ty, start.wrapping_add(1)));
@@ -35,7 +35,7 @@ impl Generator<'_> {
         };
         let counts_up = start <= 1 && step <= 2;
         let predicate = if counts_up {
-            self.dice.pick(&[IntPredicate::Ult, IntPredicate::Slt, IntPredicate::Ne])
+            self.rng.pick(&[IntPredicate::Ult, IntPredicate::Slt, IntPredicate::Ne])
         } else {
             IntPredicate::Ne
         };
@@ -64,13 +64,13 @@ impl Generator<'_> {
         self.frame.nesting += 1;
         self.offer(carried);
         self.offer(counter);
-        let statements = if long { 0 } else { self.dice.between(1, 3) as usize };
+        let statements = if long { 0 } else { self.rng.between(1, 3) as usize };
         self.statements(statements);
         let again = match flow.shape {
-            Shape::Same if self.dice.chance(50) => carried,
-            Shape::Few | Shape::Mixed | Shape::Any if flow.ty.is_int() && self.dice.chance(50) => {
+            Shape::Same if self.rng.chance(50) => carried,
+            Shape::Few | Shape::Mixed | Shape::Any if flow.ty.is_int() && self.rng.chance(50) => {
                 let (op, change) = (
-                    self.dice.pick(&[BinaryOp::Add, BinaryOp::Mul, BinaryOp::Xor]),
+                    self.rng.pick(&[BinaryOp::Add, BinaryOp::Mul, BinaryOp::Xor]),
                     self.any_constant(flow.ty),
                 );
                 self.binary(op, Flags::empty(), carried, change)
@@ -92,7 +92,7 @@ impl Generator<'_> {
         self.frame.nesting -= 1;
         self.frame.repeats /= most as u32;
         self.enter(exit);
-        let result = self.dice.pick(&[again, again, carried, next]);
+        let result = self.rng.pick(&[again, again, carried, next]);
         self.offer(result);
         Some(())
     }
@@ -113,7 +113,7 @@ impl Generator<'_> {
         let first_value = self.builder().phi(ty, [(initial[0], before)]);
         let next = self.builder().binary(BinaryOp::Add, Flags::empty(), first_count.into(), one);
         let passed =
-            if self.dice.chance(60) { first_value.into() } else { self.flow_constant(&flow).value };
+            if self.rng.chance(60) { first_value.into() } else { self.flow_constant(&flow).value };
         self.builder().jump(blocks[1]);
 
         self.enter(blocks[1]);
@@ -131,11 +131,11 @@ impl Generator<'_> {
 
     /// A loop that, for one value of an integer, repeats its state for ever.
     pub(super) fn endless_loop(&mut self) -> Option<()> {
-        let val = self.take(|val| matches!(val.ty, Ty::Int(_)) && !val.loose)?;
+        let val = self.take(|val| matches!(val.ty, Ty::Int(_)) && !val.maybe_poison)?;
         let number = self.near_edge(&val);
         let (spin, rest, trigger) = (self.new_block(), self.new_block(), self.int(val.ty, number));
         let stuck = self.builder().icmp(IntPredicate::Eq, val.value, trigger);
-        if self.dice.chance(50) {
+        if self.rng.chance(50) {
             self.builder().jump(spin);
             self.enter(spin);
             self.builder().branch(stuck, spin, rest);

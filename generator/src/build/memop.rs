@@ -12,7 +12,7 @@ use crate::profile;
 impl Generator<'_> {
     /// Initializes a whole object.
     pub(super) fn fill(&mut self, pointer: &Pointer) {
-        let (byte, size_type) = (self.dice.pick(&[0, 0, 97]), self.size_type());
+        let (byte, size_type) = (self.rng.pick(&[0, 0, 97]), self.size_type());
         let args = [
             pointer.value,
             self.int(Ty::I8, byte),
@@ -25,8 +25,8 @@ impl Generator<'_> {
 
     fn buffer(&mut self, access: ModRef) -> Pointer {
         match self.take_pointer(8, access) {
-            Some(pointer) if self.dice.chance(90) => {
-                let skip = if self.dice.chance(20) { self.dice.between(1, 4) } else { 0 };
+            Some(pointer) if self.rng.chance(90) => {
+                let skip = if self.rng.chance(20) { self.rng.between(1, 4) } else { 0 };
                 self.offset(&pointer, skip)
             }
             _ => {
@@ -41,22 +41,22 @@ impl Generator<'_> {
     fn length(&mut self, ty: Ty, capacity: u64) -> Val {
         let capacity = capacity.min(ty.unbounded() - 1);
         let size = |this: &mut Self| {
-            let size = this.dice.pick(&[0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 32, 128, 129]).min(capacity);
+            let size = this.rng.pick(&[0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 32, 128, 129]).min(capacity);
             this.constant(ty, size)
         };
-        match self.dice.below(20) {
+        match self.rng.below(20) {
             0 => size(self),
             1..=4 => {
                 let (condition, then, otherwise) = (self.boolean(false), size(self), size(self));
                 self.select(condition, then, otherwise)
             }
             roll => {
-                let may_be_loose = self.uses(Feature::Undef, 10);
-                let val = match self.dice.chance(55).then(|| self.input(Ty::is_int)).flatten() {
+                let allow_poison = self.uses(Feature::Undef, 10);
+                let val = match self.rng.chance(55).then(|| self.input(Ty::is_int)).flatten() {
                     Some(input) => self.resize(input, ty, false),
-                    None => self.operand(ty, may_be_loose),
+                    None => self.operand(ty, allow_poison),
                 };
-                let span = self.dice.pick(&[1, 3, 3, 4, 7, 8]);
+                let span = self.rng.pick(&[1, 3, 3, 4, 7, 8]);
                 let val = self.bound(val, span.min(capacity));
                 let base = size(self);
                 if roll < 8 && base.max + val.max <= capacity {
@@ -77,20 +77,20 @@ impl Generator<'_> {
         let mut likely: SmallVec<[u64; 12]> = [low, high].into_iter().collect();
         likely.extend((low..high).take(9));
         let honesty = self.honesty();
-        let sizes = profile::sizes(&mut self.module.ctx, &mut self.dice, honesty, &likely);
+        let sizes = profile::sizes(&mut self.module.ctx, &mut self.rng, honesty, &likely);
         self.last_inst().metadata.set(Name::PROF, sizes);
     }
 
     pub(super) fn memop(&mut self) -> Option<()> {
-        if self.dice.chance(30) { self.compare_buffers() } else { self.write_buffer() }
+        if self.rng.chance(30) { self.compare_buffers() } else { self.write_buffer() }
     }
 
     fn write_buffer(&mut self) -> Option<()> {
         let target = self.buffer(ModRef::WRITE);
-        let source = self.dice.chance(62).then(|| self.buffer(ModRef::READ));
-        let width = match self.dice.pick(&[8, 16]) {
+        let source = self.rng.chance(62).then(|| self.buffer(ModRef::READ));
+        let width = match self.rng.pick(&[8, 16]) {
             narrow if self.uses(Feature::OddWidths, 50) && !self.standalone => narrow,
-            _ => self.dice.pick(&[32, self.target.pointer_bits]),
+            _ => self.rng.pick(&[32, self.target.pointer_bits]),
         };
         let length = self.length(
             Ty::Int(width),
@@ -99,7 +99,7 @@ impl Generator<'_> {
         let (name, second): (_, Value) = match source {
             None => (
                 "memset",
-                if self.dice.chance(50) {
+                if self.rng.chance(50) {
                     self.operand(Ty::I8, false)
                 } else {
                     self.any_constant(Ty::I8)
@@ -112,7 +112,7 @@ impl Generator<'_> {
                     || source.value == target.value
                     || source.is_disjoint_from(&target) =>
             {
-                (if self.dice.chance(90) { "memcpy" } else { "memmove" }, source.value)
+                (if self.rng.chance(90) { "memcpy" } else { "memmove" }, source.value)
             }
             Some(source) => ("memmove", source.value),
         };
@@ -139,7 +139,7 @@ impl Generator<'_> {
         }
         self.note_access(&target, ModRef::WRITE);
         // Later writes could hide the last bytes, which are the ones that a wrong length changes.
-        if (target.roots != Roots::GLOBAL || self.dice.chance(50))
+        if (target.roots != Roots::GLOBAL || self.rng.chance(50))
             && self.may_access(&target, ModRef::READ)
         {
             let ty = target.widest_word();
@@ -151,7 +151,7 @@ impl Generator<'_> {
     }
 
     fn compare_buffers(&mut self) -> Option<()> {
-        let name = self.dice.pick(&["memcmp", "bcmp"]);
+        let name = self.rng.pick(&["memcmp", "bcmp"]);
         self.is_library(name).then_some(())?;
         let (left, mut right) = (self.buffer(ModRef::READ), self.buffer(ModRef::READ));
         if right.value == left.value {
@@ -164,10 +164,10 @@ impl Generator<'_> {
         // Only the sign of the result is defined, and for `bcmp` only whether it is zero.
         let predicates = [IntPredicate::Eq, IntPredicate::Ne, IntPredicate::Slt, IntPredicate::Sgt];
         let zero = self.int(Ty::I32, 0);
-        for _ in 0..self.dice.weighted(&[(1, 0), (12, 1), (4, 2)]) {
-            let predicate = self.dice.pick(&predicates[..if name == "bcmp" { 2 } else { 4 }]);
+        for _ in 0..self.rng.weighted(&[(1, 0), (12, 1), (4, 2)]) {
+            let predicate = self.rng.pick(&predicates[..if name == "bcmp" { 2 } else { 4 }]);
             let holds = self.builder().icmp(predicate, order, zero);
-            self.offer(Val::new(holds, Ty::BOOL).loose_if(length.loose));
+            self.offer(Val::new(holds, Ty::BOOL).poison_if(length.maybe_poison));
         }
         Some(())
     }

@@ -44,7 +44,7 @@ impl Generator<'_> {
             self.make_volatile();
         } else if self.uses(Feature::Atomics, 40) && can_be_atomic && self.frame.is_free() {
             let ordering =
-                self.dice.pick(&[Ordering::Unordered, Ordering::Monotonic, Ordering::SeqCst]);
+                self.rng.pick(&[Ordering::Unordered, Ordering::Monotonic, Ordering::SeqCst]);
             if let Op::Load(access) | Op::Store(access) = &mut self.last_inst().op {
                 access.atomic = Some(Atomic { ordering, scope: None });
             }
@@ -53,31 +53,31 @@ impl Generator<'_> {
     }
 
     pub(super) fn pointer_access(&mut self) -> Option<()> {
-        let writes = self.dice.chance(50);
+        let writes = self.rng.chance(50);
         let base = self.take_pointer(4, if writes { ModRef::WRITE } else { ModRef::READ })?;
         let mut ty = if base.size == 8 { Ty::I64 } else { Ty::I32 };
         if self.uses(Feature::Punning, 60) {
             // A stored NaN has a payload of the implementation's choosing, which a later load could see.
             let float = self.has(Feature::Floats) && !(writes && self.standalone);
             let other = if float { Ty::Float(FloatKind::Float) } else { Ty::I32 };
-            ty = self.dice.pick(&[
+            ty = self.rng.pick(&[
                 Ty::I8,
                 Ty::Int(16),
                 other,
                 if base.size >= 8 { Ty::I64 } else { Ty::I8 },
             ]);
         }
-        let offset = if self.dice.chance(55) {
+        let offset = if self.rng.chance(55) {
             0
         } else {
-            self.dice.below(base.size / ty.bytes()) * ty.bytes()
+            self.rng.below(base.size / ty.bytes()) * ty.bytes()
         };
         let pointer = self.offset(&base, offset);
         let can_be_atomic =
             ty.is_word() && pointer.align >= ty.bytes() && ty.width() <= self.target.pointer_bits;
         if writes {
             let val =
-                if self.dice.chance(35) { self.any_constant(ty) } else { self.operand(ty, false) };
+                if self.rng.chance(35) { self.any_constant(ty) } else { self.operand(ty, false) };
             self.store(&pointer, val);
             self.qualify_access(can_be_atomic);
             self.note_access(&base, ModRef::WRITE);
@@ -94,13 +94,13 @@ impl Generator<'_> {
         use RmwOp::*;
         self.frame.is_free().then_some(())?;
         let plain = |flow: Flow| {
-            flow.ty == Ty::I32 && !flow.loose && !matches!(flow.shape, Shape::Range { .. })
+            flow.ty == Ty::I32 && !flow.maybe_poison && !matches!(flow.shape, Shape::Range { .. })
         };
         let cells = &self.globals.cells;
-        let cell = self.dice.find(cells, |cell| {
+        let cell = self.rng.find(cells, |cell| {
             !cell.constant && matches!(cell.contract, Contract::Scalar(flow) if plain(flow))
         });
-        let address = match cell.filter(|_| self.dice.chance(60)) {
+        let address = match cell.filter(|_| self.rng.chance(60)) {
             Some(cell) => cells[cell].address.into(),
             None => {
                 let pointer =
@@ -112,8 +112,8 @@ impl Generator<'_> {
         let access =
             Access { align: 4, atomic: Some(Atomic { ordering: Ordering::SeqCst, scope: None }) };
         let new = self.operand(Ty::I32, false).value;
-        let old: Value = if self.dice.chance(70) {
-            let op = self.dice.pick(&[Xchg, Add, Sub, And, Or, Xor, Max, UMin]);
+        let old: Value = if self.rng.chance(70) {
+            let op = self.rng.pick(&[Xchg, Add, Sub, And, Or, Xor, Max, UMin]);
             self.builder()
                 .push(Inst::new(Op::AtomicRmw(op, access), TypeId::I32, [address, new]))
                 .into()
@@ -134,8 +134,8 @@ impl Generator<'_> {
     /// Loads from a `constant` cell, or loads from or stores to a mutable one.
     pub(super) fn cell_access(&mut self, constant: bool) -> Option<()> {
         let cells = &self.globals.cells;
-        let cell = cells[self.dice.find(cells, |cell| cell.constant == constant)?];
-        let writes = !constant && self.dice.chance(55) && self.frame.allowed.other.is_all();
+        let cell = cells[self.rng.find(cells, |cell| cell.constant == constant)?];
+        let writes = !constant && self.rng.chance(55) && self.frame.allowed.other.is_all();
         self.access_cell(cell, writes)
     }
 
@@ -143,7 +143,7 @@ impl Generator<'_> {
     pub(super) fn read_cells(&mut self) {
         for index in 0..self.globals.cells.len() {
             let cell = self.globals.cells[index];
-            if self.is_entry() && !cell.constant && self.dice.chance(70) {
+            if self.is_entry() && !cell.constant && self.rng.chance(70) {
                 self.access_cell(cell, false);
             }
         }
@@ -188,7 +188,7 @@ impl Generator<'_> {
                     && flow.ty.is_word()
                     && !matches!(flow.shape, Shape::Range { .. }) =>
             {
-                let ty = Ty::Int((flow.ty.width() >> self.dice.between(1, 2)).max(8));
+                let ty = Ty::Int((flow.ty.width() >> self.rng.between(1, 2)).max(8));
                 Contract::Scalar(Flow {
                     ty,
                     constants: flow.constants.map(|number| number & ty.unbounded()),
@@ -201,8 +201,8 @@ impl Generator<'_> {
 
     fn table_entry(&mut self, cell: &Cell, len: u64) -> Value {
         let size_type = self.size_type();
-        let index = if self.dice.chance(30) {
-            let index = self.dice.below(len);
+        let index = if self.rng.chance(30) {
+            let index = self.rng.below(len);
             self.constant(size_type, index)
         } else {
             let index = self.operand(size_type, false);
@@ -230,9 +230,9 @@ impl Generator<'_> {
         }
         // A struct's padding is undef.
         if self.llvm >= 12
-            && !contract.is_loose()
+            && !contract.may_be_poison()
             && !matches!(contract, Contract::Struct(_))
-            && self.dice.chance(40)
+            && self.rng.chance(40)
         {
             self.annotate_last(Name::NOUNDEF, &[]);
         }

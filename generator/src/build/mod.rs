@@ -42,10 +42,10 @@ use self::globals::Globals;
 use self::plan::Plan;
 use self::value::Palette;
 use crate::Config;
-use crate::dice::{Dice, RECORD, Tape};
 use crate::features::{FEATURE_BYTES, Feature, Features};
 use crate::pass::Pass;
 use crate::profile::Honesty;
+use crate::rng::{RECORD, Rng, Tape};
 use crate::target::Target;
 
 // The layout of the input, in records.
@@ -66,8 +66,8 @@ pub(crate) const RECORDS: usize = FIRST_FUNCTION_RECORD + FUNCTIONS * FUNCTION_R
 /// Everything known while a module is built. Each file of this folder adds the methods of one topic.
 struct Generator<'a> {
     tape: Tape<'a>,
-    /// The dice of the part that is being built.
-    dice: Dice,
+    /// The random numbers of the part that is being built.
+    rng: Rng,
     focus: Pass,
     features: Features,
     standalone: bool,
@@ -81,15 +81,15 @@ struct Generator<'a> {
     frame: Frame,
     /// The intrinsics declared so far, by their names without types.
     intrinsics: Vec<(&'static str, FuncId)>,
-    /// The rows of the table of statements that belong to the theme.
+    /// The rows of the table of statements that belong to the preset.
     stressed_statements: SmallVec<[usize; 8]>,
     /// Which of a flow's constants was used last.
     turn: usize,
 }
 
 pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Config) -> Module {
-    let mut dice = tape.dice(PALETTE_RECORD);
-    let foreign = Target::foreign(&mut dice);
+    let mut rng = tape.rng(PALETTE_RECORD);
+    let foreign = Target::foreign(&mut rng);
     let target = if features.has(Feature::ForeignTarget) { foreign } else { Target::usual() };
     let mut module = Module::default();
     module.triple = target.triple.map(|triple| module.ctx.intern_name(triple));
@@ -97,8 +97,8 @@ pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Confi
 
     let mut generator = Generator {
         tape,
-        palette: Palette::draw(&mut dice, features, target),
-        dice,
+        palette: Palette::draw(&mut rng, features, target),
+        rng,
         focus,
         features,
         standalone: config.standalone,
@@ -127,21 +127,21 @@ impl Generator<'_> {
         self.features.has(feature)
     }
 
-    /// Whether to use a feature here. It rolls even if the case lacks the feature, so that switching
+    /// Whether to use a feature here. It draws even if the case lacks the feature, so that switching
     /// one feature leaves the other decisions as they were.
     fn uses(&mut self, feature: Feature, percent: u64) -> bool {
         self.leans_to(feature, percent) && self.has(feature)
     }
 
-    /// True `percent` times in a hundred, and more often if the theme has the feature.
+    /// True `percent` times in a hundred, and more often if the preset has the feature.
     fn leans_to(&mut self, feature: Feature, percent: u64) -> bool {
         let raised = (3 * percent).min(percent.midpoint(100));
-        self.dice.chance(if self.features.stresses(feature) { raised } else { percent })
+        self.rng.chance(if self.features.stresses(feature) { raised } else { percent })
     }
 
-    /// Whether to do here what only a theme with the feature does. It rolls only in such a theme.
+    /// Whether to do here what only a preset with the feature does. It draws only in such a preset.
     fn stresses(&mut self, feature: Feature, percent: u64) -> bool {
-        self.features.stresses(feature) && self.dice.chance(percent)
+        self.features.stresses(feature) && self.rng.chance(percent)
     }
 
     /// `flags`, if the release has them.

@@ -27,7 +27,7 @@ pub(super) enum Sink {
 
 impl Generator<'_> {
     pub(super) fn choose_sink(&mut self) -> Sink {
-        let sink = self.dice.weighted(&[
+        let sink = self.rng.weighted(&[
             (4, Sink::Slots),
             (3, Sink::Total),
             (3, Sink::Volatile),
@@ -83,12 +83,12 @@ impl Generator<'_> {
     pub(super) fn observe(&mut self, val: Val) {
         match self.frame.sink {
             // One undef or poison would hide everything else in a checksum.
-            Sink::Result if val.loose => {}
-            Sink::Result | Sink::Total if !val.loose => {
+            Sink::Result if val.maybe_poison => {}
+            Sink::Result | Sink::Total if !val.maybe_poison => {
                 let val = self.digest(val, self.checksum_type());
                 self.frame.checksum = Some(match self.frame.checksum {
                     Some(sum) => {
-                        let op = self.dice.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Xor]);
+                        let op = self.rng.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Xor]);
                         self.binary(op, Flags::empty(), sum, val)
                     }
                     None => val,
@@ -98,7 +98,7 @@ impl Generator<'_> {
                 let val = self.digest(val, Ty::I64);
                 self.print(val);
             }
-            Sink::Unknown if !val.loose => self.report(val),
+            Sink::Unknown if !val.maybe_poison => self.report(val),
             sink => {
                 let slot = self.output_slot(val.ty.bytes());
                 self.builder().store(val.value, slot.into(), 8);

@@ -64,14 +64,14 @@ impl Generator<'_> {
             // The entry's records come first, so that cutting the input short loses it last.
             let record =
                 FIRST_FUNCTION_RECORD + (ENTRY + FUNCTIONS - slot) % FUNCTIONS * FUNCTION_RECORDS;
-            self.dice = self.tape.dice(record);
+            self.rng = self.tape.rng(record);
             let present = match slot {
                 ENTRY => true,
                 MAIN => self.standalone,
                 _ => {
                     let percent = if self.focus == Pass::Specialization { 88 } else { 80 };
-                    // A theme makes each function larger.
-                    self.dice.chance(percent - if self.features.has_theme() { 10 } else { 0 })
+                    // A preset makes each function larger.
+                    self.rng.chance(percent - if self.features.has_preset() { 10 } else { 0 })
                         && self.tape.record(record).is_some()
                 }
             };
@@ -85,18 +85,18 @@ impl Generator<'_> {
         let index = self.plans.len();
         let helper = slot < ENTRY;
         let statements = if helper {
-            self.dice.between(1, 10) as usize
+            self.rng.between(1, 10) as usize
         } else {
-            self.dice.between(9, STATEMENTS as u64) as usize
+            self.rng.between(9, STATEMENTS as u64) as usize
         };
         let mut linkage = if helper { self.function_linkage() } else { Linkage::External };
         let mut allowed = if helper { self.footprint() } else { Footprint::ANY };
 
         let twins =
             if self.has(Feature::MustTail) || self.has(Feature::FunctionPointers) { 45 } else { 8 };
-        let twin = self.dice.find(&self.plans, |plan| plan.signature.can_be_shared());
+        let twin = self.rng.find(&self.plans, |plan| plan.signature.can_be_shared());
         let twin = twin.filter(|_| {
-            self.dice.chance(twins) && slot != MAIN && (helper || self.has(Feature::MustTail))
+            self.rng.chance(twins) && slot != MAIN && (helper || self.has(Feature::MustTail))
         });
         let mut recursion = None;
         let (signature, result) = if let Some(twin) = twin {
@@ -110,7 +110,7 @@ impl Generator<'_> {
             self.lookalike_signature(lookalike)
         } else {
             if helper && self.uses(Feature::Recursion, 40) {
-                recursion = Some(Recursion { callee: index, depth: self.dice.between(2, 3) });
+                recursion = Some(Recursion { callee: index, depth: self.rng.between(2, 3) });
             }
             self.fresh_signature(linkage, allowed, recursion, helper)
         };
@@ -128,8 +128,8 @@ impl Generator<'_> {
         }
 
         let library_name = signature.lookalike.filter(|_| self.uses(Feature::LibraryNames, 90));
-        // It would make the entry internal, and leave nothing to call. Inputs without a theme keep that.
-        let library_name = library_name.filter(|_| helper || !self.features.has_theme());
+        // It would make the entry internal, and leave nothing to call. Inputs without a preset keep that.
+        let library_name = library_name.filter(|_| helper || !self.features.has_preset());
         let library_name = library_name.map(|lookalike| self.library_name(lookalike));
         let library_name = library_name.filter(|name| self.module.find_global(name).is_none());
         if library_name.is_some() {
@@ -171,8 +171,8 @@ impl Generator<'_> {
 
     fn function_linkage(&mut self) -> Linkage {
         use Linkage::*;
-        let usual = if self.dice.chance(86) { Internal } else { External };
-        match self.dice.pick(&[
+        let usual = if self.rng.chance(86) { Internal } else { External };
+        match self.rng.pick(&[
             Private,
             External,
             Weak,
@@ -190,7 +190,7 @@ impl Generator<'_> {
 
     fn footprint(&mut self) -> Footprint {
         let (none, read, all) = (ModRef::empty(), ModRef::READ, ModRef::all());
-        let (arguments, other) = self.dice.pick(&[
+        let (arguments, other) = self.rng.pick(&[
             (none, none),
             (read, read),
             (read, none),
@@ -204,7 +204,7 @@ impl Generator<'_> {
     /// The contract of a twin's result: the same promises, but perhaps other constants.
     fn vary(&mut self, mut result: Contract) -> Contract {
         if let Contract::Scalar(flow) = &mut result {
-            flow.constants.rotate_left(self.dice.index(2));
+            flow.constants.rotate_left(self.rng.index(2));
         }
         result
     }

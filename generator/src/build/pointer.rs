@@ -50,22 +50,32 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    pub fn received(flow: &PointerFlow, value: Value, roots: Roots) -> Self {
+    fn plain(value: Value, size: u64, roots: Roots) -> Self {
         Self {
             value,
-            size: flow.size,
-            align: flow.align(),
-            access: flow.access,
+            size,
+            align: size.min(8),
+            access: ModRef::all(),
             roots,
             object: None,
             constant: false,
-            capturable: flow.captured,
-            nullable: flow.nullable,
+            capturable: true,
+            nullable: false,
             way_back: None,
             twin: None,
             ending: None,
             used: false,
             compared: false,
+        }
+    }
+
+    pub fn received(flow: &PointerFlow, value: Value, roots: Roots) -> Self {
+        Self {
+            align: flow.align(),
+            access: flow.access,
+            capturable: flow.captured,
+            nullable: flow.nullable,
+            ..Self::plain(value, flow.size, roots)
         }
     }
 
@@ -99,22 +109,7 @@ impl Pointer {
 impl Generator<'_> {
     pub(super) fn new_object(&mut self, value: Value, size: u64, roots: Roots) -> Pointer {
         self.globals.identified += 1;
-        Pointer {
-            value,
-            size,
-            align: size.min(8),
-            access: ModRef::all(),
-            roots,
-            object: Some(self.globals.identified),
-            constant: false,
-            capturable: true,
-            nullable: false,
-            way_back: None,
-            twin: None,
-            ending: None,
-            used: false,
-            compared: false,
-        }
+        Pointer { object: Some(self.globals.identified), ..Pointer::plain(value, size, roots) }
     }
 
     pub(super) fn offer_pointer(&mut self, pointer: Pointer) {
@@ -149,7 +144,7 @@ impl Generator<'_> {
         for other in &mut self.frame.pointers {
             if other.value == pointer.value && (!writes || other.roots != Roots::GLOBAL) {
                 other.used = !writes;
-            } else if writes && other.roots == Roots::ARGUMENT && self.dice.chance(30) {
+            } else if writes && other.roots == Roots::ARGUMENT && self.rng.chance(30) {
                 other.used = false;
             }
         }
@@ -157,13 +152,13 @@ impl Generator<'_> {
 
     /// An available pointer, or a global, with at least `size` bytes that allow the access.
     pub(super) fn take_pointer(&mut self, size: u64, access: ModRef) -> Option<Pointer> {
-        let mut dice = self.dice.clone();
+        let mut rng = self.rng.clone();
         let fits = |pointer: &Pointer| pointer.size >= size && self.may_access(pointer, access);
         let (local, global) = (&self.frame.pointers, &self.globals.objects);
-        let local = dice.find(local, fits).map(|index| local[index]);
-        let global = dice.find(global, fits).map(|index| global[index]);
-        let pointer = if dice.chance(70) { local.or(global) } else { global.or(local) };
-        self.dice = dice;
+        let local = rng.find(local, fits).map(|index| local[index]);
+        let global = rng.find(global, fits).map(|index| global[index]);
+        let pointer = if rng.chance(70) { local.or(global) } else { global.or(local) };
+        self.rng = rng;
         pointer
     }
 
@@ -199,14 +194,14 @@ impl Generator<'_> {
         }
         let ty = Ty::Int(size.min(8) as u32 * 8);
         let first =
-            if self.dice.chance(70) { self.any_constant(ty) } else { self.operand(ty, false) };
+            if self.rng.chance(70) { self.any_constant(ty) } else { self.operand(ty, false) };
         self.builder().store(first.value, value, pointer.align);
         pointer
     }
 
     pub(super) fn allocate(&mut self) -> Option<()> {
         self.frame.is_free().then_some(())?;
-        let (size_type, size) = (self.size_type(), self.dice.pick(&[8, 16]));
+        let (size_type, size) = (self.size_type(), self.rng.pick(&[8, 16]));
         let args = [self.int(size_type, 1), self.int(size_type, size)];
         let value = self.library_call("calloc", TypeId::PTR, &args).into();
         let pointer =
@@ -233,7 +228,7 @@ impl Generator<'_> {
         if matches!(pointer.value, Value::Arg(_))
             && !pointer.used
             && self.may_access(&pointer, ModRef::WRITE)
-            && self.dice.chance(65)
+            && self.rng.chance(65)
         {
             let val = self.operand(Ty::I32, false);
             self.store(&pointer, val);
@@ -268,9 +263,9 @@ impl Generator<'_> {
             return *pointer;
         }
         let value = match pointer.value.as_const() {
-            Some(base) if self.dice.chance(50) => self.offset_constant(base, bytes).into(),
+            Some(base) if self.rng.chance(50) => self.offset_constant(base, bytes).into(),
             _ => {
-                let (source, stride) = if bytes.is_multiple_of(4) && self.dice.chance(50) {
+                let (source, stride) = if bytes.is_multiple_of(4) && self.rng.chance(50) {
                     (TypeId::I32, 4)
                 } else {
                     (TypeId::I8, 1)
@@ -285,13 +280,13 @@ impl Generator<'_> {
     /// Flags that hold for a step forwards within an object.
     pub(super) fn gep_flags(&mut self) -> Flags {
         let nuw = self.flags_since(19, Flags::NUW);
-        self.dice.pick(&[Flags::empty(), Flags::INBOUNDS, Flags::INBOUNDS, Flags::INBOUNDS | nuw])
+        self.rng.pick(&[Flags::empty(), Flags::INBOUNDS, Flags::INBOUNDS, Flags::INBOUNDS | nuw])
     }
 
     pub(super) fn derive_pointer(&mut self) -> Option<()> {
-        let roll = self.dice.below(10);
+        let roll = self.rng.below(10);
         if roll < 3 {
-            let size = self.dice.pick(&[4, 4, 8, 16]);
+            let size = self.rng.pick(&[4, 4, 8, 16]);
             let pointer = self.stack_object(size);
             self.offer_pointer(pointer);
             return Some(());
@@ -299,7 +294,7 @@ impl Generator<'_> {
         let base = self.take_pointer(if roll < 7 { 8 } else { 4 }, ModRef::READ)?;
         let pointer = match roll {
             3..=4 => {
-                let bytes = self.dice.between(1, base.size / 4 - 1) * 4;
+                let bytes = self.rng.between(1, base.size / 4 - 1) * 4;
                 self.offset(&base, bytes)
             }
             5..=6 => {
@@ -340,11 +335,11 @@ impl Generator<'_> {
         let base = self.take_pointer(4, ModRef::READ).filter(|pointer| pointer.capturable)?;
         let ty = self.size_type();
         let objects = &self.globals.objects;
-        let other = objects[self.dice.find(objects, |object| object.object != base.object)?].value;
-        let (there, back, twin) = if self.dice.chance(25) {
+        let other = objects[self.rng.find(objects, |object| object.object != base.object)?].value;
+        let (there, back, twin) = if self.rng.chance(25) {
             (self.int(ty, base.size), self.int(ty, base.size.wrapping_neg()), other)
         } else {
-            let twin = if self.dice.chance(25) { ConstId::NULL.into() } else { other };
+            let twin = if self.rng.chance(25) { ConstId::NULL.into() } else { other };
             let [from, to] = [base.value, twin]
                 .map(|pointer| self.cast(CastOp::PtrToInt, Val::new(pointer, ty), ty).value);
             let mut difference =
@@ -359,7 +354,7 @@ impl Generator<'_> {
             compared: false,
             ..base
         });
-        if self.dice.chance(60) {
+        if self.rng.chance(60) {
             self.branch();
         }
         Some(())
@@ -390,7 +385,7 @@ impl Generator<'_> {
         self.frame.is_free().then_some(())?;
         let cells = &self.globals.cells;
         let cell = cells[self
-            .dice
+            .rng
             .find(cells, |cell| !cell.constant && matches!(cell.contract, Contract::Pointer(_)))?];
         let Contract::Pointer(flow) = cell.contract else { return None };
         let local = self.stack_object(flow.size);

@@ -49,7 +49,7 @@ impl Generator<'_> {
             ty: Ty::I32,
             shape: Shape::Range { base: 0, span: 63 },
             constants: [0; 3],
-            loose: false,
+            maybe_poison: false,
         };
         let result = Some(Contract::Scalar(status));
         (self.signature(Vec::new(), Vec::new(), result, CallingConv::C, None), result)
@@ -83,7 +83,7 @@ impl Generator<'_> {
                 };
                 let length = Flow {
                     shape: Shape::Range { base: 0, span: 7 },
-                    loose: false,
+                    maybe_poison: false,
                     ..self.flow(self.size_type())
                 };
                 let result = Flow { shape: Shape::Any, ..self.flow(Ty::I32) };
@@ -119,13 +119,13 @@ impl Generator<'_> {
             (true, None) => 15,
             (false, _) => 8,
         };
-        let result = (!by_sret && !self.dice.chance(void))
+        let result = (!by_sret && !self.rng.chance(void))
             .then(|| self.result_contract(&params, allowed, helper));
 
         let mut extras = Vec::new();
         if self.uses(Feature::Varargs, 40) && linkage.is_local() {
-            for _ in 0..self.dice.between(1, 2) {
-                let ty = self.dice.pick(&[Ty::I32, Ty::I64]);
+            for _ in 0..self.rng.between(1, 2) {
+                let ty = self.rng.pick(&[Ty::I32, Ty::I64]);
                 extras.push(self.flow(ty));
             }
         }
@@ -142,7 +142,7 @@ impl Generator<'_> {
     ) -> Vec<Contract> {
         let mut params = Vec::with_capacity(5);
         if let Some(Recursion { depth, .. }) = recursion {
-            let shape = self.dice.pick(&[
+            let shape = self.rng.pick(&[
                 Shape::Range { base: 0, span: depth },
                 Shape::Mixed,
                 Shape::Few,
@@ -154,19 +154,19 @@ impl Generator<'_> {
                 ty: Ty::I32,
                 shape,
                 constants: [depth, 1, 2],
-                loose: false,
+                maybe_poison: false,
             }));
         } else if !helper {
             let ty = self.palette.ints[0];
-            params.push(Contract::Scalar(Flow { loose: false, ..self.flow(ty) }));
+            params.push(Contract::Scalar(Flow { maybe_poison: false, ..self.flow(ty) }));
         }
         let by_argument = allowed.other != allowed.arguments;
         let single = if recursion.is_some() { 2 } else { 5 };
-        for _ in 0..self.dice.weighted(&[(u32::from(helper), 0), (single, 1), (8, 2), (5, 3)]) {
+        for _ in 0..self.rng.weighted(&[(u32::from(helper), 0), (single, 1), (8, 2), (5, 3)]) {
             let alike = if recursion.is_some() { 65 } else { 25 };
             let param = match params.last().copied() {
                 // Parameters that are alike can be swapped, and pointers that are alike can alias.
-                Some(Contract::Scalar(flow)) if params.len() > 1 && self.dice.chance(alike) => {
+                Some(Contract::Scalar(flow)) if params.len() > 1 && self.rng.chance(alike) => {
                     Contract::Scalar(flow)
                 }
                 // A parameter like the depth, which differs from call to call, can be given it.
@@ -175,9 +175,9 @@ impl Generator<'_> {
                 {
                     Contract::Scalar(self.flow(flow.ty))
                 }
-                Some(Contract::Pointer(flow)) if self.dice.chance(55) => {
+                Some(Contract::Pointer(flow)) if self.rng.chance(55) => {
                     let mut other = PointerFlow { size: flow.size, ..self.pointer_flow() };
-                    if self.dice.chance(65) {
+                    if self.rng.chance(65) {
                         // One is a source and one a destination, and neither is a constant.
                         other.shape = Shape::Any;
                         other.access =
@@ -197,10 +197,10 @@ impl Generator<'_> {
         for (index, param) in params.iter_mut().enumerate() {
             match param {
                 Contract::Pointer(flow) => self.choose_passing(flow, index, allowed),
-                // The world outside may pass poison anywhere, but only to a loose parameter without
-                // making the run undefined.
+                // The world outside may pass poison anywhere, but the run stays defined only where
+                // the parameter expects it.
                 Contract::Scalar(flow) if !helper && index > 0 && !self.standalone => {
-                    flow.loose |= self.dice.chance(10)
+                    flow.maybe_poison |= self.rng.chance(10)
                 }
                 _ => {}
             }
@@ -215,12 +215,11 @@ impl Generator<'_> {
         }
         // Passing a pointer on to a `byval` parameter reads through it.
         if self.uses(Feature::PassInMemory, 55) && !flow.access.is_empty() {
-            let sret = index == 0 && flow.access.is_all() && self.dice.chance(25);
+            let sret = index == 0 && flow.access.is_all() && self.rng.chance(25);
             flow.passing = if sret { Passing::StructRet } else { Passing::ByVal };
         } else if self.uses(Feature::NoAlias, 60) {
-            flow.passing = Passing::NoAlias(
-                self.dice.chance(60).then(|| self.add_exclusive_object(flow.size)),
-            );
+            flow.passing =
+                Passing::NoAlias(self.rng.chance(60).then(|| self.add_exclusive_object(flow.size)));
         }
     }
 
@@ -233,8 +232,10 @@ impl Generator<'_> {
         if !helper {
             return Contract::Scalar(Flow { shape: Shape::Any, ..self.any_flow() });
         }
-        let echoed =
-            self.dice.find(params, Contract::is_loose).or_else(|| self.dice.find(params, |_| true));
+        let echoed = self
+            .rng
+            .find(params, Contract::may_be_poison)
+            .or_else(|| self.rng.find(params, |_| true));
         let percent = if self.focus == Pass::IpConstProp { 45 } else { 20 };
         let echoed = echoed.filter(|_| self.leans_to(Feature::Undef, percent));
         let echo = echoed.map(|index| (Shape::Echo(index as u32), params[index]));
@@ -247,7 +248,7 @@ impl Generator<'_> {
             }
             Some((shape, Contract::Scalar(flow))) => Flow {
                 shape,
-                loose: flow.loose || self.dice.chance(35) && self.has_loose_values(),
+                maybe_poison: flow.maybe_poison || self.rng.chance(35) && self.makes_poison(),
                 ..flow
             },
             _ if pair => self.any_flow(),
@@ -257,14 +258,14 @@ impl Generator<'_> {
             },
         };
         // A function that writes nothing can show what it computed only through its result.
-        if !allowed.other.is_all() && echo.is_none() && self.dice.chance(45) {
+        if !allowed.other.is_all() && echo.is_none() && self.rng.chance(45) {
             first.shape = Shape::Any;
         }
         if !pair {
             return Contract::Scalar(first);
         }
         let mut fields = [first, self.any_flow()];
-        fields.rotate_left(self.dice.index(2));
+        fields.rotate_left(self.rng.index(2));
         Contract::Struct(fields)
     }
 

@@ -24,7 +24,7 @@ impl Generator<'_> {
         let plan = &self.plans[self.frame.plan];
         let (family, lookalike) = (plan.family, plan.signature.lookalike);
         let twin = self
-            .dice
+            .rng
             .find(&self.plans[..self.frame.plan], |plan| plan.family == family)
             .map(|twin| self.direct(twin));
         if let Some(twin) = twin.filter(|twin| self.may_call_once(twin)) {
@@ -47,15 +47,15 @@ impl Generator<'_> {
             }
         };
         self.last_inst().call_mut()?.tail = Some(Tail::MustTail);
-        self.loosen_result();
+        self.allow_poison_result();
         self.return_tail_result(result);
         Some(())
     }
 
     /// Tells the callers, which are yet to be built, not to rely on the result.
-    pub(super) fn loosen_result(&mut self) {
+    pub(super) fn allow_poison_result(&mut self) {
         if let Some(Contract::Scalar(flow)) = &mut self.plans[self.frame.plan].result {
-            flow.loose = true;
+            flow.maybe_poison = true;
         }
     }
 
@@ -67,7 +67,7 @@ impl Generator<'_> {
             && self.llvm >= 13
             && matches!(contract, Some(Contract::Scalar(_)))
         {
-            self.loosen_result();
+            self.allow_poison_result();
             result = self.module.ctx.undef(self.frame.function.result).into();
         }
         self.builder().ret(contract.map(|_| result));

@@ -3,10 +3,10 @@
 use ir::{CastOp, ConstId, FloatKind, TypeId, Value};
 
 use super::Generator;
-use crate::dice::Dice;
 use crate::features::{Feature, Features};
 use crate::numbers::{self, mask};
 use crate::pass::Pass;
+use crate::rng::Rng;
 use crate::target::Target;
 
 /// The type of a [`Val`]. Pointers and structs are kept apart.
@@ -71,7 +71,7 @@ pub(super) struct Val {
     pub edges: [u64; 2],
     /// Whether it may be undef or poison, or depend on another choice. Such a value is kept from
     /// whatever would make that undefined behaviour.
-    pub loose: bool,
+    pub maybe_poison: bool,
     pub used: bool,
 }
 
@@ -79,11 +79,12 @@ impl Val {
     /// A value about which nothing is known.
     pub fn new(value: impl Into<Value>, ty: Ty) -> Self {
         let edges = if ty.is_float() { [0, 1f64.to_bits()] } else { [0, ty.unbounded()] };
-        Self { value: value.into(), ty, max: ty.unbounded(), edges, loose: false, used: false }
+        let (value, max) = (value.into(), ty.unbounded());
+        Self { value, ty, max, edges, maybe_poison: false, used: false }
     }
 
-    pub fn loose_if(self, loose: bool) -> Self {
-        Self { loose: self.loose || loose, ..self }
+    pub fn poison_if(self, maybe_poison: bool) -> Self {
+        Self { maybe_poison: self.maybe_poison || maybe_poison, ..self }
     }
 
     pub fn is_bounded(&self) -> bool {
@@ -104,20 +105,20 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub fn draw(dice: &mut Dice, features: Features, target: &Target) -> Self {
-        let odd = dice.pick(&[2, 3, 4, 7, 13, 24, 33, 63, 65, 128]);
-        let third = dice.pick(&[8, 16, 32, 64]);
+    pub fn draw(rng: &mut Rng, features: Features, target: &Target) -> Self {
+        let odd = rng.pick(&[2, 3, 4, 7, 13, 24, 33, 63, 65, 128]);
+        let third = rng.pick(&[8, 16, 32, 64]);
         let floats = [FloatKind::Float, FloatKind::Double, FloatKind::Double, target.long_double];
         Self {
             ints: [
-                dice.pick(&[32, 32, 32, 64, 64, 8]),
-                dice.pick(&[8, 8, 16, 32, 64]),
+                rng.pick(&[32, 32, 32, 64, 64, 8]),
+                rng.pick(&[8, 8, 16, 32, 64]),
                 if features.has(Feature::OddWidths) { odd } else { third },
             ]
             .map(Ty::Int),
-            floats: [dice.pick(&floats), dice.pick(&floats)].map(Ty::Float),
-            vector: Ty::Vector { lanes: dice.pick(&[2, 4]), width: dice.pick(&[8, 16, 32]) },
-            numbers: [dice.below(4), numbers::integer(dice, 8), numbers::integer(dice, 64)],
+            floats: [rng.pick(&floats), rng.pick(&floats)].map(Ty::Float),
+            vector: Ty::Vector { lanes: rng.pick(&[2, 4]), width: rng.pick(&[8, 16, 32]) },
+            numbers: [rng.below(4), numbers::integer(rng, 8), numbers::integer(rng, 64)],
         }
     }
 }
@@ -137,16 +138,16 @@ impl Generator<'_> {
     }
 
     pub(super) fn int_type(&mut self) -> Ty {
-        self.palette.ints[self.dice.pick(&[0, 0, 0, 1, 2])]
+        self.palette.ints[self.rng.pick(&[0, 0, 0, 1, 2])]
     }
 
     pub(super) fn float_type(&mut self) -> Ty {
-        self.dice.pick(&self.palette.floats)
+        self.rng.pick(&self.palette.floats)
     }
 
     /// `float`, `double` or `long double`, whatever the palette has.
     pub(super) fn c_float_type(&mut self) -> Ty {
-        Ty::Float(self.dice.pick(&[FloatKind::Float, FloatKind::Double, self.target.long_double]))
+        Ty::Float(self.rng.pick(&[FloatKind::Float, FloatKind::Double, self.target.long_double]))
     }
 
     pub(super) fn any_type(&mut self) -> Ty {
@@ -155,7 +156,7 @@ impl Generator<'_> {
             self.float_type()
         } else if self.uses(Feature::Vectors, 20) {
             self.palette.vector
-        } else if self.dice.chance(10) {
+        } else if self.rng.chance(10) {
             Ty::BOOL
         } else {
             self.int_type()
@@ -170,9 +171,9 @@ impl Generator<'_> {
     /// A number for [`Self::constant`].
     pub(super) fn number(&mut self, ty: Ty) -> u64 {
         match ty {
-            Ty::Float(_) => numbers::float(&mut self.dice).to_bits(),
-            _ if self.dice.chance(30) => self.dice.pick(&self.palette.numbers) & ty.unbounded(),
-            _ => numbers::integer(&mut self.dice, ty.width()),
+            Ty::Float(_) => numbers::float(&mut self.rng).to_bits(),
+            _ if self.rng.chance(30) => self.rng.pick(&self.palette.numbers) & ty.unbounded(),
+            _ => numbers::integer(&mut self.rng, ty.width()),
         }
     }
 
@@ -215,13 +216,13 @@ impl Generator<'_> {
     }
 
     /// Whether the case has undef or poison at all.
-    pub(super) fn has_loose_values(&self) -> bool {
+    pub(super) fn makes_poison(&self) -> bool {
         self.has(Feature::Undef) || self.has(Feature::Poison) || self.has(Feature::Claims)
     }
 
     /// `undef` or `poison`, whichever the case has.
     pub(super) fn indefinite_id(&mut self, ty: TypeId) -> ConstId {
-        let poison = self.dice.chance(35) || !self.has(Feature::Undef);
+        let poison = self.rng.chance(35) || !self.has(Feature::Undef);
         if poison && (self.has(Feature::Poison) || self.has(Feature::Claims)) && self.llvm >= 12 {
             self.module.ctx.poison(ty)
         } else {
@@ -231,7 +232,7 @@ impl Generator<'_> {
 
     pub(super) fn indefinite(&mut self, ty: Ty) -> Val {
         let id = self.type_id(ty);
-        Val::new(self.indefinite_id(id), ty).loose_if(true)
+        Val::new(self.indefinite_id(id), ty).poison_if(true)
     }
 
     /// Makes a value available to later statements, and to be observed if none uses it.
@@ -243,19 +244,19 @@ impl Generator<'_> {
     /// makes chains of operations.
     pub(super) fn take(&mut self, wanted: impl Fn(&Val) -> bool) -> Option<Val> {
         let values = &mut self.frame.values;
-        let any = self.dice.find(values, &wanted)?;
+        let any = self.rng.find(values, &wanted)?;
         let fresh =
-            self.dice.chance(60).then(|| values.iter().rposition(|val| !val.used && wanted(val)));
+            self.rng.chance(60).then(|| values.iter().rposition(|val| !val.used && wanted(val)));
         let val = &mut values[fresh.flatten().unwrap_or(any)];
         // Using a value can lose most of it, so some are observed whole as well.
-        val.used |= self.dice.chance(85);
+        val.used |= self.rng.chance(85);
         Some(*val)
     }
 
-    /// A value of that type, converted from another if need be. It is loose only if it `may_be_loose`.
-    pub(super) fn operand(&mut self, ty: Ty, may_be_loose: bool) -> Val {
-        let usable = |val: &Val| may_be_loose || !val.loose;
-        if self.dice.chance(85)
+    /// A value of that type, converted from another if need be. It may be poison only if `allow_poison`.
+    pub(super) fn operand(&mut self, ty: Ty, allow_poison: bool) -> Val {
+        let usable = |val: &Val| allow_poison || !val.maybe_poison;
+        if self.rng.chance(85)
             && let Some(val) = self.take(|val| val.ty == ty && usable(val))
         {
             return val;
@@ -269,9 +270,9 @@ impl Generator<'_> {
     }
 
     /// An operand to go with `left`. It is rarely `left` itself, which makes most operations trivial.
-    pub(super) fn second_operand(&mut self, left: &Val, may_be_loose: bool) -> Val {
-        let right = self.operand(left.ty, may_be_loose);
-        if right.value == left.value && self.dice.chance(85) {
+    pub(super) fn second_operand(&mut self, left: &Val, allow_poison: bool) -> Val {
+        let right = self.operand(left.ty, allow_poison);
+        if right.value == left.value && self.rng.chance(85) {
             self.any_constant(left.ty)
         } else {
             right
@@ -280,21 +281,21 @@ impl Generator<'_> {
 
     /// A parameter, whose value is the most likely of all to differ from run to run.
     pub(super) fn input(&mut self, wanted: impl Fn(Ty) -> bool) -> Option<Val> {
-        self.take(|val| matches!(val.value, Value::Arg(_)) && !val.loose && wanted(val.ty))
+        self.take(|val| matches!(val.value, Value::Arg(_)) && !val.maybe_poison && wanted(val.ty))
     }
 
     /// An integer of any width above one.
-    pub(super) fn int_operand(&mut self, may_be_loose: bool) -> Val {
-        self.take(|val| matches!(val.ty, Ty::Int(2..)) && (may_be_loose || !val.loose))
+    pub(super) fn int_operand(&mut self, allow_poison: bool) -> Val {
+        self.take(|val| matches!(val.ty, Ty::Int(2..)) && (allow_poison || !val.maybe_poison))
             .unwrap_or_else(|| {
                 let ty = self.int_type();
-                self.operand(ty, may_be_loose)
+                self.operand(ty, allow_poison)
             })
     }
 
     /// Turns an integer into any type, or a float into another float.
     pub(super) fn convert(&mut self, val: Val, to: Ty) -> Val {
-        let signed = self.dice.chance(45);
+        let signed = self.rng.chance(45);
         match (val.ty, to) {
             _ if val.ty == to => val,
             (_, Ty::Int(_)) => self.resize(val, to, signed),
@@ -309,17 +310,17 @@ impl Generator<'_> {
 
     pub(super) fn cast(&mut self, op: CastOp, val: Val, to: Ty) -> Val {
         let id = self.type_id(to);
-        Val::new(self.builder().cast(op, val.value, id), to).loose_if(val.loose)
+        Val::new(self.builder().cast(op, val.value, id), to).poison_if(val.maybe_poison)
     }
 
     pub(super) fn select(&mut self, condition: Val, then: Val, otherwise: Val) -> Val {
         let value = self.builder().select(condition.value, then.value, otherwise.value);
-        let edges = match (then.loose, otherwise.loose) {
+        let edges = match (then.maybe_poison, otherwise.maybe_poison) {
             (true, false) => otherwise.edges,
             (false, true) => then.edges,
             _ => [then.edges[0], otherwise.edges[1]],
         };
-        let loose = condition.loose || then.loose || otherwise.loose;
-        Val { value, max: then.max.max(otherwise.max), edges, loose, ..then }
+        let maybe_poison = condition.maybe_poison || then.maybe_poison || otherwise.maybe_poison;
+        Val { value, max: then.max.max(otherwise.max), edges, maybe_poison, ..then }
     }
 }

@@ -43,16 +43,16 @@ impl Mutator<'_> {
         let unknown_conflict =
             |attr: &Attr| matches!(*attr, Attr::Other(name) if ctx[name] == "optdebug");
         (!ctx[attrs.function].iter().any(unknown_conflict)).then_some(())?;
-        let set = if self.dice.chance(25) {
+        let set = if self.rng.chance(25) {
             let writable = attrs.params().iter().any(|&set| ctx.has_attr(set, AttrKind::Writable));
-            let access = self.dice.pick(&[ModRef::READ, ModRef::all(), ModRef::all()]);
-            let memory = self.dice.pick(&[
+            let access = self.rng.pick(&[ModRef::READ, ModRef::all(), ModRef::all()]);
+            let memory = self.rng.pick(&[
                 MemoryEffects::NONE.with(Location::Argument, access),
                 MemoryEffects::everywhere(ModRef::READ),
             ]);
             (!writable).then(|| self.toggled(attrs.function, Attr::Memory(memory), &[]))??
         } else {
-            let (kind, conflicts) = self.dice.pick(FUNCTION_ATTRIBUTES);
+            let (kind, conflicts) = self.rng.pick(FUNCTION_ATTRIBUTES);
             self.toggled(attrs.function, Attr::Flag(kind), conflicts)?
         };
         self.module.functions[id].attrs.function = set;
@@ -61,13 +61,13 @@ impl Mutator<'_> {
 
     /// Toggles an attribute of a parameter or the result, on a function or on a call.
     pub(super) fn value_attribute(&mut self) -> Option<()> {
-        let site = self.site(is_plain_call).filter(|_| self.dice.chance(40));
+        let site = self.site(is_plain_call).filter(|_| self.rng.chance(40));
         let id = match site {
             Some(site) => self.module.callee(self.inst(site))?,
             None => self.definition()?,
         };
         let function = &self.module.functions[id];
-        let index = self.dice.index(function.params.len() + 1);
+        let index = self.rng.index(function.params.len() + 1);
         let param = function.params.get(index).map(|param| param.ty);
         let ty = param.unwrap_or(function.result);
         let mut attrs = match site {
@@ -89,10 +89,10 @@ impl Mutator<'_> {
     /// An attribute that a value of the type can have, with those that it conflicts with.
     fn attribute_for(&mut self, ty: TypeId, is_param: bool) -> Option<(Attr, &'static [AttrKind])> {
         use AttrKind::*;
-        let attr = match (self.module.ctx[ty].clone(), self.dice.below(7)) {
+        let attr = match (self.module.ctx[ty].clone(), self.rng.below(7)) {
             (Type::Ptr(_), 0) => Attr::Flag(NonNull),
             (Type::Ptr(_), 1) => Attr::Flag(NoAlias),
-            (Type::Ptr(_), 2) => Attr::Int(Dereferenceable, self.dice.pick(&[1, 4, 8])),
+            (Type::Ptr(_), 2) => Attr::Int(Dereferenceable, self.rng.pick(&[1, 4, 8])),
             (Type::Ptr(_), 3) if is_param => {
                 Attr::Captures { other: ir::Captures::empty(), result: ir::Captures::empty() }
             }

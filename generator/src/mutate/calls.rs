@@ -14,7 +14,7 @@ impl Mutator<'_> {
         let arguments = copy.args().len();
         let inst = self.module.functions[site.function].insert(site.block, site.index, copy);
         if arguments > 0 {
-            let place = 1 + self.dice.index(arguments);
+            let place = 1 + self.rng.index(arguments);
             self.replace_operand(Site { inst, ..site }, place);
         }
         Some(())
@@ -81,7 +81,7 @@ impl Mutator<'_> {
             .zip(&types)
             .map(|(index, &ty)| {
                 self.number(ty, None)
-                    .filter(|_| self.dice.chance(60))
+                    .filter(|_| self.rng.chance(60))
                     .map_or(Value::Arg(index), Value::from)
             })
             .collect();

@@ -44,7 +44,7 @@ impl Mutator<'_> {
         let constants: Vec<_> =
             places.clone().filter(|&place| inst.operands[place].as_const().is_some()).collect();
         let places: Vec<_> =
-            if constants.is_empty() || self.dice.chance(25) { places.collect() } else { constants };
+            if constants.is_empty() || self.rng.chance(25) { places.collect() } else { constants };
         let place = self.pick(&places)?;
         self.replace_operand(site, place)
     }
@@ -59,10 +59,10 @@ impl Mutator<'_> {
             .map(|(index, _)| index)
             .collect();
         let number = self.number(ty, old.as_const())?;
-        let new = match self.dice.below(20) {
+        let new = match self.rng.below(20) {
             0 if self.llvm >= 12 => self.module.ctx.poison(ty).into(),
             0..=1 => self.module.ctx.undef(ty).into(),
-            2..=5 if !params.is_empty() => Value::Arg(self.dice.pick(&params)),
+            2..=5 if !params.is_empty() => Value::Arg(self.rng.pick(&params)),
             _ => number.into(),
         };
         (new != old).then_some(())?;
@@ -78,7 +78,7 @@ impl Mutator<'_> {
 
     pub(super) fn switch_case(&mut self) -> Option<()> {
         let site = self.site(|_, inst| inst.op == Op::Switch && inst.operands.len() > 1)?;
-        let place = 1 + self.dice.index(self.inst(site).operands.len() - 1);
+        let place = 1 + self.rng.index(self.inst(site).operands.len() - 1);
         let old = self.inst(site).operands[place].as_const()?;
         let new = self.number(self.module.ctx[old].ty, Some(old))?.into();
         (!self.inst(site).operands[1..].contains(&new))
@@ -95,10 +95,10 @@ impl Mutator<'_> {
         })?;
         let new = match self.inst(site).op {
             Op::Binary(op) => {
-                Op::Binary(self.dice.pick(SIBLINGS.iter().find(|group| group.contains(&op))?))
+                Op::Binary(self.rng.pick(SIBLINGS.iter().find(|group| group.contains(&op))?))
             }
-            Op::ICmp(_) => Op::ICmp(self.dice.pick(IntPredicate::ALL)),
-            Op::FCmp(_) => Op::FCmp(self.dice.pick(FloatPredicate::ALL)),
+            Op::ICmp(_) => Op::ICmp(self.rng.pick(IntPredicate::ALL)),
+            Op::FCmp(_) => Op::FCmp(self.rng.pick(FloatPredicate::ALL)),
             Op::Cast(SExt) => Op::Cast(ZExt),
             Op::Cast(ZExt) => Op::Cast(SExt),
             Op::Cast(SiToFp) => Op::Cast(UiToFp),
@@ -123,7 +123,7 @@ impl Mutator<'_> {
     }
 
     fn honesty(&mut self) -> Honesty {
-        self.dice.weighted(&[
+        self.rng.weighted(&[
             (20, Honesty::Plausible),
             (19, Honesty::False),
             (1, Honesty::Malformed),
@@ -132,7 +132,7 @@ impl Mutator<'_> {
 
     pub(super) fn entry_count(&mut self) -> Option<()> {
         let (function, honesty) = (self.definition()?, self.honesty());
-        let count = profile::entry_count(&mut self.module.ctx, &mut self.dice, honesty);
+        let count = profile::entry_count(&mut self.module.ctx, &mut self.rng, honesty);
         self.module.functions[function].symbol.metadata.set(Name::PROF, count);
         Some(())
     }
@@ -141,7 +141,7 @@ impl Mutator<'_> {
         let site =
             self.site(|_, inst| matches!(inst.op, Op::Br | Op::Switch) && inst.blocks.len() > 1)?;
         let (honesty, edges) = (self.honesty(), self.inst(site).blocks.len());
-        let weights = profile::branch_weights(&mut self.module.ctx, &mut self.dice, honesty, edges);
+        let weights = profile::branch_weights(&mut self.module.ctx, &mut self.rng, honesty, edges);
         self.inst_mut(site).metadata.set(Name::PROF, weights);
         Some(())
     }
@@ -149,12 +149,12 @@ impl Mutator<'_> {
     pub(super) fn size_profile(&mut self) -> Option<()> {
         let (site, honesty) = (self.site(is_memop)?, self.honesty());
         let sizes =
-            profile::sizes(&mut self.module.ctx, &mut self.dice, honesty, &[0, 1, 2, 3, 4, 8, 16]);
+            profile::sizes(&mut self.module.ctx, &mut self.rng, honesty, &[0, 1, 2, 3, 4, 8, 16]);
         self.inst_mut(site).metadata.set(Name::PROF, sizes);
         // Without an entry count, the sizes would be ignored.
         if self.module.functions[site.function].symbol.metadata.get(Name::PROF).is_none() {
             let count =
-                profile::entry_count(&mut self.module.ctx, &mut self.dice, Honesty::Plausible);
+                profile::entry_count(&mut self.module.ctx, &mut self.rng, Honesty::Plausible);
             self.module.functions[site.function].symbol.metadata.set(Name::PROF, count);
         }
         Some(())

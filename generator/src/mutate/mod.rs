@@ -11,7 +11,7 @@ mod symbols;
 use arbitrary::Unstructured;
 use ir::{AttrsId, BlockId, ConstId, Context, FuncId, Inst, InstId, Module, Type, TypeId};
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::{Config, numbers};
 
 /// Changes one thing. `None` means that the module has no place for it, and is unchanged.
@@ -35,7 +35,7 @@ const MUTATIONS: &[(u32, Mutation)] = &[
     (3, |m| m.size_profile()),
 ];
 
-/// How often to roll for a mutation that fits before giving up.
+/// How often to draw for a mutation that fits before giving up.
 const ATTEMPTS: usize = 16;
 
 /// Changes up to four things in a valid module, which stays valid: constants, operations, flags,
@@ -51,14 +51,14 @@ pub fn mutate_for(module: &mut Module, input: &mut Unstructured, llvm: u8) {
             return;
         }
         let mut mutator =
-            Mutator { module, dice: Dice::new(input.arbitrary::<u32>().unwrap_or(0).into()), llvm };
-        (0..ATTEMPTS).find_map(|_| mutator.dice.weighted(MUTATIONS)(&mut mutator));
+            Mutator { module, rng: Rng::new(input.arbitrary::<u32>().unwrap_or(0).into()), llvm };
+        (0..ATTEMPTS).find_map(|_| mutator.rng.weighted(MUTATIONS)(&mut mutator));
     }
 }
 
 struct Mutator<'a> {
     module: &'a mut Module,
-    dice: Dice,
+    rng: Rng,
     llvm: u8,
 }
 
@@ -73,7 +73,7 @@ struct Site {
 
 impl Mutator<'_> {
     fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        (!items.is_empty()).then(|| self.dice.pick(items))
+        (!items.is_empty()).then(|| self.rng.pick(items))
     }
 
     fn definition(&mut self) -> Option<FuncId> {
@@ -113,20 +113,19 @@ impl Mutator<'_> {
         match ctx[ty] {
             Type::Int(width) => {
                 let number =
-                    match old.and_then(|old| ctx.as_signed(old)).filter(|_| self.dice.chance(45)) {
-                        Some(old) => self.dice.pick(&[
+                    match old.and_then(|old| ctx.as_signed(old)).filter(|_| self.rng.chance(45)) {
+                        Some(old) => self.rng.pick(&[
                             old.wrapping_add(1),
                             old.wrapping_sub(1),
                             old.wrapping_neg(),
                             old << 1,
                         ]),
-                        None => (numbers::integer(&mut self.dice, width) as i64).into(),
+                        None => (numbers::integer(&mut self.rng, width) as i64).into(),
                     };
                 Some(ctx.signed_int(ty, number))
             }
             Type::Float(kind) => {
-                let (number, step) =
-                    (numbers::float(&mut self.dice), self.dice.pick(&[0, 0, 1, -1]));
+                let (number, step) = (numbers::float(&mut self.rng), self.rng.pick(&[0, 0, 1, -1]));
                 Some(ctx.float_bits(ty, numbers::float_bits(kind, number, step)))
             }
             _ => None,

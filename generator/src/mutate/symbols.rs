@@ -21,7 +21,7 @@ impl Mutator<'_> {
         };
         let globals: Vec<_> = module.globals().filter(free).collect();
         let global = self.pick(&globals)?;
-        let linkage = self.dice.pick(&[
+        let linkage = self.rng.pick(&[
             Internal,
             Internal,
             Internal,
@@ -49,7 +49,7 @@ impl Mutator<'_> {
         let ids: Vec<_> = variables.map(|(id, _)| id).collect();
         let id = self.pick(&ids)?;
         let (ty, old) = (self.module.variables[id].ty, self.module.variables[id].init?);
-        if self.dice.chance(15) {
+        if self.rng.chance(15) {
             self.module.variables[id].constant ^= true;
             return Some(());
         }
@@ -59,7 +59,7 @@ impl Mutator<'_> {
                 let mut elements: Vec<_> = (0..len)
                     .map(|index| self.module.ctx.element(old, index))
                     .collect::<Option<_>>()?;
-                let element = &mut elements[self.dice.index(len as usize)];
+                let element = &mut elements[self.rng.index(len as usize)];
                 *element = self.number(self.module.ctx[*element].ty, Some(*element))?;
                 self.module.ctx.aggregate(ty, &elements)
             }

@@ -3,7 +3,7 @@
 mod features;
 mod locality;
 mod mutation;
-mod themes;
+mod presets;
 mod validity;
 
 use ir::Module;

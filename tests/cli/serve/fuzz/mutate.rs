@@ -59,9 +59,9 @@ const TYPES: &[&str] = &[
     "<vscale x 2 x i32>",
 ];
 
-pub struct Dice<'a>(Unstructured<'a>);
+pub struct Rng<'a>(Unstructured<'a>);
 
-impl<'a> Dice<'a> {
+impl<'a> Rng<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self(Unstructured::new(bytes))
     }

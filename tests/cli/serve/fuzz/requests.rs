@@ -6,7 +6,7 @@ use std::path::Path;
 use optimizer::{Fault, Flag, Pass};
 use serde_json::{Value, json};
 
-use super::mutate::{Dice, NUMBERS};
+use super::mutate::{NUMBERS, Rng};
 use crate::serve::MODULE;
 use crate::support::project;
 
@@ -114,31 +114,31 @@ impl Requests {
 
     pub fn make(&self, number: u32) -> Request {
         let bytes = generator::bytes_from_seed(u64::from(self.seed) << 32 | u64::from(number));
-        let dice = &mut Dice::new(&bytes);
-        let mut fields = if dice.one_in(50) {
-            unbounded(dice)
+        let rng = &mut Rng::new(&bytes);
+        let mut fields = if rng.one_in(50) {
+            unbounded(rng)
         } else {
-            let mut fields = match dice.below(10) {
-                0..=2 if !self.witnesses.is_empty() => self.replay(dice),
-                0..=5 => self.check(dice),
-                6..=7 => self.opt(dice),
-                _ => self.run(dice),
+            let mut fields = match rng.below(10) {
+                0..=2 if !self.witnesses.is_empty() => self.replay(rng),
+                0..=5 => self.check(rng),
+                6..=7 => self.opt(rng),
+                _ => self.run(rng),
             };
-            if dice.one_in(6) {
-                dice.mutate_json(&mut fields);
+            if rng.one_in(6) {
+                rng.mutate_json(&mut fields);
             }
             limit(&mut fields);
             fields
         };
-        fields["id"] = if dice.one_in(8) { dice.odd_json() } else { number.into() };
+        fields["id"] = if rng.one_in(8) { rng.odd_json() } else { number.into() };
         let mut line = fields.to_string().into_bytes();
-        let is_damaged = dice.one_in(40);
+        let is_damaged = rng.one_in(40);
         if is_damaged {
-            dice.damage(&mut line);
-        } else if dice.one_in(100) {
+            rng.damage(&mut line);
+        } else if rng.one_in(100) {
             // JSON allows these, and no number, string or stack of the server's holds them.
             let deep = "[".repeat(5000) + &"]".repeat(5000);
-            let value = dice.pick(&["1e999", r#""\ud800""#, &deep]).to_string();
+            let value = rng.pick(&["1e999", r#""\ud800""#, &deep]).to_string();
             line.splice(1..1, format!(r#""entry":{value},"#).into_bytes());
         }
         Request { line, fields, is_damaged }
@@ -160,86 +160,86 @@ impl Requests {
         }
     }
 
-    fn replay(&self, dice: &mut Dice) -> Value {
-        let mut fields = dice.pick(&self.witnesses).clone();
-        if dice.one_in(6) {
+    fn replay(&self, rng: &mut Rng) -> Value {
+        let mut fields = rng.pick(&self.witnesses).clone();
+        if rng.one_in(6) {
             // Each part of an input that no witness of this module has, it gets from another.
-            let parts = dice.pick(&self.witnesses)["replay"].as_object().unwrap();
+            let parts = rng.pick(&self.witnesses)["replay"].as_object().unwrap();
             for (name, part) in parts {
                 fields["replay"].as_object_mut().unwrap().entry(name).or_insert(part.clone());
             }
         }
-        if dice.one_in(4) {
+        if rng.one_in(4) {
             fields["replay"]["world"] = json!({
-                "seed": dice.below(1000),
-                "touches_memory": dice.one_in(2),
-                "calls_back": dice.one_in(2),
-                "unwinds": dice.one_in(4),
-                "interposes": dice.one_in(4),
-                "halts_after": dice.one_in(4).then(|| dice.below(3)),
-                "answers": [dice.scalar(), dice.scalar()],
+                "seed": rng.below(1000),
+                "touches_memory": rng.one_in(2),
+                "calls_back": rng.one_in(2),
+                "unwinds": rng.one_in(4),
+                "interposes": rng.one_in(4),
+                "halts_after": rng.one_in(4).then(|| rng.below(3)),
+                "answers": [rng.scalar(), rng.scalar()],
             });
         }
-        if dice.one_in(8) {
-            fields["replay"]["relinked"] = dice.one_in(2).into();
-            fields["replay"]["target_choices"] = json!([dice.number(), dice.number()]);
+        if rng.one_in(8) {
+            fields["replay"]["relinked"] = rng.one_in(2).into();
+            fields["replay"]["target_choices"] = json!([rng.number(), rng.number()]);
         }
-        (0..dice.below(4)).for_each(|_| dice.mutate_json(&mut fields["replay"]));
+        (0..rng.below(4)).for_each(|_| rng.mutate_json(&mut fields["replay"]));
         fields
     }
 
-    fn check(&self, dice: &mut Dice) -> Value {
-        let sample = dice.pick(&self.samples);
-        let source = dice.mutant(&sample.source);
-        let mut fields = json!({ "command": "check", "source": source, "profile": dice.one_in(5) });
-        match dice.below(12) {
-            0..=4 => add_passes(&mut fields, dice),
+    fn check(&self, rng: &mut Rng) -> Value {
+        let sample = rng.pick(&self.samples);
+        let source = rng.mutant(&sample.source);
+        let mut fields = json!({ "command": "check", "source": source, "profile": rng.one_in(5) });
+        match rng.below(12) {
+            0..=4 => add_passes(&mut fields, rng),
             5..=9 => {
-                fields["target"] = dice.mutant(sample.target.as_ref().unwrap_or(&source)).into()
+                fields["target"] = rng.mutant(sample.target.as_ref().unwrap_or(&source)).into()
             }
-            10 => fields["target"] = dice.pick(&self.samples).source.as_str().into(),
+            10 => fields["target"] = rng.pick(&self.samples).source.as_str().into(),
             _ => {
                 let mut pair = source.clone();
                 for side in ["@src(", "@tgt("] {
-                    pair = pair.replace(&format!("@{}(", function(&pair, dice).0), side);
+                    pair = pair.replace(&format!("@{}(", function(&pair, rng).0), side);
                 }
                 fields["source"] = pair.into();
             }
         }
-        if dice.one_in(6) {
-            fields["entries"] = (0..dice.below(3)).map(|_| function(&source, dice).0).collect();
+        if rng.one_in(6) {
+            fields["entries"] = (0..rng.below(3)).map(|_| function(&source, rng).0).collect();
         }
-        fields["seed"] = if dice.one_in(8) { dice.number() } else { dice.below(1000).into() };
-        fields["inputs"] = dice.below(13).into();
-        if dice.one_in(8) {
-            fields["fuel"] = dice.number();
+        fields["seed"] = if rng.one_in(8) { rng.number() } else { rng.below(1000).into() };
+        fields["inputs"] = rng.below(13).into();
+        if rng.one_in(8) {
+            fields["fuel"] = rng.number();
         }
         fields
     }
 
-    fn opt(&self, dice: &mut Dice) -> Value {
-        let sample = dice.pick(&self.samples);
-        let mut fields = json!({ "command": "opt", "module": dice.mutant(&sample.source) });
-        add_passes(&mut fields, dice);
+    fn opt(&self, rng: &mut Rng) -> Value {
+        let sample = rng.pick(&self.samples);
+        let mut fields = json!({ "command": "opt", "module": rng.mutant(&sample.source) });
+        add_passes(&mut fields, rng);
         fields
     }
 
-    fn run(&self, dice: &mut Dice) -> Value {
-        let sample = dice.pick(&self.samples);
-        let module = dice.mutant(&sample.source);
-        let (entry, params) = function(&module, dice);
-        let count = if dice.one_in(10) { dice.below(5) } else { params };
-        let args = (0..count).map(|_| match dice.below(4) {
-            0 => *dice.pick(ARGUMENTS),
-            1 => *dice.pick(NUMBERS),
-            _ => *dice.pick(&["0", "1", "zeroinitializer"]),
+    fn run(&self, rng: &mut Rng) -> Value {
+        let sample = rng.pick(&self.samples);
+        let module = rng.mutant(&sample.source);
+        let (entry, params) = function(&module, rng);
+        let count = if rng.one_in(10) { rng.below(5) } else { params };
+        let args = (0..count).map(|_| match rng.below(4) {
+            0 => *rng.pick(ARGUMENTS),
+            1 => *rng.pick(NUMBERS),
+            _ => *rng.pick(&["0", "1", "zeroinitializer"]),
         });
         let mut fields = json!({ "command": "run", "args": args.collect::<Vec<_>>() });
-        if !dice.one_in(10) {
+        if !rng.one_in(10) {
             fields["entry"] = entry.into();
         }
-        if dice.one_in(8) {
-            fields["fuel"] = dice.number();
+        if rng.one_in(8) {
+            fields["fuel"] = rng.number();
         }
         fields["module"] = module.into();
         fields
@@ -247,16 +247,16 @@ impl Requests {
 }
 
 /// Any budget, for a module without loops and a target that is wrong on nearly every input.
-fn unbounded(dice: &mut Dice) -> Value {
-    let fuel = *dice.pick(&[1 << 32, 1 << 62, 1 << 63, u64::MAX]);
-    if dice.one_in(3) {
+fn unbounded(rng: &mut Rng) -> Value {
+    let fuel = *rng.pick(&[1 << 32, 1 << 62, 1 << 63, u64::MAX]);
+    if rng.one_in(3) {
         return json!({ "command": "run", "module": MODULE, "entry": "f", "args": ["1"], "fuel": fuel });
     }
-    let (target, inputs) = match dice.one_in(2) {
+    let (target, inputs) = match rng.one_in(2) {
         true => (MODULE.replace("2, 3", "2, 4"), u32::MAX),
         false => (MODULE.replace("2, 3", "3, 2"), 3),
     };
-    let profile = dice.one_in(2);
+    let profile = rng.one_in(2);
     json!({ "command": "check", "source": MODULE, "target": target, "fuel": fuel, "inputs": inputs, "profile": profile })
 }
 
@@ -277,33 +277,33 @@ fn limit(fields: &mut Value) {
     }
 }
 
-fn add_passes(fields: &mut Value, dice: &mut Dice) {
-    let passes: Vec<_> = (0..=dice.below(4)).map(|_| dice.pick(&Pass::ALL).spelling()).collect();
+fn add_passes(fields: &mut Value, rng: &mut Rng) {
+    let passes: Vec<_> = (0..=rng.below(4)).map(|_| rng.pick(&Pass::ALL).spelling()).collect();
     let passes = passes.join(",");
-    fields["passes"] = if dice.one_in(20) { dice.mutate_text(&passes) } else { passes }.into();
+    fields["passes"] = if rng.one_in(20) { rng.mutate_text(&passes) } else { passes }.into();
     let flags: Vec<_> = Flag::all().collect();
-    let words = (0..dice.below(5)).map(|_| {
-        let flag = dice.pick(&flags);
-        let value = match flag.is_switch != dice.one_in(30) {
-            true => dice.pick(&["true", "false"]).to_string(),
-            false => dice.pick(&["0", "1", "100", "65536", "2147483648", "4294967295"]).to_string(),
+    let words = (0..rng.below(5)).map(|_| {
+        let flag = rng.pick(&flags);
+        let value = match flag.is_switch != rng.one_in(30) {
+            true => rng.pick(&["true", "false"]).to_string(),
+            false => rng.pick(&["0", "1", "100", "65536", "2147483648", "4294967295"]).to_string(),
         };
-        let value = if dice.one_in(10) { dice.pick(NUMBERS).to_string() } else { value };
-        format!("-{}={value}", dice.pick(flag.names))
+        let value = if rng.one_in(10) { rng.pick(NUMBERS).to_string() } else { value };
+        format!("-{}={value}", rng.pick(flag.names))
     });
     fields["flags"] = words.chain(["-force-specialization".into()]).collect();
-    if dice.one_in(2) {
+    if rng.one_in(2) {
         fields["flags"].as_array_mut().unwrap().pop();
     }
-    if dice.one_in(4) {
-        fields["inject"] = dice.pick(&Fault::all().collect::<Vec<_>>()).name.into();
+    if rng.one_in(4) {
+        fields["inject"] = rng.pick(&Fault::all().collect::<Vec<_>>()).name.into();
     }
 }
 
 /// The name of some definition in the text, and about how many parameters it has.
-fn function(text: &str, dice: &mut Dice) -> (String, usize) {
+fn function(text: &str, rng: &mut Rng) -> (String, usize) {
     let heads = text.lines().filter(|line| line.starts_with("define"));
     let heads: Vec<_> = heads.filter_map(|line| line.split_once('@')?.1.split_once('(')).collect();
-    let (name, params) = if heads.is_empty() { ("main", "") } else { *dice.pick(&heads) };
+    let (name, params) = if heads.is_empty() { ("main", "") } else { *rng.pick(&heads) };
     (name.to_owned(), params.matches('%').count())
 }

@@ -1,20 +1,20 @@
-//! A theme: a few features that belong together, and that one case has much of.
+//! A preset: a few features that belong together, and that one case has much of.
 //!
-//! Drawn one by one, four features seldom meet in one case, and then seldom in one place. A theme
+//! Drawn one by one, four features seldom meet in one case, and then seldom in one place. A preset
 //! switches its features on, and raises their odds wherever they can be used.
 
-use crate::dice::Tape;
 use crate::features::{FEATURE_BYTES, Feature};
+use crate::rng::Tape;
 
-/// An input has a theme only if its last feature bytes are these. Stored inputs have any bytes
+/// An input has a preset only if its last feature bytes are these. Stored inputs have any bytes
 /// there, and must keep giving the modules that they gave.
 pub(crate) const MARK: [u8; 4] = *b"Them";
 pub(crate) const MARK_AT: usize = FEATURE_BYTES - MARK.len();
-/// The byte that picks the theme.
-pub(crate) const THEME_AT: usize = MARK_AT - 1;
+/// The byte that picks the preset.
+pub(crate) const PRESET_AT: usize = MARK_AT - 1;
 
-/// Each theme with its share of the byte's 256 values. What is left over gives none.
-const THEMES: &[(u8, &[Feature])] = {
+/// Each preset with its share of the byte's 256 values. What is left over gives none.
+const PRESETS: &[(u8, &[Feature])] = {
     use Feature::*;
     &[
         (44, &[Undef, Poison, EarlyReturns]),
@@ -31,14 +31,14 @@ const THEMES: &[(u8, &[Feature])] = {
     ]
 };
 
-/// The features of the input's theme.
+/// The features of the input's preset.
 pub(crate) fn draw(tape: Tape) -> &'static [Feature] {
     if tape.0.get(MARK_AT..FEATURE_BYTES) != Some(&MARK) {
         return &[];
     }
     // As for a feature, a zero byte gives none.
-    let mut roll = !tape.byte(THEME_AT);
-    for &(share, features) in THEMES {
+    let mut roll = !tape.byte(PRESET_AT);
+    for &(share, features) in PRESETS {
         match roll.checked_sub(share) {
             Some(rest) => roll = rest,
             None => return features,

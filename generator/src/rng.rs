@@ -13,17 +13,17 @@ pub(crate) const RECORD: usize = 4;
 pub(crate) struct Tape<'a>(pub &'a [u8]);
 
 impl Tape<'_> {
-    /// The dice of a record, or `None` if it is blank.
-    pub fn record(self, index: usize) -> Option<Dice> {
+    /// The random numbers of a record, or `None` if it is blank.
+    pub fn record(self, index: usize) -> Option<Rng> {
         let rest = self.0.get(index * RECORD..).unwrap_or_default();
         let word =
             rest.iter().take(RECORD).rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        (word != 0).then(|| Dice::new(word << 16 | index as u64))
+        (word != 0).then(|| Rng::new(word << 16 | index as u64))
     }
 
-    /// The dice of a part that every module has, blank record or not.
-    pub fn dice(self, index: usize) -> Dice {
-        self.record(index).unwrap_or_else(|| Dice::new(index as u64))
+    /// The random numbers of a part that every module has, blank record or not.
+    pub fn rng(self, index: usize) -> Rng {
+        self.record(index).unwrap_or_else(|| Rng::new(index as u64))
     }
 
     /// A byte of the input, zero past its end.
@@ -37,9 +37,9 @@ impl Tape<'_> {
 /// This is SplitMix64, spelled out so that a stored input gives the same module whatever the
 /// versions of our dependencies.
 #[derive(Clone)]
-pub(crate) struct Dice(u64);
+pub(crate) struct Rng(u64);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }
