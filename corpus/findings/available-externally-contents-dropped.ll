@@ -1,4 +1,5 @@
 ; A variable that became a declaration was taken to hold zeros.
+; INCONCLUSIVE: unsupported
 
 @g = available_externally constant i32 5
 

@@ -1,4 +1,5 @@
 ; A getelementptr on null took the provenance of its index, so the source seemed defined.
+; INCONCLUSIVE: source-undefined
 @out = global [29 x i64] zeroinitializer
 
 define void @entry() {

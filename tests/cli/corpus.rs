@@ -12,10 +12,13 @@ fn files(folder: &str, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     files
 }
 
+/// The verdict must be `agree`, or inconclusive for just this reason.
 #[track_caller]
-fn assert_no_counterexample(args: &[&str]) {
-    let outcome = Sandbox::new().run(&[&["check"], args].concat());
-    assert!([0, 3].contains(&outcome.status), "{args:?}\n{}{}", outcome.stdout, outcome.stderr);
+fn assert_verdict(args: &[&str], reason: Option<String>) {
+    let report = Sandbox::new().run(&[&["check", "--json"], args].concat()).json();
+    let verdict = if reason.is_some() { "inconclusive" } else { "agree" };
+    assert_eq!(report["verdict"], verdict, "{args:?}\n{report:#}");
+    assert_eq!(report["reason"]["kind"].as_str(), reason.as_deref(), "{args:?}\n{report:#}");
 }
 
 #[test]
@@ -28,8 +31,9 @@ fn what_was_fixed_stays_fixed() {
             Some(line) => shlex::split(line.strip_prefix("optwitness check %s").unwrap()).unwrap(),
             None => vec![after.display().to_string()],
         };
-        assert_no_counterexample(
+        assert_verdict(
             &[before].into_iter().chain(words.iter().map(String::as_str)).collect::<Vec<_>>(),
+            header(&path, "INCONCLUSIVE"),
         );
     }
 }
@@ -50,13 +54,16 @@ fn llvms_miscompiles_are_caught() {
 fn the_reference_passes_share_none_of_llvms_faults() {
     for before in files("corpus/llvm", |path| path.ends_with("before.ll")) {
         for pass in optimizer::Pass::ALL {
-            assert_no_counterexample(&[
-                before.to_str().unwrap(),
-                "--passes",
-                pass.name(),
-                "-force-specialization",
-                "--inputs=300",
-            ]);
+            assert_verdict(
+                &[
+                    before.to_str().unwrap(),
+                    "--passes",
+                    pass.name(),
+                    "-force-specialization",
+                    "--inputs=300",
+                ],
+                None,
+            );
         }
     }
 }

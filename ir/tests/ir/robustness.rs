@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
 
@@ -72,8 +72,13 @@ fn mutated(edits: &[(u8, Index, Index)]) -> String {
     words.concat()
 }
 
+fn config() -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases: 600, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn any_bytes_give_a_module_or_an_error_that_renders(bytes: Vec<u8>, cut: Index) {
@@ -84,15 +89,24 @@ proptest! {
             }
         }
     }
+}
 
-    #[test]
-    fn what_verifies_is_still_valid_in_any_dialect(edits in prop::collection::vec((0..8u8, any::<Index>(), any::<Index>()), 1..3), release in 11..=22u8) {
+#[test]
+fn what_verifies_is_still_valid_in_any_dialect() {
+    let edits = prop::collection::vec((0..8u8, any::<Index>(), any::<Index>()), 1..3);
+    let reached = std::cell::Cell::new(0);
+    let outcome = TestRunner::new(config()).run(&(edits, 11..=22u8), |(edits, release)| {
         if let Ok(module) = ir::read(mutated(&edits).as_bytes())
             && ir::verify(&module).is_ok()
-            && let Ok(text) = ir::print_for(&ir::compact(&module), ir::Dialect::new(release).unwrap())
+            && let Ok(text) =
+                ir::print_for(&ir::compact(&module), ir::Dialect::new(release).unwrap())
         {
-            let again = ir::read(text.as_bytes()).map_err(|error| vec![error]).and_then(|again| ir::verify(&again));
-            prop_assert_eq!(again, Ok(()));
+            let again = ir::read(text.as_bytes()).map_err(|error| vec![error]);
+            prop_assert_eq!(again.and_then(|again| ir::verify(&again)), Ok(()));
+            reached.set(reached.get() + 1);
         }
-    }
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!(reached.get() >= 150, "only {} of 600 mutants were valid", reached.get());
 }

@@ -2,7 +2,8 @@
 //!
 //! `cases/*.ll` define `@src.EXPECTED.name` and `@tgt.EXPECTED.name`, where `EXPECTED` is a
 //! [`summary`]. `pairs/` holds whole modules, wrong in `faults/` and right in `legal/`: the output
-//! of LLVM releases, unless the name starts with `written-`.
+//! of LLVM releases, unless the name starts with `written-`. A fault's `before.ll` names its
+//! kind in a line `; KIND: ...`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -51,10 +52,13 @@ fn judge(
     (!expected(&report)).then(|| format!("{name}: {}", text()))
 }
 
-fn pairs(folder: &str, expected: impl Fn(&Report) -> bool) {
+/// `expected` gives the summary for the text of a `before.ll`.
+fn pairs(folder: &str, expected: impl Fn(&str) -> &str) {
     let failures = listing(folder).into_iter().filter_map(|case| {
         let [source, target] = ["before.ll", "after.ll"].map(|file| load(&case.join(file)));
-        judge(&case.display().to_string(), &source, &target, &Options::default(), &expected)
+        let text = fs::read_to_string(case.join("before.ll")).unwrap();
+        let holds = |report: &Report| summary(report) == expected(&text);
+        judge(&case.display().to_string(), &source, &target, &Options::default(), holds)
     });
     assert_none(failures.collect());
 }
@@ -98,10 +102,12 @@ fn more_inputs_change_no_verdict() {
 
 #[test]
 fn faults_of_llvm_releases_are_caught() {
-    pairs("pairs/faults", |report| report.verdict.witness().is_some());
+    pairs("pairs/faults", |text| {
+        text.lines().find_map(|line| line.strip_prefix("; KIND: ")).unwrap()
+    });
 }
 
 #[test]
 fn legal_outputs_agree() {
-    pairs("pairs/legal", |report| summary(report) == "agree");
+    pairs("pairs/legal", |_| "agree");
 }

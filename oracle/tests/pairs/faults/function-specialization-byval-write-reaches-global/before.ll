@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 13's output for -passes=function-specialization -force-function-specialization.
 ; Model-labelled: entry() returns 1 and leaves @one = 1 before; after, it returns 11 and leaves @one
 ; = 11. The clone uses @one in place of its byval parameter, so a write meant for the hidden copy

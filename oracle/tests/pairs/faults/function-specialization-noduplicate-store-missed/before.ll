@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 15's output for -passes=function-specialization -force-function-specialization.
 ; Model-labelled: entry() returns 20 before and 5 after. The solver skips the noduplicate function
 ; @set_scale, misses its store of 4.0 and folds the loads of @scale to the initial 1.0.

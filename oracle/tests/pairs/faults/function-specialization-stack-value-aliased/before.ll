@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 22's output for -passes=ipsccp<func-spec> -force-specialization. Model-labelled:
 ; entry(n) returns 9 before and 1 after for every small n, such as 0 or 2. The stack slot passed as
 ; the readonly parameter is replaced by a constant global, although the same slot is written through

@@ -1,3 +1,4 @@
+; KIND: events
 ; after.ll is LLVM 22's output for -passes=ipsccp<func-spec> -force-specialization -funcspec-for-
 ; literal-constant. Model-labelled: @hook is weak, so the linker may choose another definition
 ; (LangRef 'Linkage Types'). Before, entry() returns whatever the chosen @hook returns for 4; after,

@@ -1,3 +1,4 @@
+; KIND: new-ub
 ; after.ll is LLVM 11's output for -ipconstprop. Model-labelled: entry(5) returns 5 before. After,
 ; @put stores to @cell directly but is still argmemonly; LangRef 'memory(...)' allows only accesses
 ; based on pointer arguments, so the store is undefined behaviour.

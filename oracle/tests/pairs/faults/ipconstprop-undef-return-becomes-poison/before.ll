@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 11's output for -ipconstprop. Model-labelled: entry(2147483647, false) returns 0
 ; before (undef and 0) and poison after: the pass ignores 'ret undef' and forwards the argument,
 ; which is poison from add nsw. LangRef 'Poison Values': poison may be replaced by undef, not undef

@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 22's output for -passes=ipsccp. Model-labelled: entry() returns 0 before and 1
 ; after. The byval parameter of a read-only function is treated as @cell itself, but it points to a
 ; hidden copy (LangRef 'byval'), whose address differs from that of @cell.

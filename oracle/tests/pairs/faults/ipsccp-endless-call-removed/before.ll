@@ -1,3 +1,4 @@
+; KIND: events
 ; after.ll is LLVM 11's output for -passes=ipsccp. Model-labelled: entry(0) never returns before and
 ; returns 1 after: the call to a readnone nounwind function is deleted although it has neither
 ; willreturn nor mustprogress. In the current LangRef an endless loop without mustprogress is

@@ -1,3 +1,4 @@
+; KIND: new-ub
 ; after.ll is LLVM 22's output for -passes=ipsccp. Model-labelled: entry(9) returns 9 before: %q has
 ; the address of @other but is based on %slot, and %home leads back into %slot. The pass replaces %q
 ; by @other under the equality, so the store to %slot goes through a pointer based on @other, which

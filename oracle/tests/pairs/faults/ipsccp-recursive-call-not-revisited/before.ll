@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 22's output for -passes=ipsccp. Model-labelled: entry(2) returns 7 and leaves
 ; @seen = 7 before; after, it returns 0 and leaves @seen = 0. The 7 reaches %a through %b on the
 ; second recursive call, but the solver stops early and takes %a for the constant 0.

@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 16's output for -passes=ipsccp. Model-labelled: entry(false, 0, 128) is always
 ; true before, since a sign-extended i8 is below 128 whatever undef is. The pass takes %next for
 ; non-negative and turns sext into zext, so after, the result can be false (LangRef 'Undefined

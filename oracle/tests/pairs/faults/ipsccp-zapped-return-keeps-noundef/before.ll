@@ -1,3 +1,4 @@
+; KIND: new-ub
 ; after.ll is LLVM 16's output for -passes=ipsccp. Model-labelled: entry(5) returns 7 before. After,
 ; @record returns undef while the function and the call keep noundef on the result, which is
 ; undefined behaviour (LangRef 'noundef').

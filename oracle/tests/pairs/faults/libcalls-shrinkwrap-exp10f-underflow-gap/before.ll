@@ -1,3 +1,4 @@
+; KIND: errno
 ; after.ll is LLVM 22's output for -passes=libcalls-shrinkwrap -enable-builtin=exp10f. Model-
 ; labelled: f(-45.0): glibc sets ERANGE for exp10f(-45.0), so f returns 34. The guard is x < -45 or
 ; x > 38, which misses floats from -45 to about -44.853, so f returns 0.

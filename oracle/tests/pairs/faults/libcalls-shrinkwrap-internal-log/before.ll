@@ -1,3 +1,4 @@
+; KIND: value
 ; after.ll is LLVM 22's output for -passes=libcalls-shrinkwrap. Model-labelled: f(1.0): the module's
 ; own internal function named log increments @entries, so f returns 1. The pass takes it for the C
 ; library's log and calls it only when x <= 0, so f returns 0; a function with internal linkage is

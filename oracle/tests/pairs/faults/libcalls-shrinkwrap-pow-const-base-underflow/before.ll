@@ -1,3 +1,4 @@
+; KIND: errno
 ; after.ll is LLVM 22's output for -passes=libcalls-shrinkwrap. Model-labelled: f(-2000.0): pow(2.0,
 ; -2000.0) underflows to zero and sets errno to ERANGE, so f returns 34. The new guard is only y >
 ; 127, so the call is skipped and f returns 0.

@@ -1,3 +1,4 @@
+; KIND: value
 @g = internal externally_initialized global i32 7
 
 define i32 @f() {

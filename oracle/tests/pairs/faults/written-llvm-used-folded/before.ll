@@ -1,3 +1,4 @@
+; KIND: value
 @g = internal global i32 0
 @llvm.used = appending global [1 x ptr] [ptr @g], section "llvm.metadata"
 

@@ -1,3 +1,4 @@
+; KIND: value
 define i32 @h() {
   ret i32 1
 }

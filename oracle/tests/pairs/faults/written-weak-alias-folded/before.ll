@@ -1,3 +1,4 @@
+; KIND: value
 @b = weak alias i32 (), ptr @a
 
 define internal i32 @a() {

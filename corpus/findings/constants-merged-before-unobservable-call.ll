@@ -1,4 +1,4 @@
-; The result of a quiet call told two constants apart that may be merged.
+; The result of an unobservable call told two constants apart that may be merged.
 
 @a = unnamed_addr constant i32 5
 @b = private unnamed_addr constant i32 5

@@ -1,4 +1,4 @@
-; The result of a quiet call depended on the address of an argument that it may not capture.
+; The result of an unobservable call depended on the address of an argument that it may not capture.
 
 declare i32 @u(ptr noalias readonly captures(none)) #0
 

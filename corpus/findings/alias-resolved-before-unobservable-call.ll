@@ -1,4 +1,4 @@
-; The result of a quiet call depended on the name of an object, not on the object.
+; The result of an unobservable call depended on the name of an object, not on the object.
 
 @h = internal global i32 3
 
