@@ -3,7 +3,7 @@
 //! ```text
 //! ; RUN: -passes=ipsccp -some-flag    the passes and their flags
 //! ; CATCHES: fault, fault             optional: with each of these planted, there is a counterexample
-//! ; VERDICT: inconclusive             optional: the oracle's verdict on the output, if it is not agree
+//! ; VERDICT: inconclusive limit       optional: the verdict on the output and its reason, if not agree
 //! ; STATS                             optional: expect the statistics too
 //! ...the input...
 //! ; EXPECT:
@@ -15,7 +15,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use harness::{Optimizer, Trial};
+use harness::{Optimizer, Request, Settings, Target, Trial};
 use libtest_mimic::{Arguments, Failed};
 use optimizer::{Fault, Pass, Pipeline};
 
@@ -61,18 +61,14 @@ fn run(path: &Path) -> Result<(), Failed> {
     }
 
     let try_with = |fault| {
-        Trial::run(
-            &Optimizer::Reference(Pipeline { fault, ..pipeline.clone() }),
-            &source,
-            None,
-            &Default::default(),
-        )
+        let optimizer = Optimizer::Reference(Pipeline { fault, ..pipeline.clone() });
+        let target = Target::Optimize(&optimizer, None);
+        Request::new(&source, target, &Settings::default()).run().map(Trial::into_owned)
     };
     let trial = try_with(None)?;
-    let verdict = if trial.doubt().is_some() { "inconclusive" } else { "agree" };
-    if trial.symptom().is_some() || verdict != directive(input, "VERDICT").next().unwrap_or("agree")
-    {
-        return Err(trial.describe(&source, None).into());
+    let verdict = trial.doubt().into_iter().flat_map(|reason| ["inconclusive", reason.name()]);
+    if trial.symptom().is_some() || !verdict.eq(directive(input, "VERDICT")) {
+        return Err(trial.describe([None; 2]).into());
     }
     for name in directive(input, "CATCHES") {
         try_with(Some(Fault::named(name)?))?

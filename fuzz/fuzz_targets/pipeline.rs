@@ -4,6 +4,6 @@
 
 use harness::properties;
 
-libfuzzer_sys::fuzz_target!(
-    |bytes: &[u8]| properties::pipeline(bytes, properties::injected()).unwrap()
-);
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    properties::pipeline(bytes, properties::injected()).unwrap();
+});

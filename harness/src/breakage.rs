@@ -43,7 +43,7 @@ impl Breakage {
     }
 
     /// The report as `check --json` prints it.
-    pub fn json(&self) -> serde_json::Value {
+    pub(crate) fn json(&self) -> serde_json::Value {
         let kind = self.kind.name();
         let witness = serde_json::json!({"kind": kind, "signature": format!("{kind}: {}", self.cause), "detail": self.detail});
         serde_json::json!({"version": 1, "verdict": "counterexample", "witness": witness})

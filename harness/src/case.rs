@@ -22,26 +22,13 @@ pub struct Case {
 const AIMS: u8 = 8;
 
 impl Case {
-    /// What the generator needs to know to aim at `passes`, or at all if there are none.
-    pub(crate) fn config(passes: &[Pass], dialect: Dialect) -> generator::Config {
-        generator::Config {
-            aim: passes.iter().map(|pass| pass.name().to_owned()).collect(),
-            standalone: false,
-            llvm: dialect.release(),
-        }
-    }
-
-    pub(crate) fn new(generated: generator::Case) -> Self {
-        let mut pipeline = Pipeline::default();
-        pipeline.passes.extend(
-            generated
-                .passes
-                .iter()
-                .map(|name| name.parse::<Pass>().expect("the generator names real passes")),
-        );
-        for flag in &generated.flags {
-            pipeline.options.set(flag).expect("the generator names real flags");
-        }
+    /// The case for the generator's bytes, aimed at `passes`, or at all if there are none.
+    pub fn generate(bytes: &[u8], passes: &[Pass], dialect: Dialect) -> Self {
+        let aim = passes.iter().map(|pass| pass.name().to_owned()).collect();
+        let config = generator::Config { aim, standalone: false, llvm: dialect.release() };
+        let generated = generator::generate(&mut Unstructured::new(bytes), &config);
+        let pipeline = Pipeline::parse(&generated.passes.join(","), &generated.flags, None)
+            .expect("the generator names real passes and flags");
         let mut source = generated.module;
         let measured = generated.measure_profile
             && oracle::measure_profile(&mut source, &oracle::Options::campaign());
@@ -56,11 +43,8 @@ impl Case {
     /// As [`Case::from_bytes`], but aimed at `passes` if there are any.
     pub fn aimed(bytes: &[u8], passes: &[Pass], dialect: Dialect) -> Self {
         let own = Self::aim(bytes);
-        let config = Self::config(if passes.is_empty() { own.as_slice() } else { passes }, dialect);
-        Self::new(generator::generate(
-            &mut Unstructured::new(bytes.get(1..).unwrap_or(&[])),
-            &config,
-        ))
+        let passes = if passes.is_empty() { own.as_slice() } else { passes };
+        Self::generate(bytes.get(1..).unwrap_or(&[]), passes, dialect)
     }
 
     /// The case in a file that libFuzzer or AFL++ wrote; `None` for any other file, and for the
@@ -88,13 +72,8 @@ impl Case {
 
     /// A fuzzer's input with the given aim, made from a seed.
     pub fn bytes_from_seed(seed: u64, aim: Option<Pass>) -> Vec<u8> {
-        Self::bytes_with_aim(&generator::bytes_from_seed(seed), aim)
-    }
-
-    /// A fuzzer's input with the given aim, made from the generator's.
-    pub fn bytes_with_aim(bytes: &[u8], aim: Option<Pass>) -> Vec<u8> {
         let first = Pass::ALL.iter().position(|&pass| Some(pass) == aim).unwrap_or(Pass::ALL.len());
-        [&[first as u8], bytes].concat()
+        [vec![first as u8], generator::bytes_from_seed(seed)].concat()
     }
 }
 

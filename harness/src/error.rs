@@ -27,6 +27,10 @@ pub enum Error {
     /// A stored file that is not what it should be.
     #[error("{}: {problem}", path.display())]
     Format { path: PathBuf, problem: String },
+    #[error("the source does not define @{0}")]
+    NoEntry(String),
+    #[error("the source does not define @src and @tgt")]
+    NoPair,
     #[error(transparent)]
     Usage(#[from] optimizer::UsageError),
     #[error("cannot start a thread: {0}; lower --jobs")]

@@ -7,6 +7,7 @@
 mod breakage;
 pub mod campaign;
 mod case;
+pub mod check;
 mod error;
 mod external;
 pub mod files;
@@ -19,12 +20,11 @@ pub mod properties;
 pub mod reduce;
 pub mod shell;
 pub mod text;
-mod trial;
 
 pub use breakage::{Breakage, BreakageKind};
 pub use case::Case;
+pub use check::{Request, Settings, Symptom, Target, Trial};
 pub use error::Error;
 pub use external::External;
 pub use interrupt::{interrupt, is_interrupted};
 pub use optimizer::{Optimized, Optimizer};
-pub use trial::{Symptom, Trial, patient_options};

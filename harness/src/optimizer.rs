@@ -26,12 +26,8 @@ pub struct Optimized {
 impl Optimized {
     /// Reads an optimizer's output, and judges it by the rules of the optimizer's own release.
     /// Where that is not known, what any release accepts is valid.
-    pub fn from_text(output: Vec<u8>, dialect: Option<Dialect>) -> Result<Self, Breakage> {
-        let parsed = match dialect {
-            Some(dialect) => text::parse(AFTER, output, dialect),
-            None => text::parse_any_release(AFTER, output),
-        };
-        let (text, module) = parsed.map_err(Breakage::invalid)?;
+    pub(crate) fn from_text(output: Vec<u8>, dialect: Option<Dialect>) -> Result<Self, Breakage> {
+        let (text, module) = text::parse(AFTER, output, dialect).map_err(Breakage::invalid)?;
         Ok(Self { module, text: Some(text), fired: Vec::new() })
     }
 }
@@ -60,11 +56,6 @@ impl Optimizer {
         }
     }
 
-    /// The module as text that this optimizer reads.
-    pub(crate) fn print(&self, module: &Module) -> Result<String, Error> {
-        print_for(module, self.dialect())
-    }
-
     /// The words that select this optimizer on our own command line, not quoted.
     pub fn words(&self) -> Vec<String> {
         match self {
@@ -81,7 +72,8 @@ pub(crate) fn print_for(module: &Module, dialect: Dialect) -> Result<String, Err
     })
 }
 
-fn run_reference(pipeline: &Pipeline, source: &Module) -> Result<Optimized, Breakage> {
+pub(crate) fn run_reference(pipeline: &Pipeline, source: &Module) -> Result<Optimized, Breakage> {
+    log::debug!("running the reference optimizer: {}", pipeline.words().join(" "));
     let mut module = source.clone();
     let report = panics::catch(|| pipeline.run(&mut module))
         .map_err(|message| Breakage::crash(&message, message.clone()))?;

@@ -40,26 +40,22 @@ impl Invalid {
     }
 }
 
-/// Reads a module in any encoding, and verifies it by the rules of `dialect`. `name` is for messages.
+/// Reads a module, and verifies it by the rules of `dialect`, or without one by those of any
+/// release. `name` is for messages.
 ///
 /// Also gives the clean text, to which the module's places refer and which `opt` can read.
-pub fn parse(name: &str, bytes: Vec<u8>, dialect: Dialect) -> Result<(Vec<u8>, Module), Invalid> {
-    parse_with(name, bytes, |module| ir::verify_for(module, dialect))
-}
-
-/// As [`parse`], for text that any release may have written. The errors are those of the latest.
-pub(crate) fn parse_any_release(name: &str, bytes: Vec<u8>) -> Result<(Vec<u8>, Module), Invalid> {
-    // Releases only add rules, so the oldest accepts whatever any other does.
-    parse_with(name, bytes, |module| {
-        ir::verify(module).or_else(|errors| ir::verify_for(module, Dialect::OLDEST).or(Err(errors)))
-    })
-}
-
-fn parse_with(
+pub fn parse(
     name: &str,
     bytes: Vec<u8>,
-    verify: impl FnOnce(&Module) -> Result<(), Vec<Diagnostic>>,
+    dialect: impl Into<Option<Dialect>>,
 ) -> Result<(Vec<u8>, Module), Invalid> {
+    let verify = |module: &Module| match dialect.into() {
+        Some(dialect) => ir::verify_for(module, dialect),
+        // Releases only add rules, so the oldest accepts whatever any other does.
+        None => {
+            ir::verify(module).or_else(|new| ir::verify_for(module, Dialect::OLDEST).or(Err(new)))
+        }
+    };
     let invalid = |text, errors| Invalid { name: name.to_owned(), text, errors };
     let text = match ir::decode(&bytes) {
         Ok(Cow::Borrowed(clean)) if clean.len() == bytes.len() => bytes,

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use ir::Module;
 
 use crate::report::Run;
-use crate::{Fault, Options, Pass, Report, ipconstprop, ipsccp, memop, shrinkwrap, specialization};
+use crate::{Fault, Options, Pass, Report, UsageError};
+use crate::{ipconstprop, ipsccp, memop, shrinkwrap, specialization};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pipeline {
@@ -22,6 +23,17 @@ enum Purpose {
 }
 
 impl Pipeline {
+    /// From a comma-separated list of passes, flags as `opt` spells them, and the name of a fault.
+    pub fn parse(
+        passes: &str,
+        flags: &[impl AsRef<str>],
+        fault: Option<&str>,
+    ) -> Result<Self, UsageError> {
+        let (passes, mut options) = (Pass::parse_list(passes)?, Options::default());
+        flags.iter().try_for_each(|flag| options.set(flag.as_ref()))?;
+        Ok(Self { passes, options, fault: fault.map(Fault::named).transpose()? })
+    }
+
     /// Optimizes a module that verifies.
     pub fn run(&self, module: &mut Module) -> Report {
         self.run_passes(module, Purpose::Optimize)

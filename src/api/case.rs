@@ -3,6 +3,7 @@
 use std::fmt;
 
 use arbitrary::{Arbitrary, Unstructured};
+use harness::{Settings, Target};
 use ir::{Dialect, Module};
 use optimizer::Pass;
 
@@ -10,13 +11,13 @@ use super::{Error, Report};
 
 /// A valid module with profiles, made from a seed or from a fuzzer's bytes. Its `Debug` is a `.ll` file.
 ///
-/// Which module a seed or some bytes stand for may change between releases, so keep failures as text.
+/// A seed or some bytes stand for the same module in every later release, so a corpus keeps its worth.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Case {
     module: Module,
     text: String,
-    dialect: Dialect,
+    dialect: Option<Dialect>,
 }
 
 /// Makes cases for particular passes, or for an older LLVM.
@@ -54,17 +55,20 @@ impl Generator {
 
     /// Any bytes give a case, and a small change of the bytes is a small change of the module.
     pub fn case_from_bytes(&self, bytes: &[u8]) -> Case {
-        let dialect = self.dialect.unwrap_or(Dialect::LATEST);
-        let module = harness::Case::aimed(bytes, &self.aim, dialect).source;
-        let text = ir::print_for(&module, dialect)
-            .expect("the generator keeps to the release that it is given");
-        Case { module, text, dialect }
+        self.case(|dialect| harness::Case::aimed(bytes, &self.aim, dialect))
     }
 
     /// The case for random bytes drawn from `seed`.
     pub fn case_from_seed(&self, seed: u64) -> Case {
         let bytes = generator::plain_bytes_from_seed(seed);
-        self.case_from_bytes(&harness::Case::bytes_with_aim(&bytes, None))
+        self.case(|dialect| harness::Case::generate(&bytes, &self.aim, dialect))
+    }
+
+    fn case(&self, generate: impl FnOnce(Dialect) -> harness::Case) -> Case {
+        let dialect = self.dialect.unwrap_or(Dialect::LATEST);
+        let module = generate(dialect).source;
+        let text = ir::print_for(&module, dialect).expect("the generator keeps to its release");
+        Case { module, text, dialect: self.dialect }
     }
 }
 
@@ -85,9 +89,10 @@ impl Case {
     }
 
     /// Tests whether `optimized` refines the module, on the first few inputs of every check, and up
-    /// to 30 more.
+    /// to 30 more. It may follow the rules of any release, unless [`Generator::llvm`] named one.
     pub fn check(&self, optimized: &str) -> Report {
-        Report::new(self.module.clone(), optimized, self.dialect, &harness::patient_options())
+        let target = Target::Text(optimized.into(), self.dialect);
+        Report::new(&self.module, target, &Settings::campaign(30))
     }
 }
 

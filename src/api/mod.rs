@@ -5,8 +5,9 @@ mod report;
 
 use std::fmt;
 
+use harness::{Settings, Target};
 use ir::{Dialect, Module};
-use optimizer::{Pass, Pipeline};
+use optimizer::Pipeline;
 
 pub use self::case::{Case, Generator};
 pub use self::report::{Report, Verdict};
@@ -33,9 +34,9 @@ impl std::error::Error for Error {}
 /// Tests whether `target` refines `source`, as `optwitness check` does.
 ///
 /// # Errors
-/// If `source` is not valid IR. A `target` that is not is a counterexample.
+/// If `source` is not valid IR. A `target` that no release of LLVM accepts is a counterexample.
 pub fn check(source: &str, target: &str) -> Result<Report, Error> {
-    Ok(Report::new(read(source)?, target, Dialect::LATEST, &oracle::Options::default()))
+    Ok(Report::new(&read(source)?, Target::Text(target.into(), None), &Settings::default()))
 }
 
 /// Runs the reference optimizer. `passes` and `flags` are spelled as for `opt`.
@@ -49,9 +50,7 @@ pub fn check(source: &str, target: &str) -> Result<Report, Error> {
 /// # Errors
 /// If `module` is not valid IR, or there is no such pass or flag.
 pub fn optimize(module: &str, passes: &str, flags: &[&str]) -> Result<String, Error> {
-    let mut pipeline =
-        Pipeline { passes: Pass::parse_list(passes).map_err(Error::new)?, ..Pipeline::default() };
-    flags.iter().try_for_each(|flag| pipeline.options.set(flag)).map_err(Error::new)?;
+    let pipeline = Pipeline::parse(passes, flags, None).map_err(Error::new)?;
     let mut module = read(module)?;
     pipeline.run(&mut module);
     Ok(ir::print(&module))

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use harness::Trial;
-use ir::{Dialect, Module};
+use harness::{Request, Settings, Target, Trial};
+use ir::Module;
 
 /// Whether the target refines the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,23 +21,13 @@ pub enum Verdict {
 #[must_use]
 #[non_exhaustive]
 pub struct Report {
-    source: Module,
-    trial: Trial,
+    trial: Trial<'static>,
 }
 
 impl Report {
-    pub(super) fn new(
-        source: Module,
-        target: &str,
-        dialect: Dialect,
-        options: &oracle::Options,
-    ) -> Self {
-        let trial = Trial::judge(
-            &source,
-            harness::Optimized::from_text(target.into(), Some(dialect)),
-            options,
-        );
-        Self { source, trial }
+    pub(super) fn new(source: &Module, target: Target<'_>, settings: &Settings) -> Self {
+        let trial = Request::new(source, target, settings).run();
+        Self { trial: trial.expect("no entry is named, and no command runs").into_owned() }
     }
 
     /// The verdict.
@@ -56,7 +46,7 @@ impl Report {
 
     /// The report as `optwitness check --json` prints it.
     pub fn to_json(&self) -> String {
-        self.trial.json(&self.source, None).to_string()
+        self.trial.json([None; 2]).to_string()
     }
 
     /// For tests and fuzz targets.
@@ -65,13 +55,13 @@ impl Report {
     /// If the verdict is a counterexample, with the witness and the source as the message.
     #[track_caller]
     pub fn assert_no_counterexample(&self) {
-        assert!(self.kind().is_none(), "{self}\nthe source:\n{}", ir::print(&self.source));
+        assert!(self.kind().is_none(), "{self}\nthe source:\n{}", ir::print(&self.trial.source));
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.trial.describe(&self.source, None))
+        f.write_str(&self.trial.describe([None; 2]))
     }
 }
 

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use harness::{Breakage, Optimizer, Trial};
+use harness::check::Outcome;
+use harness::{Optimizer, Request, Settings, Target};
 use ir::Dialect;
-use oracle::{Options, Rendering, Report, Verdict};
 use serde_json::Value;
 
 use super::input::{self, Input};
 use super::optimizer_args::OptimizerArgs;
 use super::status::{AGREE, COUNTEREXAMPLE, INCONCLUSIVE};
-use super::target::{Target, require_entries};
 use super::{Error, output};
 
 /// Say whether an optimized module keeps the behaviour of the original
@@ -31,26 +30,8 @@ pub struct Args {
     #[arg(conflicts_with_all = ["passes", "against"])]
     after: Option<PathBuf>,
 
-    /// Call only this function, even an internal one; may be repeated
-    #[arg(long, value_name = "F")]
-    entry: Vec<String>,
-
-    /// Also ask whether a true profile stays true; with an optimizer, one is measured first
-    #[arg(long)]
-    profile: bool,
-
-    /// Seeds the choice of inputs
-    #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
-    seed: u64,
-
-    /// The most inputs to make up after the first few
-    #[arg(long, value_name = "N", default_value_t = Options::default().inputs)]
-    inputs: u32,
-
-    /// The most instructions for one run
-    #[arg(long, value_name = "N", default_value_t = Options::default().fuel)]
-    fuel: u64,
-
+    #[command(flatten)]
+    settings: Settings,
     /// Try only the input in this file: an earlier --json report, or its `input`
     #[arg(long, value_name = "JSON")]
     replay: Option<PathBuf>,
@@ -77,42 +58,48 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         Some(_) => args.optimizer.optimizer()?,
         None => args.optimizer.optimizer_for(&args.before)?,
     };
-    let mut options = Options::default();
-    (options.seed, options.inputs, options.fuel, options.profile) =
-        (args.seed, args.inputs, args.fuel, args.profile);
-    options.entries =
-        args.entry.iter().map(|name| name.strip_prefix('@').unwrap_or(name).to_owned()).collect();
-
     let dialect = args
         .optimizer
         .llvm
         .or(optimizer.as_ref().map(Optimizer::dialect))
         .unwrap_or(Dialect::LATEST);
-    let Input { name, text, module: mut source } = input::load(&args.before, dialect)?;
-    require_entries(&source, &options.entries).map_err(Error::new)?;
-
+    let Input { name, text, module: source } = input::load(&args.before, dialect)?;
     let target = match (&args.after, &optimizer) {
         (Some(path), _) => Target::Text(input::read(path)?.1, args.optimizer.llvm),
-        (None, Some(optimizer)) => Target::Optimize(optimizer, &text),
-        (None, None) => Target::pair(&source, &mut options).ok_or_else(|| {
-            let hint = "give a second module, --passes or --against";
-            Error::new(format!("{name} does not define @src and @tgt; {hint}"))
-        })?,
+        (None, Some(optimizer)) => Target::Optimize(optimizer, Some(&text)),
+        (None, None) => Target::Pair,
     };
     // The report of a crash holds no input, and replaying it needs none while the crash lasts.
-    let trial = match (target.make(&mut source, &options)?, &args.replay) {
-        (Ok(target), Some(path)) => Trial::replay(&source, target, &read_input(path)?, &options),
-        (result, _) => Trial::judge(&source, result, &options),
+    let (input, unread) = match args.replay.as_deref().map(read_input).transpose() {
+        Ok(input) => (input, None),
+        Err(error) => (Some(oracle::Input::default()), Some(error)),
     };
-    match &trial {
-        Trial::Broken(breakage) => report_breakage(&args, breakage),
-        Trial::Judged { target, report } => {
-            let [source_path, target_path] =
-                [files[0], files[1]].map(|path| path.filter(|path| *path != stdin)?.to_str());
-            let (source, target) = (&source, &target.module);
-            print_report(&args, Rendering { source, target, source_path, target_path }, report)
+    let trial = match Request::new(&source, target, &args.settings).replaying(input.as_ref()).run()
+    {
+        Err(harness::Error::NoPair) => {
+            let hint = "give a second module, --passes or --against";
+            return Err(Error::new(format!("{name} does not define @src and @tgt; {hint}")));
         }
+        trial => trial?,
+    };
+    if let (Some(error), Outcome::Judged { .. }) = (unread, &trial.outcome) {
+        return Err(error);
     }
+
+    let paths = [files[0], files[1]].map(|path| path.filter(|path| *path != stdin)?.to_str());
+    let (word, style, status) = match (trial.kind(), trial.doubt()) {
+        (Some(_), _) => ("counterexample", output::BAD, COUNTEREXAMPLE),
+        (None, Some(_)) => ("inconclusive", output::DOUBTFUL, INCONCLUSIVE),
+        (None, None) => ("agree", output::GOOD, AGREE),
+    };
+    let text = || trial.describe(paths).replacen(word, &format!("{style}{word}{style:#}"), 1);
+    match args.dot.then(|| trial.dot(paths)) {
+        Some(Some(graph)) => output::print(graph)?,
+        Some(None) => output::note(text().trim_end()),
+        None if args.json => output::print_json(&trial.json(paths))?,
+        None => output::print_styled(&text())?,
+    }
+    Ok(status.into())
 }
 
 fn read_input(path: &Path) -> Result<oracle::Input, Error> {
@@ -127,38 +114,4 @@ fn read_input(path: &Path) -> Result<oracle::Input, Error> {
         return Err(Error::new(format!("{name} holds no input: it has no `calls`")));
     }
     Ok(input)
-}
-
-fn report_breakage(args: &Args, breakage: &Breakage) -> Result<ExitCode, Error> {
-    let style = output::BAD;
-    let text = format!("{style}counterexample{style:#} ({}): {breakage}", breakage.kind.name());
-    if args.json {
-        output::print_json(&breakage.json())?;
-    } else if args.dot {
-        output::note(text);
-    } else {
-        output::print_styled(&(text + "\n"))?;
-    }
-    Ok(COUNTEREXAMPLE.into())
-}
-
-fn print_report(args: &Args, rendering: Rendering<'_>, report: &Report) -> Result<ExitCode, Error> {
-    let (style, status) = match report.verdict {
-        Verdict::Agree => (output::GOOD, AGREE),
-        Verdict::Counterexample(_) => (output::BAD, COUNTEREXAMPLE),
-        Verdict::Inconclusive(_) => (output::DOUBTFUL, INCONCLUSIVE),
-    };
-    if args.json {
-        output::print_json(&rendering.json(report))?;
-    } else if args.dot {
-        output::print(rendering.dot(report))?;
-    } else {
-        let word = report.verdict.name();
-        output::print_styled(&rendering.text(report).replacen(
-            word,
-            &format!("{style}{word}{style:#}"),
-            1,
-        ))?;
-    }
-    Ok(status.into())
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use super::{Command, Error, output};
+use super::{Error, Line, output};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode, Error> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Command::command(), "optwitness", &mut script);
+    clap_complete::generate(args.shell, &mut Line::command(), "optwitness", &mut script);
     output::print(script)?;
     Ok(ExitCode::SUCCESS)
 }

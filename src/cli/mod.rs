@@ -1,4 +1,6 @@
 //! The command line: a file for each command, and what they share.
+//!
+//! Results go to stdout and all else to stderr. Flags, exit statuses and JSON fields are only added to.
 
 mod accept;
 mod campaign_report;
@@ -9,6 +11,7 @@ mod faults;
 mod fuzz;
 mod generate;
 mod input;
+mod logging;
 mod merge;
 mod missed;
 mod opt;
@@ -23,18 +26,26 @@ mod serve;
 mod signals;
 mod spelling;
 mod status;
-mod target;
 mod values;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use self::error::Error;
 
 /// Did the optimizer change what the program does? Fuzzing and differential testing for LLVM IR.
 #[derive(Parser)]
 #[command(name = "optwitness", version, after_help = AFTER_HELP)]
+struct Line {
+    #[command(subcommand)]
+    command: Command,
+    /// Log each step on stderr; repeat for more detail
+    #[arg(short, long, global = true, action = ArgAction::Count, display_order = 900)]
+    verbose: u8,
+}
+
+#[derive(Subcommand)]
 enum Command {
     Check(check::Args),
     Fuzz(fuzz::Args),
@@ -59,9 +70,9 @@ Examples:
 Exit status: 0 agree, 1 counterexample, 2 bad usage or input, 3 inconclusive.";
 
 pub fn main() -> ExitCode {
-    let words = spelling::normalize(&Command::command(), std::env::args_os());
-    let command = match Command::try_parse_from(words) {
-        Ok(command) => command,
+    let words = spelling::normalize(&Line::command(), std::env::args_os());
+    let Line { command, verbose } = match Line::try_parse_from(words) {
+        Ok(line) => line,
         Err(usage) if usage.use_stderr() => usage.exit(),
         // Help, or the version. Left to itself, clap would hide a failure to write it.
         Err(text) => {
@@ -69,6 +80,7 @@ pub fn main() -> ExitCode {
             return printed.map_or_else(|error| error.report(), |()| ExitCode::SUCCESS);
         }
     };
+    logging::install(verbose, matches!(command, Command::Fuzz(_) | Command::Reduce(_)));
     signals::install();
     harness::files::survive_size_limit();
     let result = match command {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use harness::finding::{BEFORE, Stored};
 use harness::reduce::{Budget, Outcome, Progress, Script, Test, reduce};
 use harness::shell::quote;
-use harness::{Optimizer, Symptom, files};
+use harness::{Optimizer, Settings, Symptom, files};
 use ir::Dialect;
 use oracle::Kind;
 
@@ -62,22 +62,18 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let (name, bytes) = input::read(&path)?;
     // What an old release wrote is judged by its rules, so the oldest rules are the ones that fit any input.
-    let mut input = input::parse(name, bytes, Dialect::OLDEST)?;
+    let input = input::parse(name, bytes, Dialect::OLDEST)?;
     let test = choose_test(&args, finding.as_ref(), &input)?;
-
-    // As `check --profile` does. The file's text then no longer says all that the module holds.
-    let is_measured =
-        args.profile && oracle::measure_profile(&mut input.module, &oracle::Options::default());
-    let text = Some(&*input.text).filter(|_| !is_measured);
 
     signals::end_gracefully();
     let mut display = ReductionProgress::new();
     let budget = Budget { time: args.time, runs: None };
-    let outcome = reduce(&input.module, text, test, budget, &mut |progress, is_better| {
-        display.show(progress, is_better);
-        file.filter(|_| is_better)
-            .map_or(Ok(()), |file| files::write(file, with_header(progress, file)))
-    });
+    let outcome =
+        reduce(&input.module, Some(&input.text), test, budget, &mut |progress, is_better| {
+            display.show(progress, is_better);
+            file.filter(|_| is_better)
+                .map_or(Ok(()), |file| files::write(file, with_header(progress, file)))
+        });
     drop(display);
     let (best, ending) = match outcome? {
         Outcome::Minimal(best) => (best, ""),
@@ -146,10 +142,11 @@ fn choose_test(args: &Args, finding: Option<&Stored>, input: &Input) -> Result<T
             ));
         }
     };
-    let mut options = oracle::Options::default();
-    options.profile = args.profile
-        || finding.is_some_and(|finding| finding.record.group.symptom.is(Kind::Profile));
-    Ok(Test::Optimizer(optimizer, options))
+    let settings = match finding {
+        Some(finding) if !args.profile => finding.record.settings(),
+        _ => Settings { profile: args.profile, ..Settings::default() },
+    };
+    Ok(Test::Optimizer(optimizer, settings))
 }
 
 /// The command that shows the fault on a file.

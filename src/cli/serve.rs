@@ -4,14 +4,12 @@ use std::io::{self, BufRead, Read};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use harness::{Optimizer, Trial};
+use harness::{Optimizer, Settings, Target};
 use ir::{Dialect, Module};
-use optimizer::{Fault, Pass, Pipeline, UsageError};
-use oracle::Options;
+use optimizer::Pipeline;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::target::{Target, require_entries};
 use super::{Error, output};
 
 /// Answer check, opt and run requests, as JSON lines on stdin and stdout
@@ -50,14 +48,9 @@ struct Check {
     #[serde(default)]
     flags: Vec<String>,
     inject: Option<String>,
-    #[serde(default)]
-    entries: Vec<String>,
-    #[serde(default)]
-    profile: bool,
-    seed: Option<u64>,
-    inputs: Option<u32>,
-    fuel: Option<u64>,
     replay: Option<oracle::Input>,
+    #[serde(flatten)]
+    settings: Settings,
 }
 
 #[derive(Deserialize)]
@@ -119,13 +112,15 @@ fn answer(line: &[u8]) -> (Value, Answer) {
         }
     };
     let id = fields.remove("id").unwrap_or_default();
+    // Clients write null for an option that they leave alone.
+    fields.retain(|_, value| !value.is_null());
     let handle = || match serde_json::from_value(fields.into())
         .map_err(|cause| format!("bad request: {cause}"))?
     {
         Request::Check(request) => check(*request),
         Request::Opt(request) => opt(request),
         Request::Run(Run { module, entry, args, fuel }) => {
-            let (_, module) = parse("module", module)?;
+            let module = parse("module", module)?;
             Ok(super::run::evaluate(&module, entry.as_deref(), &args, fuel)?)
         }
     };
@@ -149,56 +144,36 @@ fn id_alone(line: &[u8]) -> Option<Value> {
     serde_json::from_slice::<Envelope>(line).ok().filter(|_| is_object).map(|envelope| envelope.id)
 }
 
-/// The clean text, and its module.
-fn parse(field: &str, text: String) -> Result<(Vec<u8>, Module), String> {
-    harness::text::parse(field, text.into(), Dialect::LATEST)
-        .map_err(|invalid| invalid.render(false))
-}
-
-fn reference(
-    passes: &str,
-    flags: &[String],
-    inject: Option<&str>,
-) -> Result<Optimizer, UsageError> {
-    let mut options = optimizer::Options::default();
-    flags.iter().try_for_each(|flag| options.set(flag))?;
-    let (passes, fault) = (Pass::parse_list(passes)?, inject.map(Fault::named).transpose()?);
-    Ok(Optimizer::Reference(Pipeline { passes, options, fault }))
+fn parse(field: &str, text: String) -> Result<Module, String> {
+    let parsed = harness::text::parse(field, text.into(), Dialect::LATEST);
+    parsed.map(|(_, module)| module).map_err(|invalid| invalid.render(false))
 }
 
 fn opt(request: Opt) -> Answer {
-    let optimizer = reference(&request.passes, &request.flags, request.inject.as_deref())?;
-    let (_, module) = parse("module", request.module)?;
-    let optimized = optimizer.optimize(&module, None)?.map_err(|breakage| breakage.to_string())?;
-    Ok(json!({ "module": ir::print(&optimized.module) }))
+    let pipeline = Pipeline::parse(&request.passes, &request.flags, request.inject.as_deref())?;
+    let made = Optimizer::Reference(pipeline).optimize(&parse("module", request.module)?, None)?;
+    Ok(json!({ "module": ir::print(&made.map_err(|breakage| breakage.to_string())?.module) }))
 }
 
-fn check(request: Check) -> Answer {
-    let (text, mut source) = parse("source", request.source)?;
-    require_entries(&source, &request.entries)?;
-    let mut options = Options::default();
-    options.seed = request.seed.unwrap_or(options.seed);
-    options.inputs = request.inputs.unwrap_or(options.inputs);
-    options.fuel = request.fuel.unwrap_or(options.fuel);
-    (options.entries, options.profile) = (request.entries, request.profile);
-
+fn check(Check { source, target, passes, flags, inject, replay, settings }: Check) -> Answer {
+    let source = parse("source", source)?;
     let optimizer;
-    let target = match (request.target, &request.passes) {
+    let target = match (target, passes) {
         (Some(_), Some(_)) => return Err("give either `target` or `passes`, not both".into()),
-        (_, None) if !request.flags.is_empty() || request.inject.is_some() => {
+        (_, None) if !flags.is_empty() || inject.is_some() => {
             return Err("`flags` and `inject` need `passes`".into());
         }
         (Some(target), None) => Target::Text(target.into(), None),
         (None, Some(passes)) => {
-            optimizer = reference(passes, &request.flags, request.inject.as_deref())?;
-            Target::Optimize(&optimizer, &text)
+            optimizer = Optimizer::Reference(Pipeline::parse(&passes, &flags, inject.as_deref())?);
+            Target::Optimize(&optimizer, None)
         }
-        (None, None) => Target::pair(&source, &mut options)
-            .ok_or("`source` does not define @src and @tgt; give `target` or `passes`")?,
+        (None, None) => Target::Pair,
     };
-    let trial = match (target.make(&mut source, &options)?, &request.replay) {
-        (Ok(target), Some(input)) => Trial::replay(&source, target, input, &options),
-        (result, _) => Trial::judge(&source, result, &options),
-    };
-    Ok(trial.json(&source, None))
+    match harness::Request::new(&source, target, &settings).replaying(replay.as_ref()).run() {
+        Err(harness::Error::NoPair) => {
+            Err("`source` does not define @src and @tgt; give `target` or `passes`".into())
+        }
+        trial => Ok(trial?.json([None; 2])),
+    }
 }

@@ -8,12 +8,10 @@ use optimizer::Pass;
 /// Rewrites the arguments into the spelling that `clap` parses. Values are never touched.
 pub fn normalize(root: &Command, args: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut args: Vec<OsString> = args.collect();
-    let (command, first) = match args.get(1).and_then(|name| root.find_subcommand(name)) {
-        Some(command) => (command, 2),
-        None => (root, 1),
-    };
+    let first_word = args.iter().skip(1).find(|arg| !arg.as_encoded_bytes().starts_with(b"-"));
+    let command = first_word.and_then(|name| root.find_subcommand(name)).unwrap_or(root);
     let mut is_value = false;
-    for arg in args.iter_mut().skip(first).take_while(|arg| *arg != "--") {
+    for arg in args.iter_mut().skip(1).take_while(|arg| *arg != "--") {
         let Some(word) =
             arg.to_str().filter(|word| !std::mem::take(&mut is_value) && word.starts_with('-'))
         else {
@@ -35,10 +33,11 @@ pub fn normalize(root: &Command, args: impl Iterator<Item = OsString>) -> Vec<Os
                 known.get_action().takes_values() && !known.is_require_equals_set()
             });
 
-        // `-j2` is a short flag with its value; any other long word is a long flag, even a mistyped one.
+        // `-j2` and `-vv` are short flags; any other long word is a long flag, even a mistyped one.
         let joined = long.is_none()
             && short.is_some()
             && name.chars().nth(1).is_some_and(|c| !c.is_ascii_alphabetic());
+        let joined = joined || name.bytes().all(|letter| letter == b'v');
         // `-O2` is no pass of ours either, and the error then lists those that are.
         if bare.parse::<Pass>().is_ok() || matches!(bare.as_bytes(), [b'O', _]) {
             *arg = format!("--passes={bare}").into();

@@ -50,6 +50,34 @@ fn a_target_may_follow_the_rules_of_any_release_unless_one_is_named() {
 }
 
 #[test]
+fn the_library_accepts_the_targets_that_the_command_does() {
+    const OLD: &str = "declare noundef void @only_old_releases_allow()\n";
+    let report = optwitness::check(BEFORE, &format!("{BEFORE}{OLD}")).unwrap();
+    assert_eq!(report.verdict(), optwitness::Verdict::Agree);
+    assert_eq!(optwitness::check(BEFORE, &BEFORE[..30]).unwrap().kind(), Some("invalid-ir"));
+
+    let kind = |generator: optwitness::Generator| {
+        let case = generator.case_from_seed(1);
+        case.check(&format!("{}{OLD}", case.text())).kind()
+    };
+    assert_eq!(kind(Default::default()), None);
+    assert_eq!(kind(optwitness::Generator::default().llvm(22).unwrap()), Some("invalid-ir"));
+}
+
+#[test]
+fn the_command_and_the_server_take_the_same_settings() {
+    let sandbox = sandbox();
+    let flags = ["--entry=@f", "--seed=3", "--inputs=7", "--fuel=900", "--json"];
+    let report = sandbox.run(&[&["check", "before.ll", "before.ll"], &flags[..]].concat()).json();
+    let request = serde_json::json!({
+        "command": "check", "source": BEFORE, "target": BEFORE, "passes": null, "profile": null,
+        "entries": ["f"], "seed": 3, "inputs": 7, "fuel": 900,
+    });
+    assert_eq!(sandbox.pipe(&["serve"], request.to_string()).json()["result"], report);
+    assert_ne!(sandbox.run(&["check", "before.ll", "before.ll", "--json"]).json(), report);
+}
+
+#[test]
 fn one_file_may_hold_both_sides() {
     let pair = BEFORE.replace("@f", "@src") + &AFTER.replace("@f", "@tgt");
     Sandbox::new().pipe(&["check", "-"], pair).exits(1).prints("the result of @src");

@@ -5,6 +5,7 @@ mod corpus;
 mod external;
 mod fuzz;
 mod generate;
+mod logging;
 mod opt;
 mod properties;
 mod reduce;

@@ -109,6 +109,7 @@ impl Batcher<'_, '_> {
             Ok((Ok(optimized), text)) => (optimized.module, text),
             Err(error) if !error.is_mismatch() => return Err(error),
             Ok((Err(_), _)) | Err(_) => {
+                log::info!("a module of {} cases failed as a whole; splitting it", members.len());
                 let parts = members.len().isqrt().clamp(2, 8);
                 return members
                     .chunks(members.len().div_ceil(parts))

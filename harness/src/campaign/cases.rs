@@ -48,20 +48,15 @@ impl Seeds {
 impl Campaign {
     pub(super) fn case(&self, number: u64) -> Case {
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
+        let bytes = generator::bytes_from_seed(seed);
         let mut case = match &self.from {
-            None => Case::new(generator::from_seed(
-                seed,
-                &Case::config(&self.pipeline.passes, self.dialect),
-            )),
+            None => Case::generate(&bytes, &self.pipeline.passes, self.dialect),
             Some(seeds) => {
                 let mut source = seeds.pick(number).1.clone();
                 // The first round tries each module as it is.
                 if number >= seeds.modules.len() as u64 {
-                    generator::mutate_for(
-                        &mut source,
-                        &mut Unstructured::new(&generator::bytes_from_seed(seed)),
-                        self.dialect.release(),
-                    );
+                    let input = &mut Unstructured::new(&bytes);
+                    generator::mutate_for(&mut source, input, self.dialect.release());
                 }
                 Case {
                     source,

@@ -5,7 +5,8 @@ use optimizer::{Pass, Pipeline};
 
 use super::batch::Batcher;
 use super::{Campaign, Clock, Observer, Tally};
-use crate::{Breakage, Case, Error, Optimized, Symptom, Trial};
+use crate::check::Outcome;
+use crate::{Breakage, Case, Error, Optimized, Request, Symptom, Target};
 
 /// So many cases go through each stage together, while its code is in the processor's cache. With
 /// many more, the modules are not.
@@ -76,13 +77,15 @@ impl Chunk {
         let tally = &mut self.tally;
         match result {
             Ok(result) => {
-                let trial = Trial::judge(source, result, &campaign.oracle_options(measured));
+                log::debug!("checking case {number}");
+                let settings = campaign.settings(measured);
+                let trial = Request::new(source, Target::Made(result), &settings).run()?;
                 match trial.doubt() {
                     Some(reason) => *tally.inconclusive.entry(reason.name()).or_default() += 1,
                     None => tally.conclusive += 1,
                 }
                 self.suspects.extend(trial.symptom().map(|symptom| (number, symptom)));
-                if let Trial::Judged { target, report } = &trial {
+                if let Outcome::Judged { target, report } = &trial.outcome {
                     target
                         .fired
                         .iter()

@@ -25,7 +25,7 @@ use self::chunk::Chunk;
 pub use self::summary::{Found, Summary, Tally};
 use self::triage::Triage;
 use crate::finding::Known;
-use crate::{Error, External, is_interrupted};
+use crate::{Error, External, Settings, is_interrupted};
 
 pub struct Campaign {
     /// The passes to aim at, or none for any. Without `against` they are run, with this pipeline's flags and fault.
@@ -99,6 +99,7 @@ impl Campaign {
             let number = next.fetch_add(1, Ordering::Relaxed);
             let places = self.chunk(number).filter(|_| !clock.is_over())?;
             let numbers = places.map(|place| place * self.shard.count + self.shard.index);
+            log::info!("running cases {} to {}", numbers.clone().next()?, numbers.clone().last()?);
             Some((number, chunk::run(self, numbers, &clock, observer)))
         };
         if self.jobs == 1 {
@@ -140,13 +141,9 @@ impl Campaign {
         Some(start(number)..start(number + 1).min(own)).filter(|places| !places.is_empty())
     }
 
-    fn oracle_options(&self, measured: bool) -> oracle::Options {
-        let mut options = oracle::Options::campaign();
-        if self.against.is_some() {
-            options.inputs = INPUTS_AGAINST_A_COMMAND;
-        }
-        options.profile = self.profile && measured;
-        options
+    fn settings(&self, measured: bool) -> Settings {
+        let inputs = if self.against.is_some() { INPUTS_AGAINST_A_COMMAND } else { 0 };
+        Settings { profile: self.profile && measured, measured, ..Settings::campaign(inputs) }
     }
 }
 

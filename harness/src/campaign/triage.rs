@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use log::info;
+
 use super::chunk::Chunk;
 use super::{Campaign, Clock, Found, Observer, Summary};
 use crate::finding::{Finding, Group};
@@ -47,6 +49,7 @@ impl<'a> Triage<'a> {
         self.summary.failing += chunk.suspects.len() as u64;
         for (number, symptom) in chunk.suspects {
             if self.is_due(&symptom) {
+                info!("case {number} shows {symptom}; trying it alone");
                 let started = Instant::now();
                 let confirmed = self.examine(number)?;
                 self.symptoms.entry(symptom).or_default().confirmed |= confirmed;
@@ -80,20 +83,21 @@ impl<'a> Triage<'a> {
     fn examine(&mut self, number: u64) -> Result<bool, Error> {
         let campaign = self.campaign;
         let case = campaign.case(number);
-        let options = campaign.oracle_options(case.measured);
+        let settings = campaign.settings(case.measured);
         // What was found before a Ctrl-C is still confirmed and stored.
         let confirm = |optimizer, module: &ir::Module| match interrupt::deferred(|| {
-            Finding::confirm(optimizer, module, &options)
+            Finding::confirm(optimizer, module, &settings)
         }) {
             Err(error) if error.is_mismatch() => Ok(None),
             other => other,
         };
         let Some(original) = confirm(campaign.optimizer(&case), &case.source)? else {
+            info!("case {number} does not fail alone");
             return Ok(false);
         };
 
         let reduced = match self.budget(&original) {
-            Some(budget) => reduce_finding(&original, &options, budget),
+            Some(budget) => reduce_finding(&original, &settings, budget),
             None => Ok(None),
         };
         let reduced = match reduced {
@@ -109,10 +113,12 @@ impl<'a> Triage<'a> {
                 || reduced.is_none() && group.symptom == finding.group.symptom
         };
         if self.groups.iter().any(repeats) {
+            info!("case {number} repeats an earlier finding");
             return Ok(true);
         }
         self.groups.push(finding.group.clone());
         if campaign.known.covers(&finding.group) {
+            info!("case {number} is a known finding");
             self.summary.known += 1;
             return Ok(true);
         }
@@ -121,7 +127,8 @@ impl<'a> Triage<'a> {
             campaign.origin(number),
             reduced.is_some().then_some(&*original.text),
         )?;
-        let found = Found { stored, instructions: finding.source.instruction_count() };
+        info!("case {number} is stored in {}", stored.path.display());
+        let found = Found { stored, instructions: finding.trial.source.instruction_count() };
         self.observer.found(&found);
         self.summary.findings.push(found);
         Ok(true)

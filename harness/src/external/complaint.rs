@@ -66,7 +66,7 @@ fn crashing_function(line: &str) -> Option<&str> {
 }
 
 /// The start of the text, short enough for a report, without characters that steer a terminal.
-pub(super) fn excerpt(stderr: &str) -> String {
+pub(crate) fn excerpt(stderr: &str) -> String {
     let line = |line: &str| {
         line.chars().filter(|&c| c == '\t' || !c.is_control()).take(200).collect::<String>()
     };

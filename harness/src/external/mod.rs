@@ -1,4 +1,7 @@
 //! An optimizer that is a command.
+//!
+//! Each run is bounded in time and output. A crash, a hang or invalid output is a [`Breakage`], which
+//! counts against the optimizer. A module that it and we cannot exchange is an [`Error`], which does not.
 
 mod command_line;
 mod complaint;
@@ -11,6 +14,7 @@ use ir::{Dialect, Module};
 
 use self::command_line::CommandLine;
 pub(crate) use self::command_line::shell_line;
+pub(crate) use self::complaint::excerpt;
 use crate::optimizer::print_for;
 use crate::process::{self, Ending, Finished, Limits};
 use crate::{Breakage, Error, Optimized, files};
@@ -54,13 +58,7 @@ impl External {
     /// What the command's `opt` says that it is. Other programs are not asked: they may not know `--version`.
     pub fn version(&self) -> Option<&str> {
         let ask = || {
-            let mut command = std::process::Command::new(self.line.opt_program()?);
-            let finished = process::run(
-                command.arg("--version"),
-                b"",
-                Limits { time: self.timeout, output: 1 << 20 },
-            )
-            .ok()?;
+            let finished = self.ask_opt(&["--version"], b"")?;
             let text = String::from_utf8_lossy(&finished.stdout);
             text.lines()
                 .find(|line| line.contains("LLVM version"))
@@ -107,14 +105,15 @@ impl External {
         source: &Module,
         text: Option<&[u8]>,
     ) -> Result<Result<Optimized, Breakage>, Error> {
-        if let Some(text) = text {
-            match self.run(text) {
-                // The file may be in the dialect of another release.
-                Err(Error::Refused { .. }) => {}
-                result => return result,
+        let first = text.map(|text| self.run(text));
+        match first {
+            None | Some(Err(Error::Refused { .. })) => {
+                // A file that is refused may be in the dialect of another release.
+                let printed = print_for(source, self.dialect())?.into_bytes();
+                first.filter(|_| text == Some(&printed)).unwrap_or_else(|| self.run(&printed))
             }
+            Some(result) => result,
         }
-        self.run(print_for(source, self.dialect())?.as_bytes())
     }
 
     /// Runs the command on a module's text, and reads what it wrote.
@@ -124,10 +123,11 @@ impl External {
             time: self.timeout,
             output: (input.len() * 32).clamp(16 << 20, files::SIZE_LIMIT as usize),
         };
+        log::debug!("running `{}` on {} bytes", self.command(), input.len());
         let Finished { ending, stdout, stderr } = self.spawn(input, limits)?;
         let stderr = String::from_utf8_lossy(&stderr);
         let crash = |cause: &str, fact: String| {
-            Ok(Err(Breakage::crash(cause, format!("{fact}\n{}", complaint::excerpt(&stderr)))))
+            Ok(Err(Breakage::crash(cause, format!("{fact}\n{}", excerpt(&stderr)))))
         };
         match ending {
             Ending::Interrupted => Err(Error::Interrupted),
@@ -161,13 +161,13 @@ impl External {
 
     /// Whether the command has an `opt`, and that accepts the module.
     fn verifies(&self, module: &[u8]) -> bool {
-        let Some(mut command) = self.line.opt_program().map(std::process::Command::new) else {
-            return false;
-        };
-        let limits = Limits { time: self.timeout, output: 1 << 20 };
-        process::run(command.args(["-passes=verify", "-disable-output"]), module, limits).is_ok_and(
-            |finished| matches!(finished.ending, Ending::Exited(status) if status.success()),
-        )
+        let finished = self.ask_opt(&["-passes=verify", "-disable-output"], module);
+        matches!(finished, Some(Finished { ending: Ending::Exited(status), .. }) if status.success())
+    }
+
+    fn ask_opt(&self, args: &[&str], input: &[u8]) -> Option<Finished> {
+        let mut command = std::process::Command::new(self.line.opt_program()?);
+        process::run(command.args(args), input, Limits { time: self.timeout, output: 1 << 20 }).ok()
     }
 
     /// The words that ask for this optimizer on our own command line, not quoted.

@@ -36,7 +36,7 @@ pub(super) fn report(
     let _ = write!(
         text,
         "## What goes wrong\n\n{}",
-        block("text", &finding.trial.describe(&finding.source, Some([BEFORE, AFTER])))
+        block("text", &finding.trial.describe([BEFORE, AFTER].map(Some)))
     );
     let profile = if record.group.symptom.is(oracle::Kind::Profile) { " --profile" } else { "" };
     let check = format!("optwitness check {BEFORE} {}{profile}", quote(finding.optimizer.words()));

@@ -1,4 +1,7 @@
 //! A finding: one counterexample, with everything needed to repeat it and to report it.
+//!
+//! It is confirmed on the very text that is stored, and its folder appears whole or not at all.
+//! Findings are told apart by symptom and features. Users keep both, so neither's words may change.
 
 mod features;
 mod known;
@@ -9,13 +12,14 @@ mod stored;
 use std::path::Path;
 
 use ir::Module;
-use oracle::Options;
 
 pub use self::known::Known;
 pub(crate) use self::record::Origin;
 pub use self::record::{Group, Record};
 pub use self::stored::{Replay, Stored};
-use crate::{Error, Optimizer, Trial, files};
+use crate::check::Outcome;
+use crate::optimizer::print_for;
+use crate::{Error, Optimizer, Request, Settings, Target, Trial, files};
 
 pub const BEFORE: &str = "before.ll";
 pub(crate) const AFTER: &str = "after.ll";
@@ -28,8 +32,7 @@ const DRIVER: &str = "driver.ll";
 pub(crate) struct Finding {
     pub(crate) optimizer: Optimizer,
     pub(crate) text: String,
-    pub(crate) source: Module,
-    pub(crate) trial: Trial,
+    pub(crate) trial: Trial<'static>,
     pub(crate) group: Group,
 }
 
@@ -38,14 +41,15 @@ impl Finding {
     pub(crate) fn confirm(
         optimizer: Optimizer,
         module: &Module,
-        options: &Options,
+        settings: &Settings,
     ) -> Result<Option<Self>, Error> {
-        let text = optimizer.print(module)?;
+        let text = print_for(module, optimizer.dialect())?;
         let valid = |source: &Module| ir::verify_for(source, optimizer.dialect()).is_ok();
         let Some(source) = ir::read(text.as_bytes()).ok().filter(valid) else { return Ok(None) };
-        let trial = Trial::run(&optimizer, &source, Some(text.as_bytes()), options)?;
-        let group = trial.symptom().map(|symptom| Group::new(symptom, &source, &trial));
-        Ok(group.map(|group| Self { optimizer, text, source, trial, group }))
+        let target = Target::Optimize(&optimizer, Some(text.as_bytes()));
+        let trial = Request::new(&source, target, settings).run()?.into_owned();
+        let group = trial.symptom().map(|symptom| Group::new(symptom, &trial));
+        Ok(group.map(|group| Self { optimizer, text, trial, group }))
     }
 
     /// Writes the finding's folder under `out`. `original` is the text that it was reduced from.
@@ -59,23 +63,23 @@ impl Finding {
             Record::new(self.group.clone(), &self.optimizer, origin, original.is_some());
         let mut contents = vec![(BEFORE, self.text.clone().into_bytes())];
         contents.extend(original.map(|text| (ORIGINAL, text.into())));
-        record.report = self.trial.json(&self.source, Some([BEFORE, AFTER]));
+        record.report = self.trial.json([BEFORE, AFTER].map(Some));
         let mut driver = None;
-        match &self.trial {
-            Trial::Judged { target, report } => {
+        match &self.trial.outcome {
+            Outcome::Judged { target, report } => {
                 let witness = report.verdict.witness().expect("a finding is a counterexample");
                 record.input = serde_json::to_value(&witness.input).ok();
                 contents.push((
                     AFTER,
                     target.text.clone().unwrap_or_else(|| ir::print(&target.module).into_bytes()),
                 ));
-                driver = oracle::native_driver(&self.source, &target.module, &witness.input)
+                driver = oracle::native_driver(&self.trial.source, &target.module, &witness.input)
                     .and_then(|driver| {
-                        let text = self.optimizer.print(&driver.module).ok()?;
+                        let text = print_for(&driver.module, self.optimizer.dialect()).ok()?;
                         Some((driver, text))
                     });
             }
-            Trial::Broken(breakage) => {
+            Outcome::Broken(breakage) => {
                 contents.extend(breakage.output.clone().map(|output| (AFTER, output)));
             }
         }

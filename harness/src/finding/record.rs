@@ -7,14 +7,15 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use ir::{Dialect, Module};
-use optimizer::{Fault, Pass, Pipeline};
+use ir::Dialect;
+use optimizer::Pipeline;
 use oracle::Kind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::features;
-use crate::{Error, External, Optimizer, Symptom, Trial, files};
+use crate::check::Outcome;
+use crate::{Error, External, Optimizer, Settings, Symptom, Trial, files};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -67,12 +68,12 @@ pub(crate) struct Origin {
 }
 
 impl Group {
-    pub(super) fn new(symptom: Symptom, source: &Module, trial: &Trial) -> Self {
+    pub(super) fn new(symptom: Symptom, trial: &Trial<'_>) -> Self {
         // A verifier's or a crash's own message already names the cause.
-        let features = if matches!(trial, Trial::Broken(_)) {
+        let features = if matches!(trial.outcome, Outcome::Broken(_)) {
             BTreeSet::new()
         } else {
-            features::of(source, &symptom)
+            features::of(&trial.source, &symptom)
         };
         Self { symptom, features }
     }
@@ -148,17 +149,16 @@ impl Record {
                 Ok(Optimizer::External(External::new(command, Dialect::new(*llvm), timeout)?))
             }
             Subject::Reference { passes, flags, inject } => {
-                let passes =
-                    passes.iter().map(|name| name.parse::<Pass>()).collect::<Result<_, _>>()?;
-                let mut pipeline = Pipeline {
-                    passes,
-                    fault: inject.as_deref().map(Fault::named).transpose()?,
-                    ..Pipeline::default()
-                };
-                flags.iter().try_for_each(|flag| pipeline.options.set(flag))?;
-                Ok(Optimizer::Reference(pipeline))
+                let passes = if passes.is_empty() { "verify".into() } else { passes.join(",") };
+                Ok(Optimizer::Reference(Pipeline::parse(&passes, flags, inject.as_deref())?))
             }
         }
+    }
+
+    /// How to check its `before.ll`, which holds the profile that the finding was made with.
+    pub fn settings(&self) -> Settings {
+        let profile = self.group.symptom.is(Kind::Profile);
+        Settings { profile, measured: true, ..Settings::default() }
     }
 
     /// A few words of the symptom, and a digest of the module and the optimizer.

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use oracle::{Kind, Options};
-
 use super::{BEFORE, RECORD, REPORT, Record, markdown};
-use crate::{Error, Optimizer, Symptom, Trial, files};
+use crate::{Error, Optimizer, Request, Symptom, Target, files};
 
 /// A finding's folder.
 #[derive(Clone, Debug)]
@@ -40,23 +38,17 @@ impl Stored {
     /// Tries the stored input first, and then any other.
     pub fn replay(&self, optimizer: &Optimizer) -> Result<Replay, Error> {
         let (text, source) = files::read_module(&self.path.join(BEFORE))?;
-        let mut options = Options::default();
-        options.profile = self.record.group.symptom.is(Kind::Profile);
-        let result = match optimizer.optimize(&source, Some(&text)) {
+        log::debug!("replaying {}", self.path.display());
+        let (target, settings) = (Target::Optimize(optimizer, Some(&text)), self.record.settings());
+        let input = self.record.input.clone().and_then(|input| serde_json::from_value(input).ok());
+        let trial = match Request::new(&source, target, &settings).replaying(input.as_ref()).run() {
             Err(refusal) if refusal.is_mismatch() => {
                 return Ok(Replay::Inconclusive(refusal.to_string()));
             }
-            result => result?,
-        };
-        let input = self.record.input.clone().and_then(|input| serde_json::from_value(input).ok());
-        let trial = match (result, input) {
-            (Ok(target), Some(input)) => match Trial::replay(&source, target, &input, &options) {
-                passed if passed.kind().is_none() => {
-                    Trial::judge(&source, passed.into_result(), &options)
-                }
-                failed => failed,
-            },
-            (result, _) => Trial::judge(&source, result, &options),
+            Ok(passed) if input.is_some() && passed.kind().is_none() => {
+                Request::new(&source, passed.outcome.into_target(), &settings).run()?
+            }
+            trial => trial?,
         };
         // For a crash or invalid IR, valid output is the fix, whether or not the module can be run.
         let had_verdict = self.record.input.is_some();

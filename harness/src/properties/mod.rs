@@ -1,4 +1,6 @@
 //! What the fuzz targets and the property tests assert. Each takes any bytes.
+//!
+//! A property depends on its bytes alone, so a fuzzer's artifact fails again under `cargo test`.
 
 mod damage;
 
@@ -9,7 +11,8 @@ use arbitrary::Unstructured;
 use ir::{Dialect, Module};
 use optimizer::{Fault, Pass, Pipeline};
 
-use crate::{Case, Optimizer, Trial};
+use crate::check::Outcome;
+use crate::{Case, Request, Settings, Target, Trial};
 
 /// A property that does not hold. It prints as a `.ll` file that starts with what went wrong.
 pub struct Violation(String);
@@ -36,7 +39,8 @@ impl fmt::Debug for Violation {
 impl std::error::Error for Violation {}
 
 /// The generated module is valid, and the reference passes keep its behaviour.
-pub fn pipeline(bytes: &[u8], fault: Option<&'static Fault>) -> Result<(), Violation> {
+/// Gives whether the oracle agreed, as opposed to having no verdict.
+pub fn pipeline(bytes: &[u8], fault: Option<&'static Fault>) -> Result<bool, Violation> {
     let mut case = Case::from_bytes(bytes);
     case.pipeline.fault = fault;
     valid(&case.source, "the generator")?;
@@ -44,8 +48,8 @@ pub fn pipeline(bytes: &[u8], fault: Option<&'static Fault>) -> Result<(), Viola
 }
 
 /// The same for any module in text form, under all the passes. Other bytes hold trivially.
-pub fn module(text: &[u8], fault: Option<&'static Fault>) -> Result<(), Violation> {
-    let Some(source) = read_valid(text) else { return Ok(()) };
+pub fn module(text: &[u8], fault: Option<&'static Fault>) -> Result<bool, Violation> {
+    let Some(source) = read_valid(text) else { return Ok(false) };
     keeps_behaviour(&under_all_passes(source, fault))
 }
 
@@ -83,14 +87,13 @@ pub fn verifier(text: &[u8]) -> Result<(), Violation> {
     }
 
     let case = under_all_passes(source, None);
-    let mut options = oracle::Options::campaign();
     // With no further inputs, only the entries that a pass has changed would run.
-    (options.inputs, options.fuel) = (1, 2_000);
-    let trial = trial(&case, &options);
-    let report = trial.describe(&case.source, None);
-    match trial {
-        Trial::Judged { .. } => Ok(()),
-        Trial::Broken(_) => Err(Violation::new(&report, format_args!("{case:?}"))),
+    let settings = Settings { fuel: 2_000, ..Settings::campaign(1) };
+    let trial = trial(&case, &settings);
+    let report = trial.describe([None; 2]);
+    match trial.outcome {
+        Outcome::Judged { .. } => Ok(()),
+        Outcome::Broken(_) => Err(Violation::new(&report, format_args!("{case:?}"))),
     }
 }
 
@@ -156,15 +159,16 @@ fn under_all_passes(source: Module, fault: Option<&'static Fault>) -> Case {
     Case { source, pipeline, measured: false }
 }
 
-fn trial(case: &Case, options: &oracle::Options) -> Trial {
-    let optimizer = Optimizer::Reference(case.pipeline.clone());
-    Trial::run(&optimizer, &case.source, None, options).expect("the reference passes always start")
+fn trial<'a>(case: &'a Case, settings: &'a Settings) -> Trial<'a> {
+    let made = crate::optimizer::run_reference(&case.pipeline, &case.source);
+    Request::new(&case.source, Target::Made(made), settings).run().expect("no entry is named")
 }
 
-fn keeps_behaviour(case: &Case) -> Result<(), Violation> {
-    let trial = trial(case, &oracle::Options::campaign());
-    trial.symptom().map_or(Ok(()), |_| {
-        Err(Violation::new(&trial.describe(&case.source, None), format_args!("{case:?}")))
+fn keeps_behaviour(case: &Case) -> Result<bool, Violation> {
+    let settings = Settings::campaign(0);
+    let trial = trial(case, &settings);
+    trial.symptom().map_or(Ok(trial.doubt().is_none()), |_| {
+        Err(Violation::new(&trial.describe([None; 2]), format_args!("{case:?}")))
     })
 }
 
@@ -203,29 +207,5 @@ fn shown(errors: &[ir::Diagnostic], text: &[u8]) -> Result<(), Violation> {
             String::from_utf8_lossy(text),
         )),
         None => Ok(()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn damaged_modules_read_and_those_that_verify_can_be_trusted() {
-        const MAX_SIZE: usize = 1 << 14;
-        let (mut accepted, mut rejected) = (0, 0);
-        for chain in 0..60 {
-            let (mut buffer, mut size) = (vec![0; MAX_SIZE], 0);
-            for step in 0..5 {
-                size = damage_in_place(&mut buffer, size, MAX_SIZE, chain * 5 + step);
-                verifier(&buffer[..size]).unwrap();
-                match ir::read(&buffer[..size]).map(|module| ir::verify(&module)) {
-                    Ok(Ok(())) => accepted += 1,
-                    Ok(Err(_)) => rejected += 1,
-                    Err(_) => {}
-                }
-            }
-        }
-        assert!(accepted >= 75 && rejected >= 75, "{accepted} valid, {rejected} invalid, of 300");
     }
 }

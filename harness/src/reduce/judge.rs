@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use ir::{Dialect, Module};
-use oracle::{Kind, Options, Verdict, Witness};
+use oracle::{Kind, Verdict, Witness};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::run::{self, Detail, Run};
 use super::{Progress, Test};
-use crate::{Breakage, Error, Optimized, Optimizer, Symptom, Trial};
+use crate::check::Outcome;
+use crate::{Error, Optimizer, Request, Settings, Symptom, Target};
 
 /// More of them tell little: most are the fault at hand, seen in another way.
 const MOST_OTHER_FAULTS: usize = 8;
@@ -25,14 +26,7 @@ pub(super) struct Judge {
     fuel_used: Option<u64>,
     /// Digests of the texts that have been candidates for a command.
     tried: FxHashSet<u128>,
-    options: Options,
-}
-
-/// Tries only the first few inputs, which every check starts with.
-fn quick(options: &Options) -> Options {
-    let mut quick = options.clone();
-    quick.inputs = 0;
-    quick
+    settings: Settings,
 }
 
 impl Judge {
@@ -42,14 +36,14 @@ impl Judge {
         module: &Module,
         text: Option<&[u8]>,
         test: Test,
-        known: Option<Result<Optimized, Breakage>>,
+        known: Option<Target<'_>>,
     ) -> Result<Result<(Self, Progress), String>, Error> {
-        let (dialect, options) = match &test {
-            Test::Optimizer(optimizer, options) => (optimizer.dialect(), options.clone()),
-            Test::Script(script) => (script.dialect, Options::default()),
+        let (dialect, settings) = match &test {
+            Test::Optimizer(optimizer, settings) => (optimizer.dialect(), settings.clone()),
+            Test::Script(script) => (script.dialect, Settings::default()),
         };
         let mut judge =
-            Self { dialect, witness: None, fuel_used: None, tried: FxHashSet::default(), options };
+            Self { dialect, witness: None, fuel_used: None, tried: FxHashSet::default(), settings };
         let mut best = Progress {
             module: module.clone(),
             text: None,
@@ -62,34 +56,28 @@ impl Judge {
         if !matches!(best.test, Test::Optimizer(Optimizer::Reference(_), _)) {
             best.text = Some(text.map_or_else(|| printed(module), |text| Ok(text.to_vec()))?);
         }
-        let trial = match &best.test {
+        let (optimizer, settings) = match &best.test {
+            Test::Optimizer(optimizer, settings) => (optimizer, settings),
             Test::Script(script) => {
                 return Ok(script
                     .run(&best.text())?
                     .map(|()| (judge, best))
                     .map_err(|seen| format!("the script finds the input uninteresting: {seen}")));
             }
-            Test::Optimizer(optimizer, options) => {
-                let source = if text.is_some() {
-                    Cow::Borrowed(module)
-                } else {
-                    judge.as_read(module, best.text.as_deref())
-                };
-                let result =
-                    known.map_or_else(|| optimizer.optimize(&source, best.text.as_deref()), Ok)?;
-                match Trial::judge(&source, result, &quick(options)) {
-                    Trial::Judged { target, report } if report.verdict.witness().is_none() => {
-                        Trial::judge(&source, Ok(target), options)
-                    }
-                    trial => trial,
-                }
-            }
         };
+        let source = judge.as_read(module, best.text.as_deref().filter(|_| text.is_none()));
+        let target = known.unwrap_or(Target::Optimize(optimizer, best.text.as_deref()));
+        // Every check starts with the same few inputs, and they often suffice.
+        let quick = Settings { inputs: 0, ..settings.clone() };
+        let mut trial = Request::new(&source, target, &quick).run()?;
+        if trial.kind().is_none() {
+            trial = Request::new(&source, trial.outcome.into_target(), settings).run()?;
+        }
         best.symptom = trial.symptom();
         if best.symptom.is_none() {
-            return Ok(Err(trial.describe(module, None).trim_end().to_owned()));
+            return Ok(Err(trial.describe([None; 2]).trim_end().to_owned()));
         }
-        judge.adopt(module, trial);
+        judge.adopt(module, trial.outcome);
         Ok(Ok((judge, best)))
     }
 
@@ -109,17 +97,16 @@ impl Judge {
     /// An untrue profile is a fault only where the source's is true, and every cut changes the counts.
     /// Returns false for a candidate that needs them and has no run that ends.
     pub(super) fn prepare(&self, candidate: &mut Module) -> bool {
-        !self.is_about(Kind::Profile) || oracle::measure_profile(candidate, &self.frugal_options())
+        !self.is_about(Kind::Profile)
+            || oracle::measure_profile(candidate, &self.frugal().oracle_options())
     }
 
     fn is_about(&self, kind: Kind) -> bool {
         self.witness.as_ref().is_some_and(|witness| witness.kind == kind)
     }
 
-    fn frugal_options(&self) -> Options {
-        let mut options = self.options.clone();
-        options.fuel = self.fuel();
-        options
+    fn frugal(&self) -> Settings {
+        Settings { fuel: self.fuel(), ..self.settings.clone() }
     }
 
     /// Makes the candidate the best if it shows the fault, under `other_test` if there is one.
@@ -150,17 +137,12 @@ impl Judge {
             }
             Test::Optimizer(optimizer, _) => {
                 let source = self.as_read(&candidate, text.as_deref());
-                let trial = match (optimizer, &text) {
-                    (Optimizer::External(external), Some(text)) => external.run(text),
-                    _ => optimizer.optimize(&source, None),
+                let target = Target::Optimize(optimizer, text.as_deref());
+                let (symptom, outcome) = match self.search(&source, target) {
+                    Ok(Some((symptom, outcome))) => (Some(symptom), outcome),
+                    Err(error) if !error.is_mismatch() => return Err(error),
+                    Ok(None) | Err(_) => return Ok(false),
                 };
-                let trial = match trial {
-                    Ok(Ok(target)) => self.search(&source, target, best.symptom.as_ref()),
-                    Ok(Err(breakage)) => Trial::Broken(breakage),
-                    Err(error) if error.is_mismatch() => return Ok(false),
-                    Err(error) => return Err(error),
-                };
-                let symptom = trial.symptom();
                 if symptom != best.symptom {
                     // Under another test it would not be reproduced by the command that is shown.
                     if let Some(other) = symptom
@@ -172,7 +154,7 @@ impl Judge {
                     }
                     return Ok(false);
                 }
-                self.adopt(&candidate, trial);
+                self.adopt(&candidate, outcome);
             }
         }
         if let Some(test) = other_test {
@@ -201,34 +183,39 @@ impl Judge {
 
     fn fuel(&self) -> u64 {
         // Showing that a target never ends takes fuel that the source's run does not tell.
-        let least = if self.is_about(Kind::Hang) { Options::campaign().fuel } else { LEAST_FUEL };
+        let least = if self.is_about(Kind::Hang) { Settings::campaign(0).fuel } else { LEAST_FUEL };
         let enough = self
             .fuel_used
-            .map_or(Options::campaign().fuel, |used| used.saturating_mul(FUEL_FACTOR).max(least));
-        enough.min(self.options.fuel)
+            .map_or(Settings::campaign(0).fuel, |used| used.saturating_mul(FUEL_FACTOR).max(least));
+        enough.min(self.settings.fuel)
     }
 
     /// The result must fail a plain check, so the old witness alone is not enough to accept a
     /// candidate. It does tell when a long search is worth its time.
-    fn search(&self, source: &Module, target: Optimized, wanted: Option<&Symptom>) -> Trial {
-        let options = self.frugal_options();
-        let mut report = oracle::check(source, &target.module, &quick(&options));
-        if let (None, Some(witness), Some(wanted), 1..) =
-            (report.verdict.witness(), &self.witness, wanted, options.inputs)
-        {
-            let replayed = oracle::replay(source, &target.module, &witness.input, &options);
-            if replayed.verdict.witness().is_some_and(|again| again.signature == wanted.cause) {
-                report = oracle::check(source, &target.module, &options);
+    fn search(
+        &self,
+        source: &Module,
+        target: Target<'_>,
+    ) -> Result<Option<(Symptom, Outcome)>, Error> {
+        let settings = self.frugal();
+        let quick = Settings { inputs: 0, ..settings.clone() };
+        let mut trial = Request::new(source, target, &quick).run()?;
+        if let (None, Some(witness), 1..) = (trial.kind(), &self.witness, settings.inputs) {
+            let again = |outcome: Outcome| Request::new(source, outcome.into_target(), &settings);
+            let replayed = again(trial.outcome).replaying(Some(&witness.input)).run()?;
+            if replayed.symptom().is_none_or(|symptom| symptom.cause != witness.signature) {
+                return Ok(None);
             }
+            trial = again(replayed.outcome).run()?;
         }
-        Trial::Judged { target, report: Box::new(report) }
+        Ok(trial.symptom().map(|symptom| (symptom, trial.outcome)))
     }
 
-    fn adopt(&mut self, module: &Module, trial: Trial) {
-        if let Trial::Judged { report, .. } = trial
+    fn adopt(&mut self, module: &Module, outcome: Outcome) {
+        if let Outcome::Judged { report, .. } = outcome
             && let Verdict::Counterexample(witness) = report.verdict
         {
-            self.fuel_used = run::fuel_used(module, &witness.input, self.options.fuel);
+            self.fuel_used = run::fuel_used(module, &witness.input, self.settings.fuel);
             self.witness = Some(witness);
         }
     }
@@ -257,13 +244,12 @@ mod tests {
 
     #[test]
     fn a_profile_is_not_measured_on_a_candidate_that_runs_far_longer_than_the_best() {
-        let mut options = Options::default();
-        options.profile = true;
+        let settings = Settings { profile: true, measured: true, ..Settings::default() };
         let mut source = counting_to(4);
-        assert!(oracle::measure_profile(&mut source, &options));
+        assert!(oracle::measure_profile(&mut source, &settings.oracle_options()));
         let untrue = ir::print(&source).replace("i32 30000", "i32 10");
-        let target = Optimized::from_text(untrue.into(), None);
-        let test = Test::Optimizer(Optimizer::Reference(Default::default()), options);
+        let target = Target::Text(untrue.into(), None);
+        let test = Test::Optimizer(Optimizer::Reference(Default::default()), settings);
         let (judge, _) = Judge::start(&source, None, test, Some(target)).unwrap().unwrap();
 
         assert!(judge.prepare(&mut counting_to(100)));

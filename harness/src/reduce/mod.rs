@@ -15,11 +15,12 @@ mod size;
 mod steps;
 mod tidy;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use ir::Module;
-use oracle::Options;
+use log::info;
 
 use self::judge::Judge;
 use self::run::{Detail, Run};
@@ -27,13 +28,13 @@ pub use self::script::Script;
 use self::size::Size;
 use self::steps::{Picker, STEPS, Step};
 use crate::finding::Finding;
-use crate::{Error, Optimizer, Symptom, is_interrupted};
+use crate::{Error, Optimizer, Settings, Symptom, is_interrupted};
 
 /// What defines the fault.
 #[derive(Clone, Debug)]
 pub enum Test {
-    /// A counterexample for this optimizer that a check with these options finds.
-    Optimizer(Optimizer, Options),
+    /// A counterexample for this optimizer that a check with these settings finds.
+    Optimizer(Optimizer, Settings),
     Script(Script),
 }
 
@@ -88,13 +89,21 @@ pub type Observer<'a> = &'a mut dyn FnMut(&Progress, bool) -> Result<(), Error>;
 /// Reduces a valid module. `text` is the clean text that it was read from, if there is one.
 pub fn reduce(
     module: &Module,
-    text: Option<&[u8]>,
-    test: Test,
+    mut text: Option<&[u8]>,
+    mut test: Test,
     budget: Budget,
     observer: Observer<'_>,
 ) -> Result<Outcome, Error> {
     let deadline = budget.deadline();
-    match Judge::start(module, text, test, None)? {
+    let mut module = Cow::Borrowed(module);
+    if let Test::Optimizer(_, settings) = &mut test {
+        // The text does not hold a profile that is measured here. The judge measures the candidates'.
+        if settings.measure_profile(&mut module) {
+            text = None;
+        }
+        settings.measured = true;
+    }
+    match Judge::start(&module, text, test, None)? {
         Ok((judge, best)) => shrink(judge, best, deadline, budget.runs, observer),
         Err(seen) => Ok(Outcome::NoFault(seen)),
     }
@@ -103,14 +112,15 @@ pub fn reduce(
 /// The reduced module and optimizer of a campaign's finding; `None` if it does not fail again.
 pub(crate) fn reduce_finding(
     finding: &Finding,
-    options: &Options,
+    settings: &Settings,
     budget: Budget,
 ) -> Result<Option<(Module, Optimizer)>, Error> {
     let deadline = budget.deadline();
-    let test = Test::Optimizer(finding.optimizer.clone(), options.clone());
+    let test = Test::Optimizer(finding.optimizer.clone(), settings.clone());
     // Running the optimizer again would cost a whole timeout if it hangs.
-    let (text, known) = (finding.text.as_bytes(), finding.trial.clone().into_result());
-    let Ok((judge, best)) = Judge::start(&finding.source, Some(text), test, Some(known))? else {
+    let (text, known) = (finding.text.as_bytes(), finding.trial.outcome.clone().into_target());
+    let Ok((judge, best)) = Judge::start(&finding.trial.source, Some(text), test, Some(known))?
+    else {
         return Ok(None);
     };
     Ok(match shrink(judge, best, deadline, budget.runs, &mut |_, _| Ok(()))? {
@@ -129,6 +139,7 @@ fn shrink(
     most_runs: Option<u64>,
     observer: Observer<'_>,
 ) -> Result<Outcome, Error> {
+    info!("reducing {} instructions", best.module.instruction_count());
     observer(&best, true)?;
     let mut reducer = Reducer {
         size: Size::of(&best.module),
@@ -163,6 +174,7 @@ impl Reducer<'_> {
         // Fine steps have many places, so they wait until the coarse ones have nothing left to do.
         let mut level = 0;
         while let Some(steps) = STEPS.get(level) {
+            info!("trying the steps of level {}", level + 1);
             let before = self.size;
             steps.iter().try_for_each(|step| self.apply(step))?;
             level = if self.size < before { 0 } else { level + 1 };
@@ -244,6 +256,11 @@ impl Reducer<'_> {
         let size = Size::of(&candidate);
         let is_better = self.judge.accepts(candidate, test, &mut self.best)?;
         if is_better {
+            info!(
+                "run {} leaves {} instructions",
+                self.best.runs,
+                self.best.module.instruction_count()
+            );
             (self.size, self.run) = (size, None);
         }
         if self.best.runs > runs {
@@ -255,10 +272,10 @@ impl Reducer<'_> {
     /// Leaves out each reference pass and flag that the fault does not need. Says whether any went.
     fn drop_passes(&mut self) -> Result<bool, Error> {
         let (mut index, mut has_dropped) = (0, false);
-        while let Test::Optimizer(Optimizer::Reference(pipeline), options) = &self.best.test
+        while let Test::Optimizer(Optimizer::Reference(pipeline), settings) = &self.best.test
             && let Some(shorter) = without_word(pipeline, index)
         {
-            let test = Test::Optimizer(Optimizer::Reference(shorter), options.clone());
+            let test = Test::Optimizer(Optimizer::Reference(shorter), settings.clone());
             let is_dropped = self.attempt(self.best.module.clone(), Some(test))?;
             has_dropped |= is_dropped;
             index += usize::from(!is_dropped);

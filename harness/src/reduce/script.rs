@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use ir::Dialect;
 
+use crate::external::excerpt;
 use crate::process::{self, Ending, Limits};
 use crate::shell::quote;
 use crate::{Error, files};
@@ -76,16 +77,9 @@ impl Script {
             }
             Ending::Flooded => "it floods its output".to_owned(),
             Ending::Exited(status) => {
-                let stderr = String::from_utf8_lossy(&finished.stderr);
-                let plain = |line: &str| {
-                    line.chars().filter(|c| !c.is_control()).take(200).collect::<String>()
-                };
-                stderr
-                    .lines()
-                    .take(10)
-                    .fold(format!("{status}, where 0 means interesting"), |said, line| {
-                        said + "\n  " + &plain(line)
-                    })
+                let said = excerpt(&String::from_utf8_lossy(&finished.stderr));
+                let lines: String = said.lines().take(10).flat_map(|line| ["\n  ", line]).collect();
+                format!("{status}, where 0 means interesting{lines}")
             }
         }))
     }

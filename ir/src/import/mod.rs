@@ -1,4 +1,6 @@
 //! Copies globals from one module into another.
+//!
+//! Ids mean nothing outside their module, so whatever a global refers to is copied with it, once.
 
 mod context;
 mod functions;

@@ -1,4 +1,6 @@
 //! The data layout: sizes, alignments and byte order.
+//!
+//! Every answer comes from the module's `target datalayout` and triple, never from the host.
 
 mod spec;
 mod triple;

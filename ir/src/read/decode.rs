@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::foreign;
 use crate::Diagnostic;
@@ -62,34 +63,17 @@ fn is_bare_banner(line: &[u8]) -> bool {
     line.strip_prefix(b"# ").unwrap_or(line).starts_with(b"*** IR ")
 }
 
-fn to_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units)
-            .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect::<String>()
-    };
-    let utf32 = |bytes: &[u8], unit: fn([u8; 4]) -> u32| {
-        let units = bytes.as_chunks().0.iter().map(|&quad| unit(quad));
-        units
-            .map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect::<String>()
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, 0, 0, rest @ ..] => utf32(rest, u32::from_le_bytes),
-        [0, 0, 0xFE, 0xFF, rest @ ..] => utf32(rest, u32::from_be_bytes),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // Without a mark, the zero half of each ASCII character gives UTF-16 away.
-        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let mut rest = bytes;
-            while let Some(unmarked) = rest.strip_prefix(b"\xEF\xBB\xBF") {
-                rest = unmarked;
-            }
-            return Cow::Borrowed(rest);
+/// Without a UTF-16 mark the bytes stay as they are: LLVM takes any in names, strings and comments.
+fn to_utf8(mut bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        Some((utf16, _)) if utf16 != UTF_8 => {
+            Cow::Owned(utf16.decode(bytes).0.trim_start_matches('\u{FEFF}').into())
         }
-    };
-    Cow::Owned(text.trim_start_matches('\u{FEFF}').as_bytes().to_vec())
+        _ => {
+            while let Some(unmarked) = bytes.strip_prefix("\u{FEFF}".as_bytes()) {
+                bytes = unmarked;
+            }
+            Cow::Borrowed(bytes)
+        }
+    }
 }

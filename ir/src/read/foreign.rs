@@ -29,10 +29,20 @@ fn not_ir(what: &str, help: &str) -> Diagnostic {
     Diagnostic::new(format!("the input is {what}, not LLVM IR text")).with_help(help)
 }
 
-/// Names the format of a file that starts with a known magic number.
+/// Names the format of a file by its first bytes, if it is binary or in an encoding that is not read.
 pub(super) fn binary(bytes: &[u8]) -> Option<Diagnostic> {
-    let (_, what, help) = BINARY_FORMATS.iter().find(|(magic, ..)| bytes.starts_with(magic))?;
-    Some(not_ir(what, help))
+    if let Some((_, what, help)) = BINARY_FORMATS.iter().find(|row| bytes.starts_with(row.0)) {
+        return Some(not_ir(what, help));
+    }
+    let encoding = match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => "UTF-32",
+        [b'\t'..=b'~', 0, 0, 0, ..] | [0, 0, 0, b'\t'..=b'~', ..] => "UTF-32",
+        [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+            "UTF-16 with no byte-order mark"
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::new(format!("the input looks like {encoding}")).with_help("save it as UTF-8"))
 }
 
 /// Names the kind of a text that does not start as a module does. What is not recognized is left

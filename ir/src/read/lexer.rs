@@ -122,28 +122,19 @@ pub(crate) fn decimal(digits: &[u8]) -> Option<u64> {
     })
 }
 
-const NAME_BYTES: [bool; 256] = {
+const fn byte_set(mut members: &[u8]) -> [bool; 256] {
     let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] =
-            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
-        byte += 1;
+    while let [byte, rest @ ..] = members {
+        (table[*byte as usize], members) = (true, rest);
     }
     table
-};
+}
+
+const NAME_BYTES: [bool; 256] =
+    byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._");
 
 /// Brackets, and what may start a string or comment that hides them.
-const STRUCTURAL_BYTES: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] =
-            matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'"' | b';' | b'/');
-        byte += 1;
-    }
-    table
-};
+const STRUCTURAL_BYTES: [bool; 256] = byte_set(b"()[]{}\";/");
 
 /// Whether a name may hold this byte without quotes.
 pub(crate) fn is_name_byte(byte: u8) -> bool {

@@ -43,10 +43,34 @@ fn files_as_people_have_them_give_the_same_module() {
         [b"; caf\xE9 {\n", PLAIN.as_bytes()].concat(),
         utf16(u16::to_le_bytes, "\u{FEFF}"),
         utf16(u16::to_be_bytes, "\u{FEFF}"),
-        utf16(u16::to_le_bytes, ""),
+        utf16(u16::to_le_bytes, "\u{FEFF}\u{FEFF}"),
+        format!("\u{FEFF}\u{FEFF}{PLAIN}").into(),
     ];
     for bytes in variants {
         assert_eq!(ir::print(&ir::read(&bytes).unwrap()), ir::print(&module(PLAIN)), "{bytes:?}");
+    }
+}
+
+#[test]
+fn bytes_that_are_not_utf8_pass_through() {
+    let latin1 = b"@g = global [1 x i8] c\"\xE9\"\n";
+    for mark in [&b""[..], b"\xEF\xBB\xBF"] {
+        assert_eq!(*ir::decode(&[mark, latin1].concat()).unwrap(), *latin1);
+    }
+}
+
+#[test]
+fn encodings_that_are_not_read_are_named() {
+    let refused = |bytes: Vec<u8>, encoding| {
+        assert_contains(&ir::read(&bytes).unwrap_err().to_string(), &[encoding, "as UTF-8"]);
+    };
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        refused(PLAIN.encode_utf16().flat_map(unit).collect(), "UTF-16 with no byte-order mark");
+    }
+    for unit in [u32::to_le_bytes, u32::to_be_bytes] {
+        for text in [PLAIN, &format!("\u{FEFF}{PLAIN}")] {
+            refused(text.chars().map(u32::from).flat_map(unit).collect(), "UTF-32");
+        }
     }
 }
 

@@ -1,4 +1,6 @@
 //! Facts about a module that more than one pass needs.
+//!
+//! They only read the module, and nothing updates them: a pass that edits it computes them again.
 
 mod float_mode;
 mod frequency;

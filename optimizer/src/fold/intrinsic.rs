@@ -126,22 +126,13 @@ impl Folder<'_> {
             }
             (Intrinsic::WithOverflow(op, order), &[left, right]) => {
                 self.build(ty, |folder, field| {
-                    folder.lanewise_strict(
-                        folder.ctx.element_type(ty, field)?,
-                        &[left, right],
-                        |folder, lane_ty, lane| {
-                            let exact = folder.exact(op, order, lane[0], lane[1])?;
-                            let (min, max) = limits(folder.width(folder.ctx[lane[0]].ty)?, order);
-                            folder.wrap(
-                                lane_ty,
-                                if field == 0 {
-                                    exact
-                                } else {
-                                    u8::from(exact < min || exact > max).into()
-                                },
-                            )
-                        },
-                    )
+                    let field_ty = folder.ctx.element_type(ty, field)?;
+                    folder.lanewise_strict(field_ty, &[left, right], |folder, lane_ty, lane| {
+                        let exact = folder.exact(op, order, lane[0], lane[1])?;
+                        let (min, max) = limits(folder.width(folder.ctx[lane[0]].ty)?, order);
+                        let overflows = u8::from(exact < min || exact > max);
+                        folder.wrap(lane_ty, if field == 0 { exact } else { overflows.into() })
+                    })
                 })
             }
             (Intrinsic::Reduce(op), &[vector]) => {

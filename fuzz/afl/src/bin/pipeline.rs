@@ -3,5 +3,7 @@
 use harness::properties;
 
 fn main() {
-    afl::fuzz!(|bytes: &[u8]| properties::pipeline(bytes, properties::injected()).unwrap());
+    afl::fuzz!(|bytes: &[u8]| {
+        properties::pipeline(bytes, properties::injected()).unwrap();
+    });
 }

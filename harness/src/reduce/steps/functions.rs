@@ -57,7 +57,7 @@ pub(super) fn empty_bodies(module: &mut Module, picker: &mut Picker<'_>) {
     }
 }
 
-/// Leaves it to the world to play a function.
+/// Makes a definition a declaration, whose calls go to the simulated outside world.
 pub(super) fn drop_bodies(module: &mut Module, picker: &mut Picker<'_>) {
     let referenced = referenced(module);
     for id in

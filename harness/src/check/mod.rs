@@ -1,0 +1,87 @@
+//! One check: a source, where its target comes from, and how hard to look.
+//!
+//! Every verdict of a command, the library, a campaign or the reducer comes from [`Request::run`],
+//! so they cannot disagree. What is wrong with a target counts against the optimizer, and is in the
+//! [`Trial`]. An [`Error`] says that nothing was learnt about the optimizer.
+
+mod settings;
+mod trial;
+
+use std::borrow::Cow;
+
+use ir::{Dialect, Module};
+use log::debug;
+use oracle::Input;
+
+pub use self::settings::Settings;
+pub use self::trial::{Outcome, Symptom, Trial};
+use crate::{Breakage, Error, Optimized, Optimizer};
+
+/// Where the target of a check comes from.
+#[expect(clippy::large_enum_variant, reason = "it is only passed to one request")]
+pub enum Target<'a> {
+    /// A module's text, and the release that wrote it. Without one, any release's rules will do.
+    Text(Vec<u8>, Option<Dialect>),
+    /// What an optimizer makes of the source, with the source's clean text if there is one.
+    Optimize(&'a Optimizer, Option<&'a [u8]>),
+    /// What an optimizer has already made of the source.
+    Made(Result<Optimized, Breakage>),
+    /// The source's own `@tgt`, in place of its `@src`.
+    Pair,
+}
+
+pub struct Request<'a> {
+    source: Cow<'a, Module>,
+    target: Target<'a>,
+    settings: &'a Settings,
+    input: Option<&'a Input>,
+}
+
+impl<'a> Request<'a> {
+    /// The source must verify.
+    pub fn new(source: &'a Module, target: Target<'a>, settings: &'a Settings) -> Self {
+        Self { source: Cow::Borrowed(source), target, settings, input: None }
+    }
+
+    /// Tries only this input, if there is one, in place of a search.
+    pub fn replaying(self, input: Option<&'a Input>) -> Self {
+        Self { input, ..self }
+    }
+
+    pub fn run(self) -> Result<Trial<'a>, Error> {
+        let Self { mut source, target, settings, input } = self;
+        let mut options = settings.oracle_options();
+        let is_undefined =
+            |name: &&String| source.find_global(name).is_none_or(|id| source.is_declaration(id));
+        if let Some(name) = options.entries.iter().find(is_undefined) {
+            return Err(Error::NoEntry(name.clone()));
+        }
+        let made = match target {
+            Target::Text(text, dialect) => Optimized::from_text(text, dialect),
+            Target::Optimize(optimizer, text) => {
+                let is_measured = settings.measure_profile(&mut source);
+                optimizer.optimize(&source, text.filter(|_| !is_measured))?
+            }
+            Target::Made(made) => made,
+            Target::Pair => {
+                let (module, pairs) = oracle::split_pair(&source).ok_or(Error::NoPair)?;
+                if options.entries.is_empty() {
+                    options.entries = pairs;
+                }
+                Ok(Optimized { module, text: None, fired: Vec::new() })
+            }
+        };
+        let outcome = made.map_or_else(Outcome::Broken, |target| {
+            let sizes = || [&*source, &target.module].map(Module::instruction_count);
+            debug!("comparing source and target, of {:?} instructions", sizes());
+            let report = Box::new(match input {
+                Some(input) => oracle::replay(&source, &target.module, input, &options),
+                None => oracle::check(&source, &target.module, &options),
+            });
+            Outcome::Judged { target, report }
+        });
+        let trial = Trial { source, outcome };
+        debug!("{}", trial.describe([None; 2]).lines().next().unwrap_or_default());
+        Ok(trial)
+    }
+}

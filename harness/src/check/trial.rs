@@ -1,0 +1,121 @@
+//! The answer to a request: the source, the target and the verdict on them.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use ir::Module;
+use oracle::{Kind, Rendering, Report, Verdict};
+
+use crate::{Breakage, Optimized};
+
+/// Where the source and the target are stored, if they are.
+pub type Paths<'a> = [Option<&'a str>; 2];
+
+pub struct Trial<'a> {
+    /// With the profile that was measured for the check, if one was.
+    pub source: Cow<'a, Module>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly every trial is judged, and none is stored")]
+pub enum Outcome {
+    Judged { target: Optimized, report: Box<Report> },
+    Broken(Breakage),
+}
+
+/// What went wrong, in words that are the same for every occurrence of one fault.
+#[derive(
+    Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub struct Symptom {
+    /// `value`, `memory`, `errno`, `events`, `new-ub`, `hang`, `profile`, `invalid-ir` or `crash`.
+    pub kind: String,
+    pub cause: String,
+}
+
+impl Symptom {
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kind == kind.name()
+    }
+}
+
+impl fmt::Display for Symptom {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let cause = self
+            .cause
+            .strip_prefix(&self.kind)
+            .and_then(|rest| rest.strip_prefix(": "))
+            .unwrap_or(&self.cause);
+        write!(f, "{}: {cause}", self.kind)
+    }
+}
+
+impl Outcome {
+    /// What the optimizer gave, without the verdict on it, for another request.
+    pub(crate) fn into_target(self) -> super::Target<'static> {
+        super::Target::Made(match self {
+            Self::Judged { target, .. } => Ok(target),
+            Self::Broken(breakage) => Err(breakage),
+        })
+    }
+}
+
+impl Trial<'_> {
+    pub fn into_owned(self) -> Trial<'static> {
+        Trial { source: Cow::Owned(self.source.into_owned()), outcome: self.outcome }
+    }
+
+    /// `None` unless the trial is a counterexample.
+    pub fn kind(&self) -> Option<&'static str> {
+        self.fault().map(|(kind, _)| kind)
+    }
+
+    /// `None` unless the trial is a counterexample.
+    pub fn symptom(&self) -> Option<Symptom> {
+        self.fault().map(|(kind, cause)| Symptom { kind: kind.to_owned(), cause: cause.to_owned() })
+    }
+
+    fn fault(&self) -> Option<(&'static str, &str)> {
+        match &self.outcome {
+            Outcome::Judged { report, .. } => {
+                report.verdict.witness().map(|witness| (witness.kind.name(), &*witness.signature))
+            }
+            Outcome::Broken(breakage) => Some((breakage.kind.name(), &breakage.cause)),
+        }
+    }
+
+    /// Why there is no verdict, if there is none.
+    pub fn doubt(&self) -> Option<&oracle::Reason> {
+        let Outcome::Judged { report, .. } = &self.outcome else { return None };
+        if let Verdict::Inconclusive(reason) = &report.verdict { Some(reason) } else { None }
+    }
+
+    /// The report for people, which starts with the verdict.
+    pub fn describe(&self, paths: Paths<'_>) -> String {
+        self.render(paths).map_or_else(
+            |breakage| format!("counterexample ({}): {breakage}\n", breakage.kind.name()),
+            |(rendering, report)| rendering.text(report),
+        )
+    }
+
+    /// The report as `check --json` prints it.
+    pub fn json(&self, paths: Paths<'_>) -> serde_json::Value {
+        self.render(paths).map_or_else(Breakage::json, |(rendering, report)| rendering.json(report))
+    }
+
+    /// Both control-flow graphs for Graphviz, if there is a valid target.
+    pub fn dot(&self, paths: Paths<'_>) -> Option<String> {
+        self.render(paths).ok().map(|(rendering, report)| rendering.dot(report))
+    }
+
+    fn render<'a>(&'a self, paths: Paths<'a>) -> Result<(Rendering<'a>, &'a Report), &'a Breakage> {
+        let (source, [source_path, target_path]) = (&*self.source, paths);
+        match &self.outcome {
+            Outcome::Judged { target: Optimized { module: target, .. }, report } => {
+                Ok((Rendering { source, target, source_path, target_path }, report))
+            }
+            Outcome::Broken(breakage) => Err(breakage),
+        }
+    }
+}
