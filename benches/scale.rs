@@ -13,12 +13,10 @@ use std::time::{Duration, Instant};
 
 use optimizer::{Pass, Pipeline};
 
-#[path = "../src/allocator.rs"]
-#[allow(unused_imports, reason = "a benchmark has its test module, but not the tests in it")]
-mod allocator;
+
 
 #[global_allocator]
-static ALLOCATOR: allocator::Recycling = allocator::Recycling;
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const LARGE: usize = 1_000_000;
 const RUNS: usize = 3;

@@ -4,6 +4,7 @@
 //! caller can enumerate behaviours depth first: run, advance the last choice that has an option
 //! left, run again.
 
+use crate::machine::Machine;
 use crate::stop::Place;
 use crate::value::Taint;
 
@@ -44,26 +45,58 @@ pub struct Choice {
     pub place: Option<Place>,
 }
 
+/// The choices of one run.
 #[derive(Default)]
-pub(crate) struct Chooser {
-    pub script: Vec<u64>,
-    pub log: Vec<Choice>,
+pub(crate) struct Choices {
+    script: Vec<u64>,
+    log: Vec<Choice>,
+    /// See [`Machine::steered`].
+    pub steered: Taint,
 }
 
-impl Chooser {
+impl Choices {
+    pub fn reset(&mut self) {
+        self.script.clear();
+        self.log.clear();
+        self.steered = Taint::NONE;
+    }
+
+    /// Notes that the run goes on although it may be undefined, or may go another way.
+    pub fn doubt(&mut self) {
+        self.steered |= Taint::OPEN;
+    }
+}
+
+impl Machine<'_> {
+    /// The options to take at the coming choices, in order; past its end, option 0.
+    pub fn script_choices(&mut self, options: &[u64]) {
+        let Choices { script, log, .. } = &mut self.choices;
+        script.clear();
+        script.resize(log.len(), 0);
+        script.extend_from_slice(options);
+    }
+
+    /// The choices made since the reset.
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices.log
+    }
+
+    /// What the course of the run has depended on since the reset: branches, addresses accessed,
+    /// callees, sizes, and whether it stayed defined. If [`Taint::OPEN`], then another
+    /// behaviour, undefined ones included, may exist that no script reaches.
+    pub fn steered(&self) -> Taint {
+        self.choices.steered
+    }
+
     /// The option to take, and the taint of what follows from it.
-    pub fn choose(
-        &mut self,
-        kind: ChoiceKind,
-        options: Option<u32>,
-        place: Option<Place>,
-    ) -> (u64, Taint) {
-        if self.log.len() >= MOST_LOGGED {
+    pub(crate) fn choose(&mut self, kind: ChoiceKind, options: Option<u32>) -> (u64, Taint) {
+        let (place, Choices { script, log, .. }) = (self.place(), &mut self.choices);
+        if log.len() >= MOST_LOGGED {
             return (0, Taint::OPEN);
         }
-        let wanted = self.script.get(self.log.len()).copied().unwrap_or(0);
+        let wanted = script.get(log.len()).copied().unwrap_or(0);
         let taken = options.map_or(wanted, |options| wanted % u64::from(options));
-        self.log.push(Choice { kind, options, taken, place });
+        log.push(Choice { kind, options, taken, place });
         (taken, if options.is_some() { Taint::LISTED } else { Taint::OPEN })
     }
 }

@@ -1,6 +1,6 @@
 //! What LLVM IR means: values, memory, errno and the C library.
 //!
-//! A [`Machine`] runs the functions of one verified module against a [`World`], which plays
+//! A [`Machine`] runs the functions of one verified module against a [`World`], which simulates
 //! everything outside it. A call returns a [`Value`] or ends in a [`Stop`]. What is not modelled
 //! stops the run that reaches it, and is never guessed.
 //!
@@ -11,9 +11,14 @@
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
+mod audit;
 mod bits;
 mod choice;
 mod code;
+mod coverage;
+mod fast;
+mod fuel;
+mod general;
 mod intrinsics;
 mod library;
 mod limits;
@@ -22,11 +27,12 @@ pub mod math;
 mod memory;
 mod object;
 mod ops;
+mod promises;
 mod reg;
-mod set;
-mod shadow;
+mod stack;
 mod stop;
 mod types;
+mod undef;
 mod value;
 mod world;
 
@@ -35,8 +41,8 @@ pub use library::is_library_name;
 pub use limits::{Limit, Limits};
 pub use machine::Machine;
 pub use object::{Cell, CellPair, Image, ObjectInfo, Origin};
-pub use set::Set;
 pub use stop::{BadAccess, Cause, Place, Run, Stop, Undefined};
 pub use types::{Lane, LaneKind};
+pub use undef::Set;
 pub use value::{Content, ObjectId, Pointer, Taint, Unspecified, Value, Word};
 pub use world::{Callee, ForeignCall, Output, Probes, Promises, Stream, Volatile, World};

@@ -65,7 +65,7 @@ impl Reg {
 
     /// Whether its bits come from where objects lie.
     pub fn is_address(self) -> bool {
-        matches!(self.kind(), Kind::Pointer | Kind::Loan | Kind::Linear)
+        matches!(self.kind(), Kind::Pointer | Kind::Param | Kind::Linear)
     }
 
     /// The address `bytes` further on, with the same provenance.
@@ -101,8 +101,8 @@ pub(crate) enum Kind {
     Plain,
     /// An address in the object with this slot.
     Pointer,
-    /// An address based on the parameter with this loan.
-    Loan,
+    /// An address based on the [parameter](crate::memory::Param) with this index.
+    Param,
     Poison,
     /// Some bits are undef, and zero in `bits`. The payload names their mask.
     Mask,
@@ -174,7 +174,7 @@ impl Tag {
         match self.0 >> KIND_SHIFT & 7 {
             0 => Kind::Plain,
             1 => Kind::Pointer,
-            2 => Kind::Loan,
+            2 => Kind::Param,
             3 => Kind::Poison,
             4 => Kind::Mask,
             5 => Kind::Set,
@@ -216,7 +216,7 @@ impl Tag {
     /// Whether it is plain or an unrestricted pointer, and untainted.
     #[inline]
     pub fn is_simple(self) -> bool {
-        self.0 < Tag::new(Kind::Loan, 0).0
+        self.0 < Tag::new(Kind::Param, 0).0
     }
 
     /// The slot of an untainted, unrestricted pointer; for any other tag, a number past every slot.

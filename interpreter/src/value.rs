@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::set::Set;
+use crate::undef::Set;
 
 /// A first-class value: the words of its [lanes](crate::Machine::lanes), in order. Empty for `void`.
 pub type Value = SmallVec<[Word; 1]>;
@@ -98,13 +98,13 @@ pub struct Pointer {
     pub offset: i64,
     /// The parameter whose promises (`readonly`, `noalias`, ...) bind this copy of the pointer.
     /// It is no part of the pointer's identity.
-    pub(crate) loan: Option<u32>,
+    pub(crate) param: Option<u32>,
 }
 
 impl Pointer {
     /// The start of `object`, bound by no parameter's promises.
     pub const fn to(object: ObjectId) -> Pointer {
-        Pointer { object, offset: 0, loan: None }
+        Pointer { object, offset: 0, param: None }
     }
 
     /// The pointer at `offset` from the start of the object that is based on this one.

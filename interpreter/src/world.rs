@@ -7,9 +7,9 @@ use crate::stop::{Place, Run};
 use crate::types::Lane;
 use crate::value::{Taint, Value, Word};
 
-/// Plays the functions that the module does not define, and receives what it can observe, in order.
+/// Simulates the functions that the module does not define, and receives what it can observe, in order.
 pub trait World {
-    /// Plays a call. The machine applies the attributes of the call and of the callee around it.
+    /// Simulates a call. The machine applies the attributes of the call and of the callee around it.
     ///
     /// The world may use the machine meanwhile: [`Machine::call`] calls back, and
     /// [`Machine::store`] is held to every promise in force, the callee's own among them. It

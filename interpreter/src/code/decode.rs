@@ -7,6 +7,7 @@ use super::{Body, Edge, EdgeSite, Op, Site, Slot, Span};
 use crate::limits::Limit;
 use crate::machine::Machine;
 use crate::reg::Reg;
+use crate::stack::WINDOW;
 use crate::stop::{Run, Stop};
 
 pub(super) struct Decoder<'a, 'm> {
@@ -47,13 +48,14 @@ impl Decoder<'_, '_> {
         self.assign_slots()?;
         let code = &self.machine.code;
         let (first_constant, first_edge) = (code.constants.len(), code.edges.len());
-        self.body.entry = code.ops.len() as u32;
+        (self.body.entry, self.body.edge) = (code.ops.len() as u32, first_edge as u32);
+        self.add_edge(function.layout[0], None, Vec::new());
         let dormant = if self.has_stack_objects { self.marked_allocas() } else { Vec::new() };
         let mut starts = vec![0; function.blocks.len()];
         for &block in &function.layout {
             starts[block.index()] = self.machine.code.ops.len() as u32;
             let insts = &function[block].insts;
-            for (index, &id) in insts.iter().enumerate() {
+            for &id in insts {
                 let inst = &function[id];
                 if inst.is_phi() && self.moves_suffice(inst) {
                     continue;
@@ -65,8 +67,8 @@ impl Decoder<'_, '_> {
                 let result = self.slot_of_result(id);
                 let dormant = dormant.binary_search(&id).is_ok();
                 let site = Site { function: self.id, inst: id, result, edge, dormant };
-                let next = insts.get(index + 1).map(|&next| &function[next]);
-                let op = self.shortcut(inst, site, next).unwrap_or(Op::General);
+
+                let op = self.shortcut(inst, site).unwrap_or(Op::General);
                 self.machine.code.ops.push(op);
                 self.machine.code.sites.push(site);
             }
@@ -76,9 +78,17 @@ impl Decoder<'_, '_> {
         {
             edge.target = starts[site.block.index()];
         }
-        code.widest = code.widest.max(self.body.frame_size);
+        for op in &mut code.ops[self.body.entry as usize..] {
+            let target_of = |edge: u32| code.edges[edge as usize].target;
+            match op {
+                _ if self.body.frame_size as usize > WINDOW => *op = Op::General,
+                Op::Jump { edge, target } => *target = target_of(*edge),
+                Op::Branch { edge, targets, .. } => *targets = [*edge, *edge + 1].map(target_of),
+                _ => {}
+            }
+        }
         self.body.constants = Span::since(first_constant, &code.constants);
-        self.body.cost = function[function.layout[0]].insts.len() as u32;
+
         self.body.key = self.machine.direct_key(self.id);
         Ok(Body { decoded: true, ..self.body })
     }
@@ -168,48 +178,40 @@ impl Decoder<'_, '_> {
     }
 
     fn add_edges(&mut self, from: BlockId, terminator: InstId) {
-        let function = self.function;
-        for (successor, &block) in function[terminator].blocks.iter().enumerate() {
-            let moves = self.add_moves(from, block);
-            let code = &mut self.machine.code;
-            let (cost, successor) = (function[block].insts.len() as u32, successor as u32);
-            code.edges.push(Edge { target: 0, cost, moves });
-            code.edge_sites.push(EdgeSite { function: self.id, terminator, successor, block });
+        for (successor, &block) in (0..).zip(&self.function[terminator].blocks) {
+            let moves = self.moves(from, block);
+            self.add_edge(block, Some((terminator, successor)), moves);
         }
     }
 
-    fn add_moves(&mut self, from: BlockId, to: BlockId) -> Span {
-        let (start, phis) = (self.machine.code.moves.len(), self.function.phis(to));
-        if phis.is_empty() {
-            return Span::since(start, &self.machine.code.moves);
-        }
-        for &phi in phis {
+    fn add_edge(&mut self, block: BlockId, from: Option<(InstId, u32)>, moves: Vec<(Slot, Slot)>) {
+        let (code, cost) = (&mut self.machine.code, self.function[block].insts.len() as u32);
+        code.edges.push(Edge { target: 0, cost, moves: moves.into(), covered: false.into() });
+        code.edge_sites.push(EdgeSite { function: self.id, block, from });
+    }
+
+    fn moves(&mut self, from: BlockId, to: BlockId) -> Vec<(Slot, Slot)> {
+        let mut moves = Vec::new();
+        for &phi in self.function.phis(to) {
             let words = self.machine.types.try_shape(self.function[phi].ty).map_or(0, |s| s.words);
             let result = self.slot_of_result(phi);
             if let Some(source) = self.incoming(phi, from).and_then(|value| self.slot(value)) {
-                let moves = (0..words).map(|word| (result + word, source + word));
-                self.machine.code.moves.extend(moves.filter(|(to, from)| to != from));
+                let each = (0..words).map(|word| (result + word, source + word));
+                moves.extend(each.filter(|(to, from)| to != from));
             }
         }
         // Phis act all at once. Their slots ascend, so a move reads one that was already
         // written if its source lies between the first destination and its own.
-        let end = self.machine.code.moves.len();
-        let mut saves = Vec::new();
-        for index in start..end {
-            let (first, (to, from)) =
-                (self.machine.code.moves[start].0, self.machine.code.moves[index]);
-            if (first..to).contains(&from)
+        let (first, mut saves) = (moves.first().map_or(0, |first| first.0), Vec::new());
+        for (to, from) in &mut moves {
+            if (first..*to).contains(from)
                 && let Some(spare) = self.extend_frame(&[Reg::ZERO])
             {
-                saves.push((spare, from));
-                self.machine.code.moves[index].1 = spare;
+                saves.push((spare, std::mem::replace(from, spare)));
             }
         }
-        let moves = &mut self.machine.code.moves;
-        if !saves.is_empty() {
-            moves.splice(start..start, saves);
-        }
-        Span::since(start, moves)
+        moves.splice(..0, saves);
+        moves
     }
 
     /// The allocas that `llvm.lifetime.start` names, sorted.

@@ -1,23 +1,28 @@
-//! Decoded functions.
+//! The decoded program: the module's functions as ops, and its constants as words.
 //!
-//! Each instruction becomes one [`Op`] over the slots of its function's frame. An op other than
-//! [`Op::General`] is a shortcut for the usual case of its instruction: well-defined operands, a
-//! well-defined result. Whenever that does not hold, the machine executes the instruction itself,
-//! so the shortcuts add speed and no meaning.
+//! Each instruction becomes one [`Op`] over the slots of its function's frame: one for the
+//! [fast path](crate::fast) if it has a usual case, else [`Op::General`]. Phis become moves on edges.
+//!
+//! Invariants:
+//! - A function is decoded on its first call, and stays so across resets.
+//! - Every op has a [`Site`], so the general path can execute the instruction in its place.
+//! - Decoding refuses no construct: what is not modelled stops only the run that reaches it.
 
+mod constants;
 mod decode;
-mod fuse;
 mod op;
 mod shortcut;
-mod trace;
+
+use std::cell::Cell;
 
 use ir::{BlockId, FuncId, InstId, Module};
 
 use crate::reg::Reg;
 
-pub(crate) use fuse::Element;
-pub(crate) use op::{Binary, FloatArithmetic, Op, SIGNED_WRAP, UNSIGNED_WRAP};
-use trace::Traces;
+use crate::stack::Target;
+use crate::stop::Place;
+pub(crate) use constants::Constants;
+pub(crate) use op::{Binary, Call, Cast, FloatArithmetic, NSW, NUW, OTHER_FLAG, Op, Transfer};
 
 /// The index of a word in a frame, which holds parameters, then results, then constants.
 pub(crate) type Slot = u32;
@@ -35,34 +40,31 @@ impl Span {
         Span { start: start as u32, end: list.len() as u32 }
     }
 
-    /// As [`Span::of`], without the code that a panic takes.
-    #[inline(always)]
-    pub fn get<T>(self, list: &[T]) -> Option<&[T]> {
-        list.get(..self.end as usize)?.get(self.start as usize..)
-    }
-
     #[inline]
     pub fn of<T>(self, list: &[T]) -> &[T] {
         &list[self.start as usize..self.end as usize]
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A way into a block: from a terminator, or into a function.
 pub(crate) struct Edge {
     pub target: u32,
     /// The fuel for the whole block.
     pub cost: u32,
-    /// What the block's phis do on this edge, in an order that is safe to follow.
-    pub moves: Span,
+    /// What the block's phis do on this edge, in an order that is safe to follow: each move is a
+    /// destination and a source.
+    pub moves: Box<[(Slot, Slot)]>,
+    /// Whether [coverage](crate::coverage) need not hear of it.
+    pub covered: Cell<bool>,
 }
 
 /// An edge in the module's terms.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EdgeSite {
     pub function: FuncId,
-    pub terminator: InstId,
-    pub successor: u32,
     pub block: BlockId,
+    /// The terminator and the index of its successor; `None` at the entry.
+    pub from: Option<(InstId, u32)>,
 }
 
 /// The instruction behind an op.
@@ -77,13 +79,19 @@ pub(crate) struct Site {
     pub dormant: bool,
 }
 
+impl Site {
+    pub fn place(&self) -> Place {
+        Place { function: self.function, inst: self.inst }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Body {
     /// Stands for its type and calling convention if [`Op::Call`] may enter it now; else 0.
     pub key: u32,
     pub entry: u32,
-    /// The fuel for the entry block.
-    pub cost: u32,
+    /// The edge that leads to `entry`.
+    pub edge: u32,
     pub frame_size: u32,
     /// What the end of the frame holds.
     pub constants: Span,
@@ -99,8 +107,7 @@ pub(crate) struct Code {
     pub sites: Vec<Site>,
     pub edges: Vec<Edge>,
     pub edge_sites: Vec<EdgeSite>,
-    /// Each a destination and a source.
-    pub moves: Vec<(Slot, Slot)>,
+
     pub args: Vec<Slot>,
     /// Each a value and its edge, sorted within a switch.
     pub cases: Vec<(u64, u32)>,
@@ -108,9 +115,10 @@ pub(crate) struct Code {
     pub slots: Vec<Slot>,
     /// By function.
     pub bodies: Vec<Body>,
-    /// The size of the largest frame.
-    pub widest: u32,
-    pub traces: Traces,
+    /// By function: who runs it, once that was asked.
+    pub targets: Vec<Option<Target>>,
+    /// The functions whose calls go to the world until the reset.
+    pub replaced: Vec<FuncId>,
     /// By constant: the entry of the last function that gave it a slot, plus one, and that slot.
     constant_slots: Vec<(u32, Slot)>,
     /// Whether the module declares `llvm.lifetime.start`.
@@ -134,7 +142,7 @@ impl Code {
                 .functions
                 .ids()
                 .any(|id| module.is_intrinsic(id, "llvm.lifetime.start")),
-            moves: Vec::with_capacity(room / 8),
+            targets: vec![None; module.functions.id_limit()],
             args: Vec::with_capacity(room / 8),
             ..Code::default()
         }

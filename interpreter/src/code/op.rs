@@ -1,29 +1,60 @@
 //! The ops that instructions are decoded into.
 
-use super::fuse::Element;
 use super::{Slot, Span};
 
-/// The slots of an operation on two words.
+/// An operation on two words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Binary {
     pub to: Slot,
     pub left: Slot,
     pub right: Slot,
+    /// 64 less the width of the operands.
+    pub unused: u8,
+    pub flags: u8,
 }
 
-/// The bits of `forbid` in an op: the kinds of wrapping that would give poison.
-pub(crate) const UNSIGNED_WRAP: u8 = 1;
-pub(crate) const SIGNED_WRAP: u8 = 2;
+/// The bits of `flags` in an op: the instruction's flags that can make its result poison.
+pub(crate) const NUW: u8 = 1;
+pub(crate) const NSW: u8 = 2;
+/// Whichever of `exact`, `disjoint`, `samesign` and `nneg` the instruction can have.
+pub(crate) const OTHER_FLAG: u8 = 4;
 
-/// `unused` is 64 less the width of the operands. A branch has its edges at `edge` and after.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cast {
+    pub to: Slot,
+    pub from: Slot,
+    /// 64 less the width of the operand, and of the result.
+    pub unused: u8,
+    pub unused_after: u8,
+    pub flags: u8,
+}
+
+/// A load or a store that is neither volatile nor atomic.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transfer {
+    pub value: Slot,
+    pub pointer: Slot,
+    /// The bits that the address must not have.
+    pub misaligned: u32,
+    pub is_pointer: bool,
+}
+
+/// A call that promises nothing that needs watching.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Call {
+    /// Must be the callee's [key](super::Body::key).
+    pub key: u32,
+    pub to: Slot,
+    pub args: Span,
+}
+
+/// A terminator has its edges at `edge` and after. `br` repeats their targets, so that the next
+/// op can be fetched without waiting for the edge.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Op {
     General,
-    /// Copies a word, whatever it holds.
-    Move {
-        to: Slot,
-        from: Slot,
-    },
+    /// Copies a word, whatever it holds, to the first slot from the second.
+    Move(Slot, Slot),
     /// Copies a small aggregate, with the word at index `at` from `member`.
     Insert {
         to: Slot,
@@ -32,10 +63,7 @@ pub(crate) enum Op {
         at: u8,
         words: u8,
     },
-    Freeze {
-        to: Slot,
-        from: Slot,
-    },
+    Freeze(Cast),
     Select {
         to: Slot,
         condition: Slot,
@@ -43,218 +71,47 @@ pub(crate) enum Op {
         otherwise: Slot,
     },
 
-    /// `add nsw i32` and `sub nsw i32`, which C's `int` makes the commonest.
-    AddInt {
-        slots: Binary,
-    },
-    SubInt {
-        slots: Binary,
-    },
-    Add32 {
-        slots: Binary,
-        forbid: u8,
-    },
-    Add64 {
-        slots: Binary,
-        forbid: u8,
-    },
-    Add {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    Sub {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    Mul {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    Shl {
-        slots: Binary,
-        forbid: u8,
-        unused: u8,
-    },
-    LShr {
-        slots: Binary,
-        exact: bool,
-        unused: u8,
-    },
-    AShr {
-        slots: Binary,
-        exact: bool,
-        unused: u8,
-    },
-    UDiv {
-        slots: Binary,
-        remainder: bool,
-    },
-    SDiv {
-        slots: Binary,
-        remainder: bool,
-        unused: u8,
-    },
-    And {
-        slots: Binary,
-    },
-    Or {
-        slots: Binary,
-        disjoint: bool,
-    },
-    Xor {
-        slots: Binary,
-    },
+    /// C's `int` makes 32 bits the commonest width.
+    Add32(Binary),
+    Sub32(Binary),
+    Add(Binary),
+    Sub(Binary),
+    Mul(Binary),
+    Shl(Binary),
+    LShr(Binary),
+    AShr(Binary),
+    UDiv(Binary),
+    URem(Binary),
+    SDiv(Binary),
+    SRem(Binary),
+    And(Binary),
+    Or(Binary),
+    Xor(Binary),
+    ZExt(Cast),
+    SExt(Cast),
+    Trunc(Cast),
 
-    /// With `nneg`, `forbidden` is the sign bit.
-    ZExt {
-        to: Slot,
-        from: Slot,
-        forbidden: u64,
-    },
-    /// `sext i32 to i64`
-    WidenInt {
-        to: Slot,
-        from: Slot,
-    },
-    SExt {
-        to: Slot,
-        from: Slot,
-        unused: u8,
-        kept: u64,
-    },
-    Trunc {
-        to: Slot,
-        from: Slot,
-        forbid: u8,
-        unused: u8,
-        unused_after: u8,
-    },
+    /// Any `icmp` is one of these three, with the operands swapped or, if true, the result negated.
+    Equal(Binary, bool),
+    Below(Binary, bool),
+    Less(Binary, bool),
 
-    /// Any `icmp` is one of these three, with the operands swapped or the result negated.
-    Equal {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-    },
-    Below {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        same_sign: bool,
-    },
-    Less {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        same_sign: bool,
-    },
-    /// The same, and then the branch on the result that comes next.
-    BranchEqual {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        edge: u32,
-    },
-    BranchBelow {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        edge: u32,
-    },
-    BranchLessInt {
-        slots: Binary,
-        negate: bool,
-        edge: u32,
-    },
-    BranchLess {
-        slots: Binary,
-        negate: bool,
-        unused: u8,
-        edge: u32,
-    },
+    /// Floats are `float` or `double`, which their width tells apart.
+    Float(Binary, FloatArithmetic),
+    SignedToFloat(Cast),
+    UnsignedToFloat(Cast),
+    FloatToFloat(Cast),
+    /// With a bit each for whether it holds of equal, greater, less and unordered operands.
+    FloatCompare(Binary, u8),
 
-    Double {
-        slots: Binary,
-        op: FloatArithmetic,
-    },
-    Single {
-        slots: Binary,
-        op: FloatArithmetic,
-    },
-    IntToFloat {
-        to: Slot,
-        from: Slot,
-        unused: u8,
-        signed: bool,
-        double: bool,
-    },
-    /// From the other of the two formats.
-    FloatToFloat {
-        to: Slot,
-        from: Slot,
-        double: bool,
-    },
-    /// `holds` has a bit each for equal, greater, less and unordered.
-    FloatCompare {
-        slots: Binary,
-        holds: u8,
-        double: bool,
-    },
-
-    /// `misaligned` has the bits that the address must not.
-    Load1 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Load2 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Load4 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-        is_pointer: bool,
-    },
-    Load8 {
-        to: Slot,
-        pointer: Slot,
-        misaligned: u32,
-        is_pointer: bool,
-    },
-    Store1 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Store2 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Store4 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    Store8 {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-    },
-    /// A volatile store of one word, or one of another width. The inner loop leaves it.
-    StoreOther {
-        from: Slot,
-        pointer: Slot,
-        misaligned: u32,
-        width: u8,
-        volatile: bool,
-    },
+    Load1(Transfer),
+    Load2(Transfer),
+    Load4(Transfer),
+    Load8(Transfer),
+    Store1(Transfer),
+    Store2(Transfer),
+    Store4(Transfer),
+    Store8(Transfer),
     Alloca {
         to: Slot,
         size: u32,
@@ -277,20 +134,14 @@ pub(crate) enum Op {
         forward: bool,
     },
 
-    /// [Fused](super::fuse) accesses to numbers.
-    LoadElement1(Element),
-    LoadElement4(Element),
-    LoadElement8(Element),
-    StoreElement1(Element),
-    StoreElement4(Element),
-    StoreElement8(Element),
-
     Jump {
         edge: u32,
+        target: u32,
     },
     Branch {
         condition: Slot,
         edge: u32,
+        targets: [u32; 2],
     },
     Switch {
         condition: Slot,
@@ -298,22 +149,10 @@ pub(crate) enum Op {
         edge: u32,
         cases: Span,
     },
-    /// A call that promises nothing that needs watching. `key` must be the callee's.
-    Call {
-        function: u32,
-        key: u32,
-        to: Slot,
-        args: Span,
-    },
-    CallIndirect {
-        callee: Slot,
-        key: u32,
-        to: Slot,
-        args: Span,
-    },
-    Return {
-        from: Slot,
-    },
+    /// With the index of the function.
+    Call(Call, u32),
+    CallIndirect(Call, Slot),
+    Return(Slot),
     ReturnVoid,
 }
 

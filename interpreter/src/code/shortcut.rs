@@ -1,4 +1,4 @@
-//! Picks the op for an instruction. `None` means that it has no shortcut.
+//! Picks the op for an instruction. `None` means that only the general path can execute it.
 
 use ir::{
     Access, Attr, AttrKind, AttrList, AttrsId, BinaryOp, CallingConv, CastOp, Context, EntityRef,
@@ -6,17 +6,20 @@ use ir::{
 };
 
 use super::decode::Decoder;
-use super::{Binary, FloatArithmetic, Op, SIGNED_WRAP, Site, Slot, Span, UNSIGNED_WRAP};
-use crate::bits::{mask, sign_bit};
-use crate::machine::{Machine, is_tail_call};
-use crate::math::Format;
+use super::{
+    Binary, Call, Cast, FloatArithmetic, NSW, NUW, OTHER_FLAG, Op, Site, Slot, Span, Transfer,
+};
+
+use crate::machine::Machine;
+use crate::stack::is_tail_call;
+
 use crate::types::{Lane, LaneKind};
 
 impl Machine<'_> {
     /// The [key](super::Body::key) of a definition.
     pub(crate) fn direct_key(&self, id: FuncId) -> u32 {
         let (ctx, function) = (&self.module.ctx, &self.module.functions[id]);
-        let direct = needs_no_watching(ctx, &function.attrs) && !self.replaced.contains(&id);
+        let direct = needs_no_watching(ctx, &function.attrs) && !self.code.replaced.contains(&id);
         key(ctx, function.signature, function.conv).filter(|_| direct).unwrap_or(0)
     }
 }
@@ -55,9 +58,10 @@ fn constrains_result(inst: &Inst) -> bool {
     inst.metadata.0.iter().any(|(kind, _)| promises.contains(kind))
 }
 
-fn forbidden_wraps(flags: Flags) -> u8 {
-    let bit = |flag, bit| if flags.contains(flag) { bit } else { 0 };
-    bit(Flags::NUW, UNSIGNED_WRAP) | bit(Flags::NSW, SIGNED_WRAP)
+fn flags(inst: &Inst) -> u8 {
+    let bit = |flags, bit| if inst.flags.intersects(flags) { bit } else { 0 };
+    let other = Flags::EXACT | Flags::DISJOINT | Flags::SAMESIGN | Flags::NNEG;
+    bit(Flags::NUW, NUW) | bit(Flags::NSW, NSW) | bit(other, OTHER_FLAG)
 }
 
 fn unused(lane: Lane) -> u8 {
@@ -65,32 +69,27 @@ fn unused(lane: Lane) -> u8 {
 }
 
 impl Decoder<'_, '_> {
-    /// `next` is the instruction that follows in the block.
-    pub(super) fn shortcut(&mut self, inst: &Inst, site: Site, next: Option<&Inst>) -> Option<Op> {
+    pub(super) fn shortcut(&mut self, inst: &Inst, site: Site) -> Option<Op> {
         let (to, edge, operands) = (site.result, site.edge, &inst.operands[..]);
         Some(match inst.op {
             ir::Op::Binary(op) => self.binary(op, inst, to)?,
             ir::Op::Cast(op) => self.cast(op, inst, to)?,
-            ir::Op::ICmp(predicate) => self.compare(predicate, inst, site, next)?,
-            ir::Op::FCmp(predicate) if inst.flags.is_empty() => {
-                let double = self.lane_of(operands[0]).and_then(|lane| self.is_double(lane))?;
-                Op::FloatCompare { slots: self.slots(inst, to)?, holds: predicate as u8, double }
+            ir::Op::ICmp(predicate) => self.compare(predicate, inst, to)?,
+            ir::Op::FCmp(predicate) if self.is_host_float(inst, self.type_of(operands[0])) => {
+                Op::FloatCompare(self.operands(inst, to)?, predicate as u8)
             }
             ir::Op::Select if inst.flags.is_empty() => {
                 self.lane(inst.ty)?;
                 let [condition, then, otherwise] = [0, 1, 2].map(|n| self.slot(operands[n]));
                 Op::Select { to, condition: condition?, then: then?, otherwise: otherwise? }
             }
-            ir::Op::Freeze => {
-                self.lane(inst.ty)?;
-                Op::Freeze { to, from: self.slot(operands[0])? }
-            }
+            ir::Op::Freeze => Op::Freeze(self.operand(inst, to)?),
             ir::Op::ExtractValue(ref indices) => {
                 self.lane(inst.ty)?;
                 let aggregate = self.type_of(operands[0]);
                 self.machine.types.try_shape(aggregate)?;
                 let word = self.machine.types.first_word_of(aggregate, indices).ok()?;
-                Op::Move { to, from: self.slot(operands[0])? + word }
+                Op::Move(to, self.slot(operands[0])? + word)
             }
             ir::Op::InsertValue(ref indices) => {
                 self.lane_of(operands[1])?;
@@ -100,8 +99,11 @@ impl Decoder<'_, '_> {
                 let (from, member) = (self.slot(operands[0])?, self.slot(operands[1])?);
                 Op::Insert { to, from, member, at, words }
             }
-            ir::Op::Load(access) if !constrains_result(inst) => self.load(inst, access, to)?,
-            ir::Op::Store(access) => self.store(inst, access)?,
+            ir::Op::Load(access) if !constrains_result(inst) => self.transfer(inst, access, to)?,
+            ir::Op::Store(access) => {
+                let value = self.slot(operands[0])?;
+                self.transfer(inst, access, value)?
+            }
             ir::Op::Alloca { ty, align } if !site.dormant => {
                 self.lane(inst.ty)?;
                 let count = self.machine.module.ctx.as_u64(operands[0].as_const()?)?;
@@ -111,8 +113,8 @@ impl Decoder<'_, '_> {
             }
             ir::Op::Gep { source, .. } => self.gep(source, inst, to)?,
             ir::Op::Br => match operands {
-                [] => Op::Jump { edge },
-                _ => Op::Branch { condition: self.slot(operands[0])?, edge },
+                [] => Op::Jump { edge, target: 0 },
+                _ => Op::Branch { condition: self.slot(operands[0])?, edge, targets: [0; 2] },
             },
             ir::Op::Switch => self.switch(inst, edge)?,
             ir::Op::Call(ref call) if !constrains_result(inst) && inst.flags.is_empty() => {
@@ -122,7 +124,7 @@ impl Decoder<'_, '_> {
                 [] => Op::ReturnVoid,
                 _ => {
                     self.lane_of(operands[0])?;
-                    Op::Return { from: self.slot(operands[0])? }
+                    Op::Return(self.slot(operands[0])?)
                 }
             },
             _ => return None,
@@ -142,42 +144,45 @@ impl Decoder<'_, '_> {
         self.lane(self.type_of(value))
     }
 
-    fn slots(&mut self, inst: &Inst, to: Slot) -> Option<Binary> {
-        Some(Binary { to, left: self.slot(inst.operands[0])?, right: self.slot(inst.operands[1])? })
+    fn operand(&mut self, inst: &Inst, to: Slot) -> Option<Cast> {
+        let (input, output) = (self.lane_of(inst.operands[0])?, self.lane(inst.ty)?);
+        let (from, flags) = (self.slot(inst.operands[0])?, flags(inst));
+        Some(Cast { to, from, unused: unused(input), unused_after: unused(output), flags })
     }
 
-    /// Tells the two formats apart that the host computes in.
-    fn is_double(&self, lane: Lane) -> Option<bool> {
-        let format = lane.format().filter(|_| !self.machine.may_flush_subnormals(self.id))?;
-        matches!(format, Format::Single | Format::Double).then_some(format == Format::Double)
+    fn operands(&mut self, inst: &Inst, to: Slot) -> Option<Binary> {
+        let unused = unused(self.lane_of(inst.operands[0])?);
+        let (left, right) = (self.slot(inst.operands[0])?, self.slot(inst.operands[1])?);
+        Some(Binary { to, left, right, unused, flags: flags(inst) })
     }
 
-    fn binary(&mut self, op: BinaryOp, inst: &Inst, to: Slot) -> Option<Op> {
+    /// Whether the host's arithmetic on the type is what the instruction asks for.
+    fn is_host_float(&self, inst: &Inst, ty: TypeId) -> bool {
+        [TypeId::FLOAT, TypeId::DOUBLE].contains(&ty)
+            && inst.flags.is_empty()
+            && !self.machine.may_flush_subnormals(self.id)
+    }
+
+    fn binary(&mut self, kind: BinaryOp, inst: &Inst, to: Slot) -> Option<Op> {
         use BinaryOp::*;
-        let lane = self.lane(inst.ty)?;
-        let slots = self.slots(inst, to)?;
-        let (forbid, unused) = (forbidden_wraps(inst.flags), unused(lane));
-        let exact = inst.flags.contains(Flags::EXACT);
-        let float = |op| {
-            let double = self.is_double(lane).filter(|_| inst.flags.is_empty())?;
-            Some(if double { Op::Double { slots, op } } else { Op::Single { slots, op } })
-        };
-        Some(match op {
-            Add if lane.width == 32 && forbid == SIGNED_WRAP => Op::AddInt { slots },
-            Add if lane.width == 32 => Op::Add32 { slots, forbid },
-            Add if lane.width == 64 => Op::Add64 { slots, forbid },
-            Add => Op::Add { slots, forbid, unused },
-            Sub if lane.width == 32 && forbid == SIGNED_WRAP => Op::SubInt { slots },
-            Sub => Op::Sub { slots, forbid, unused },
-            Mul => Op::Mul { slots, forbid, unused },
-            Shl => Op::Shl { slots, forbid, unused },
-            LShr => Op::LShr { slots, exact, unused },
-            AShr => Op::AShr { slots, exact, unused },
-            UDiv | URem if !exact => Op::UDiv { slots, remainder: op == URem },
-            SDiv | SRem if !exact => Op::SDiv { slots, remainder: op == SRem, unused },
-            And => Op::And { slots },
-            Or => Op::Or { slots, disjoint: inst.flags.contains(Flags::DISJOINT) },
-            Xor => Op::Xor { slots },
+        let op = self.operands(inst, to)?;
+        let float = |kind| self.is_host_float(inst, inst.ty).then_some(Op::Float(op, kind));
+        Some(match kind {
+            Add if op.unused == 32 => Op::Add32(op),
+            Add => Op::Add(op),
+            Sub if op.unused == 32 => Op::Sub32(op),
+            Sub => Op::Sub(op),
+            Mul => Op::Mul(op),
+            Shl => Op::Shl(op),
+            LShr => Op::LShr(op),
+            AShr => Op::AShr(op),
+            UDiv if op.flags == 0 => Op::UDiv(op),
+            SDiv if op.flags == 0 => Op::SDiv(op),
+            URem => Op::URem(op),
+            SRem => Op::SRem(op),
+            And => Op::And(op),
+            Or => Op::Or(op),
+            Xor => Op::Xor(op),
             FAdd => float(FloatArithmetic::Add)?,
             FSub => float(FloatArithmetic::Sub)?,
             FMul => float(FloatArithmetic::Mul)?,
@@ -186,96 +191,58 @@ impl Decoder<'_, '_> {
         })
     }
 
-    fn cast(&mut self, op: CastOp, inst: &Inst, to: Slot) -> Option<Op> {
-        let (input, output) = (self.lane_of(inst.operands[0])?, self.lane(inst.ty)?);
-        let from = self.slot(inst.operands[0])?;
-        Some(match op {
-            CastOp::ZExt => {
-                let nneg = inst.flags.contains(Flags::NNEG);
-                Op::ZExt { to, from, forbidden: if nneg { sign_bit(input.width) } else { 0 } }
+    fn cast(&mut self, kind: CastOp, inst: &Inst, to: Slot) -> Option<Op> {
+        let (op, input) = (self.operand(inst, to)?, self.type_of(inst.operands[0]));
+        let is_float = |ty| self.is_host_float(inst, ty);
+        Some(match kind {
+            CastOp::ZExt => Op::ZExt(op),
+            CastOp::SExt => Op::SExt(op),
+            CastOp::Trunc => Op::Trunc(op),
+            CastOp::SiToFp if is_float(inst.ty) => Op::SignedToFloat(op),
+            CastOp::UiToFp if is_float(inst.ty) => Op::UnsignedToFloat(op),
+            CastOp::FpExt | CastOp::FpTrunc if is_float(input) && is_float(inst.ty) => {
+                Op::FloatToFloat(op)
             }
-            CastOp::SExt if (input.width, output.width) == (32, 64) => Op::WidenInt { to, from },
-            CastOp::SExt => Op::SExt { to, from, unused: unused(input), kept: mask(output.width) },
-            CastOp::Trunc => {
-                let forbid = forbidden_wraps(inst.flags);
-                Op::Trunc { to, from, forbid, unused: unused(input), unused_after: unused(output) }
-            }
-            CastOp::SiToFp | CastOp::UiToFp if inst.flags.is_empty() => {
-                let (signed, double) = (op == CastOp::SiToFp, self.is_double(output)?);
-                Op::IntToFloat { to, from, unused: unused(input), signed, double }
-            }
-            CastOp::FpExt | CastOp::FpTrunc if inst.flags.is_empty() => {
-                self.is_double(input)?;
-                Op::FloatToFloat { to, from, double: self.is_double(output)? }
-            }
-            CastOp::BitCast | CastOp::PtrToInt if input.width == output.width => {
-                Op::Move { to, from }
+            CastOp::BitCast | CastOp::PtrToInt if op.unused == op.unused_after => {
+                Op::Move(to, op.from)
             }
             _ => return None,
         })
     }
 
-    fn compare(
-        &mut self,
-        predicate: IntPredicate,
-        inst: &Inst,
-        site: Site,
-        next: Option<&Inst>,
-    ) -> Option<Op> {
+    fn compare(&mut self, predicate: IntPredicate, inst: &Inst, to: Slot) -> Option<Op> {
         use IntPredicate::*;
-        let unused = unused(self.lane_of(inst.operands[0])?);
-        let mut slots = self.slots(inst, site.result)?;
+        let mut op = self.operands(inst, to)?;
         if matches!(predicate, Ugt | Ule | Sgt | Sle) {
-            (slots.left, slots.right) = (slots.right, slots.left);
+            (op.left, op.right) = (op.right, op.left);
         }
         let negate = matches!(predicate, Ne | Uge | Ule | Sge | Sle);
-        let same_sign = inst.flags.contains(Flags::SAMESIGN);
-        let branches =
-            |next: &Inst| next.op == ir::Op::Br && next.operands[..] == [site.inst.into()];
-        let fused = !same_sign && next.is_some_and(branches);
-        // No edge is added between the comparison and its branch.
-        let edge = site.edge;
-        Some(match predicate {
-            Eq | Ne if same_sign => return None,
-            Eq | Ne if fused => Op::BranchEqual { slots, negate, unused, edge },
-            Eq | Ne => Op::Equal { slots, negate, unused },
-            Ult | Ule | Ugt | Uge if fused => Op::BranchBelow { slots, negate, unused, edge },
-            Ult | Ule | Ugt | Uge => Op::Below { slots, negate, unused, same_sign },
-            _ if fused && unused == 32 => Op::BranchLessInt { slots, negate, edge },
-            _ if fused => Op::BranchLess { slots, negate, unused, edge },
-            _ => Op::Less { slots, negate, unused, same_sign },
-        })
+        match predicate {
+            Eq | Ne => (op.flags == 0).then_some(Op::Equal(op, negate)),
+            Ult | Ule | Ugt | Uge => Some(Op::Below(op, negate)),
+            Slt | Sle | Sgt | Sge => Some(Op::Less(op, negate)),
+        }
     }
 
-    /// The pointer's slot and the mask of misalignment, unless the access is atomic.
-    fn access(&mut self, access: Access, pointer: Value) -> Option<(Slot, u32)> {
-        self.lane_of(pointer).filter(|_| access.atomic.is_none())?;
-        Some((self.slot(pointer)?, (access.align - 1).try_into().ok()?))
-    }
-
-    fn load(&mut self, inst: &Inst, access: Access, to: Slot) -> Option<Op> {
-        let lane = self.lane(inst.ty).filter(|_| !inst.flags.contains(Flags::VOLATILE))?;
-        let (pointer, misaligned) = self.access(access, inst.operands[0])?;
-        let is_pointer = lane.kind == LaneKind::Pointer;
-        Some(match lane.width {
-            8 => Op::Load1 { to, pointer, misaligned },
-            16 if !is_pointer => Op::Load2 { to, pointer, misaligned },
-            32 => Op::Load4 { to, pointer, misaligned, is_pointer },
-            64 => Op::Load8 { to, pointer, misaligned, is_pointer },
+    /// A load into `value`, or a store of it.
+    fn transfer(&mut self, inst: &Inst, access: Access, value: Slot) -> Option<Op> {
+        let (&pointer, stored) = inst.operands.split_last()?;
+        let is_simple = access.atomic.is_none() && !inst.flags.contains(Flags::VOLATILE);
+        self.lane_of(pointer).filter(|_| is_simple)?;
+        let lane = self.lane(stored.first().map_or(inst.ty, |&value| self.type_of(value)))?;
+        let (pointer, misaligned) = (self.slot(pointer)?, (access.align - 1).try_into().ok()?);
+        let op =
+            Transfer { value, pointer, misaligned, is_pointer: lane.kind == LaneKind::Pointer };
+        Some(match (stored, lane.width) {
+            ([], 8) => Op::Load1(op),
+            ([], 16) if !op.is_pointer => Op::Load2(op),
+            ([], 32) => Op::Load4(op),
+            ([], 64) => Op::Load8(op),
+            ([_], 8) => Op::Store1(op),
+            ([_], 16) => Op::Store2(op),
+            ([_], 32) => Op::Store4(op),
+            ([_], 64) => Op::Store8(op),
             _ => return None,
-        })
-    }
-
-    fn store(&mut self, inst: &Inst, access: Access) -> Option<Op> {
-        let lane = self.lane_of(inst.operands[0])?;
-        let (pointer, misaligned) = self.access(access, inst.operands[1])?;
-        let from = self.slot(inst.operands[0])?;
-        Some(match (lane.width as u8, inst.flags.contains(Flags::VOLATILE)) {
-            (8, false) => Op::Store1 { from, pointer, misaligned },
-            (16, false) => Op::Store2 { from, pointer, misaligned },
-            (32, false) => Op::Store4 { from, pointer, misaligned },
-            (64, false) => Op::Store8 { from, pointer, misaligned },
-            (width, volatile) => Op::StoreOther { from, pointer, misaligned, width, volatile },
         })
     }
 
@@ -348,10 +315,10 @@ impl Decoder<'_, '_> {
             let first = self.slot(arg)?;
             self.machine.code.args.extend(first..first + words);
         }
-        let args = Span::since(start, &self.machine.code.args);
+        let call = Call { key, to, args: Span::since(start, &self.machine.code.args) };
         Some(match callee {
-            Some(function) => Op::Call { function: function.index() as u32, key, to, args },
-            None => Op::CallIndirect { callee: self.slot(inst.operands[0])?, key, to, args },
+            Some(function) => Op::Call(call, function.index() as u32),
+            None => Op::CallIndirect(call, self.slot(inst.operands[0])?),
         })
     }
 }

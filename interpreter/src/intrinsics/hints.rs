@@ -4,9 +4,10 @@ use smallvec::smallvec;
 
 use crate::bits::mask;
 use crate::choice::ChoiceKind;
-use crate::machine::{Machine, Native, Operand, Operands};
+use crate::machine::{Machine, Operand, Operands};
 use crate::ops::{Arithmetic, IntOp};
 use crate::reg::{Reg, Regs};
+use crate::stack::Native;
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
 use crate::value::Taint;
@@ -102,6 +103,6 @@ pub(super) fn invariant_start(machine: &mut Machine<'_>, call: &mut Native<'_>) 
 }
 
 pub(super) fn side_effect(machine: &mut Machine<'_>, _: &mut Native<'_>) -> Run<Regs> {
-    machine.note_synchronization();
+    machine.fuel.note_synchronization();
     Ok(Regs::new())
 }

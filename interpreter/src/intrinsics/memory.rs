@@ -3,11 +3,12 @@
 use ir::ModRef;
 use smallvec::smallvec;
 
-use crate::machine::{Machine, Native};
+use crate::machine::Machine;
 use crate::memory::{Fill, State};
 use crate::object::Origin;
 use crate::ops::{Arithmetic, Code, IntOp, Sign};
 use crate::reg::{Kind, Reg, Regs, Tag};
+use crate::stack::Native;
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
 
@@ -81,18 +82,18 @@ pub(super) fn mark_lifetime(
     if pointer.is_poison() || pointer.varies() {
         return Ok(Regs::new());
     }
-    machine.steered |= pointer.taint();
+    machine.choices.steered |= pointer.taint();
     let slot = machine.memory.slot_of(pointer.tag).filter(|&slot| {
         let object = &machine.memory.objects[slot as usize];
         object.origin == Origin::Stack && object.base == pointer.bits && object.state != State::Dead
     });
     let slot = slot.ok_or_else(|| Stop::unsupported("a lifetime marker on what is no alloca"))?;
     let size = machine.memory.objects[slot as usize].size;
-    machine.memory.set_dormant(slot, ends, machine.pc);
+    machine.memory.set_dormant(slot, ends, machine.stack.pc);
     if !ends {
-        machine.memory.prepare_write(slot, 0, size as usize, machine.pc);
+        machine.memory.prepare_write(slot, 0, size as usize, machine.stack.pc);
         machine.memory.fill(slot, 0, size as usize, 0, Tag::UNDEF_BYTE);
-        machine.charge_bytes(size)?;
+        machine.fuel.charge_bytes(size)?;
     }
     Ok(Regs::new())
 }
@@ -103,14 +104,14 @@ pub(super) fn save_stack(machine: &mut Machine<'_>, _: &mut Native<'_>) -> Run<R
 }
 
 pub(super) fn restore_stack(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let (mark, own) = (call.word(0), machine.first_own_stack_object());
+    let (mark, own) = (call.word(0), machine.stack.first_own_object());
     let found = machine.memory.stack[own..]
         .iter()
         .rposition(|&slot| machine.memory.pointer_to(slot) == mark);
     let found = found.ok_or_else(|| {
         Stop::unsupported("llvm.stackrestore to a state that this call did not save")
     })?;
-    machine.memory.release_stack(own + found + 1, machine.pc);
+    machine.memory.release_stack(own + found + 1, machine.stack.pc);
     Ok(Regs::new())
 }
 

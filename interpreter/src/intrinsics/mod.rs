@@ -1,4 +1,11 @@
 //! LLVM's intrinsics: a table from each name to how it is computed.
+//!
+//! Most are an [`Operation`](crate::ops::Operation) on each lane, and so get poison, undef and
+//! fast-math from the general path. The rest are plain functions in the files beside this one.
+//!
+//! Invariants:
+//! - An intrinsic runs in its caller's frame.
+//! - A name that the table lacks, or a type that the intrinsic does not have, is unsupported.
 
 mod hints;
 pub(crate) mod memory;
@@ -7,10 +14,12 @@ mod vector;
 
 use ir::{Flags, FuncId};
 
-use crate::machine::{Machine, Native, NativeFn};
+use crate::library::exceptions;
+use crate::machine::Machine;
 use crate::math::{Libm, MinMax, Rounding};
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Sign};
 use crate::reg::Regs;
+use crate::stack::{Native, NativeFn};
 use crate::stop::{Cause, Run, Stop};
 use crate::types::{Form, Lane};
 
@@ -160,9 +169,10 @@ impl Intrinsic {
                 Native(hints::either_way, 0)
             }
             "sideeffect" => Native(hints::side_effect, 0),
-            "eh.typeid.for" => {
-                Native(|machine, call| Ok([machine.type_id(call.word(0))][..].into()), 1)
-            }
+            "eh.typeid.for" => Native(
+                |machine, call| Ok([exceptions::type_id(machine, call.word(0))][..].into()),
+                1,
+            ),
             "trap" | "ubsantrap" => Native(|_, _| Err(Stop::new(Cause::Abort)), 0),
             "expect"
             | "expect.with.probability"
@@ -235,14 +245,14 @@ impl Intrinsic {
                 args[0].words.clone()
             }
             Intrinsic::Nothing => Regs::new(),
-            Intrinsic::Native(play, least)
+            Intrinsic::Native(run, least)
                 if args.len() >= least
                     && args.iter().all(|arg| arg.shape.form != Form::Aggregate) =>
             {
                 if args[..least].iter().any(|arg| arg.words.is_empty()) {
                     return Err(unsupported(machine));
                 }
-                play(machine, call)?
+                run(machine, call)?
             }
             _ => return Err(unsupported(machine)),
         };

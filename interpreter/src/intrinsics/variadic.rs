@@ -6,10 +6,11 @@
 
 use ir::{AttrKind, TypeId};
 
-use crate::machine::{Machine, Native, Operand};
+use crate::machine::{Machine, Operand};
 use crate::memory::Fill;
 use crate::object::Origin;
 use crate::reg::{Reg, Regs};
+use crate::stack::Native;
 use crate::stop::Run;
 
 /// The layout of a `va_list`.
@@ -51,7 +52,7 @@ impl Machine<'_> {
 
     /// Gives the start of a new object that holds the last arguments of the executing call.
     pub(crate) fn pack_variadic(&mut self, args: &[Operand]) -> Run<Reg> {
-        let (ctx, inst) = (&self.module.ctx, self.inst_at(self.pc));
+        let (ctx, inst) = (&self.module.ctx, self.inst_at(self.stack.pc));
         let mut places = Vec::new();
         let mut end = 0u64;
         for (index, arg) in args.iter().enumerate() {

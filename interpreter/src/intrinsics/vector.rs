@@ -3,9 +3,10 @@
 use ir::AttrKind;
 
 use crate::bits::mask;
-use crate::machine::{Machine, Native, Operand};
+use crate::machine::{Machine, Operand};
 use crate::ops::{Code, Operation, from_u128};
 use crate::reg::{Reg, Regs};
+use crate::stack::Native;
 use crate::stop::{Run, Stop};
 use crate::types::Form;
 

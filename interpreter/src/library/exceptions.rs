@@ -5,10 +5,13 @@ use std::hash::BuildHasher;
 use ir::{GlobalId, TypeId};
 use smallvec::smallvec;
 
-use crate::machine::{Machine, Native};
+use super::heap::free_heap;
+use super::program::call_back;
+use crate::machine::Machine;
 use crate::memory::Fill;
 use crate::object::Origin;
 use crate::reg::{Reg, Regs};
+use crate::stack::Native;
 use crate::stop::{Cause, Run, Stop};
 
 #[derive(Default)]
@@ -35,56 +38,56 @@ impl Exceptions {
     }
 }
 
-impl Machine<'_> {
-    /// Starts an exception of the world's, which only `catch ptr null` matches.
-    pub(crate) fn raise_foreign_exception(&mut self) -> Run<()> {
-        self.library.exceptions.in_flight =
-            self.allocate(Origin::Library("exception"), 32, 16, Fill::Zero)?;
-        Ok(())
-    }
+/// Starts an exception of the world's, which only `catch ptr null` matches.
+pub(crate) fn raise_foreign_exception(machine: &mut Machine<'_>) -> Run<()> {
+    machine.library.exceptions.in_flight =
+        machine.allocate(Origin::Library("exception"), 32, 16, Fill::Zero)?;
+    Ok(())
+}
 
-    fn name_behind(&self, pointer: Reg) -> &[u8] {
-        match self.memory.slot_of(pointer.tag).map(|slot| self.memory.objects[slot as usize].origin)
-        {
-            Some(Origin::Variable(id)) => self.module.name_of(GlobalId::Variable(id)),
-            _ => &[],
+fn name_behind<'m>(machine: &Machine<'m>, pointer: Reg) -> &'m [u8] {
+    match machine
+        .memory
+        .slot_of(pointer.tag)
+        .map(|slot| machine.memory.objects[slot as usize].origin)
+    {
+        Some(Origin::Variable(id)) => machine.module.name_of(GlobalId::Variable(id)),
+        _ => &[],
+    }
+}
+
+/// The selector for a type. It follows from the name, so a source and its target agree on it.
+pub(crate) fn type_id(machine: &Machine<'_>, type_info: Reg) -> Reg {
+    Reg::plain(
+        rustc_hash::FxBuildHasher.hash_one(name_behind(machine, type_info)) % 0x7fff_fffe + 1,
+    )
+}
+
+/// Whether a clause for the type matches the exception in flight.
+pub(crate) fn catches(machine: &mut Machine<'_>, wanted: Reg) -> Run<bool> {
+    let exceptions = &machine.library.exceptions;
+    let Some(thrown) = exceptions.find(exceptions.in_flight).filter(|_| wanted.bits != 0) else {
+        return Ok(wanted.bits == 0);
+    };
+    let mut type_info = thrown.type_info;
+    while type_info.bits != wanted.bits {
+        let slot = machine
+            .memory
+            .slot_of(type_info.tag)
+            .filter(|&slot| machine.memory.objects[slot as usize].constant);
+        let words = slot
+            .map_or(0, |slot| machine.memory.objects[slot as usize].size / machine.pointer_size());
+        // A fundamental type's is named by one letter, and a class without bases has two words.
+        match words {
+            _ if name_behind(machine, type_info).len() == "_ZTIi".len() => return Ok(false),
+            _ if name_behind(machine, type_info) == b"_ZTISt9exception" => return Ok(false),
+            2 => return Ok(false),
+            3 => type_info = machine.load_pointer(type_info.offset(2 * machine.pointer_size()))?,
+            _ => return Err(Stop::unsupported("catching an exception of this type")),
         }
+        machine.fuel.charge(1)?;
     }
-
-    /// The selector for a type. It follows from the name, so a source and its target agree on it.
-    pub(crate) fn type_id(&self, type_info: Reg) -> Reg {
-        Reg::plain(
-            rustc_hash::FxBuildHasher.hash_one(self.name_behind(type_info)) % 0x7fff_fffe + 1,
-        )
-    }
-
-    /// Whether a clause for the type matches the exception in flight.
-    pub(crate) fn catches(&mut self, wanted: Reg) -> Run<bool> {
-        let exceptions = &self.library.exceptions;
-        let Some(thrown) = exceptions.find(exceptions.in_flight).filter(|_| wanted.bits != 0)
-        else {
-            return Ok(wanted.bits == 0);
-        };
-        let mut type_info = thrown.type_info;
-        while type_info.bits != wanted.bits {
-            let slot = self
-                .memory
-                .slot_of(type_info.tag)
-                .filter(|&slot| self.memory.objects[slot as usize].constant);
-            let words = slot
-                .map_or(0, |slot| self.memory.objects[slot as usize].size / self.pointer_size());
-            // A fundamental type's is named by one letter, and a class without bases has two words.
-            match words {
-                _ if self.name_behind(type_info).len() == "_ZTIi".len() => return Ok(false),
-                _ if self.name_behind(type_info) == b"_ZTISt9exception" => return Ok(false),
-                2 => return Ok(false),
-                3 => type_info = self.load_pointer(type_info.offset(2 * self.pointer_size()))?,
-                _ => return Err(Stop::unsupported("catching an exception of this type")),
-            }
-            self.charge(1)?;
-        }
-        Ok(true)
-    }
+    Ok(true)
 }
 
 pub(super) fn throw(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
@@ -96,7 +99,7 @@ pub(super) fn throw(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Reg
         destructor: call.word(2),
     });
     exceptions.in_flight = call.word(0);
-    call.args.iter().for_each(|arg| machine.memory.loans.keep(arg.words[0].tag));
+    call.args.iter().for_each(|arg| machine.memory.params.keep(arg.words[0].tag));
     Err(Stop::new(Cause::Unwind))
 }
 
@@ -110,12 +113,12 @@ pub(super) fn rethrow(machine: &mut Machine<'_>, _: &mut Native<'_>) -> Run<Regs
 pub(super) fn begin_catch(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let object = call.word(0);
     machine.stop_watching();
-    machine.memory.loans.keep(object.tag);
+    machine.memory.params.keep(object.tag);
     machine.memory.check_room(32 * machine.library.exceptions.caught.len() as u64)?;
     machine.library.exceptions.caught.push((object, false));
     let thrown = machine.library.exceptions.find(object);
     let is_pointer =
-        thrown.is_some_and(|thrown| machine.name_behind(thrown.type_info).starts_with(b"_ZTIP"));
+        thrown.is_some_and(|thrown| name_behind(machine, thrown.type_info).starts_with(b"_ZTIP"));
     Ok(smallvec![if is_pointer { machine.load_pointer(object)? } else { object }])
 }
 
@@ -127,9 +130,9 @@ pub(super) fn end_catch(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run
     {
         exceptions.thrown.retain(|other| other.object != object.bits);
         if thrown.destructor.bits != 0 {
-            machine.call_back(call.world, thrown.destructor, &[object], TypeId::VOID)?;
+            call_back(machine, call.world, thrown.destructor, &[object], TypeId::VOID)?;
         }
-        machine.free_heap(object)?;
+        free_heap(machine, object)?;
     }
     Ok(Regs::new())
 }

@@ -3,10 +3,11 @@
 use ir::{Location, ModRef};
 
 use crate::choice::ChoiceKind;
-use crate::machine::{Machine, Native, Operand};
+use crate::machine::{Machine, Operand};
 use crate::math::{self, ERANGE, Format, Libm, MinMax};
 use crate::ops::{Code, FloatOp, to_u128};
 use crate::reg::{Reg, Regs, taint_of};
+use crate::stack::Native;
 use crate::stop::Run;
 use crate::types::Lane;
 use crate::value::Taint;
@@ -20,7 +21,11 @@ fn format(call: &Native<'_>) -> Format {
 }
 
 /// An operation that never sets errno.
-pub(super) fn quietly(machine: &mut Machine<'_>, call: &mut Native<'_>, op: FloatOp) -> Run<Regs> {
+pub(super) fn without_errno(
+    machine: &mut Machine<'_>,
+    call: &mut Native<'_>,
+    op: FloatOp,
+) -> Run<Regs> {
     machine.map_lanes(Code::Float(op), call.flags(), call.args, call.result.lane)
 }
 
@@ -34,12 +39,12 @@ pub(super) fn call(machine: &mut Machine<'_>, call: &mut Native<'_>, function: L
             FloatOp::Libm(function)
         }
         _ => {
-            let words = quietly(machine, call, FloatOp::Libm(function))?;
+            let words = without_errno(machine, call, FloatOp::Libm(function))?;
             report_error(machine, call, call.args, function, &words)?;
             return Ok(words);
         }
     };
-    quietly(machine, call, op)
+    without_errno(machine, call, op)
 }
 
 fn report_error(
@@ -57,63 +62,62 @@ fn report_error(
         let args: smallvec::SmallVec<[u128; 3]> = args.iter().map(|arg| bits(&arg.words)).collect();
         function.call(format, &args).errno
     };
-    machine.report_math_error(call, args, if is_ordinary { None } else { errno() })
+    report_math_error(machine, call, args, if is_ordinary { None } else { errno() })
 }
 
-impl Machine<'_> {
-    /// Sets errno as a call with these arguments does.
-    fn report_math_error(
-        &mut self,
-        call: &Native<'_>,
-        args: &[Operand],
-        mut errno: Option<i32>,
-    ) -> Run<()> {
-        let declared = call.promises.memory.get(Location::Errno).contains(ModRef::WRITE);
-        let words = || args.iter().flat_map(|arg| &arg.words);
-        let mut taint = args.iter().fold(Taint::NONE, |taint, arg| taint | taint_of(&arg.words));
-        if words().any(|word| word.is_poison() || word.varies()) {
-            // A function that may report errors branches on its arguments. One that is declared
-            // not to may still set errno, for some value that they stand for.
-            if declared {
-                self.doubt();
-            }
-            (errno, taint) = (None, taint | Taint::OPEN);
+/// Sets errno as a call with these arguments does.
+fn report_math_error(
+    machine: &mut Machine<'_>,
+    call: &Native<'_>,
+    args: &[Operand],
+    mut errno: Option<i32>,
+) -> Run<()> {
+    let declared = call.promises.memory.get(Location::Errno).contains(ModRef::WRITE);
+    let words = || args.iter().flat_map(|arg| &arg.words);
+    let mut taint = args.iter().fold(Taint::NONE, |taint, arg| taint | taint_of(&arg.words));
+    if words().any(|word| word.is_poison() || word.varies()) {
+        // A function that may report errors branches on its arguments. One that is declared
+        // not to may still set errno, for some value that they stand for.
+        if declared {
+            machine.choices.doubt();
         }
-        if words().any(|word| word.is_address())
-            || call.flags().intersects(ir::Flags::FAST) && errno.is_some()
-        {
-            taint |= Taint::OPEN;
-        }
-        let pointer = self.errno_pointer();
-        let slot = pointer.tag.payload();
-        if declared && errno.is_some() {
-            self.reach(pointer, 4, 1, ModRef::WRITE)?;
-        } else if errno.is_some() {
-            let (sets, chosen) = self.choose(ChoiceKind::Errno, Some(2));
-            (errno, taint) = (errno.filter(|_| sets == 1), taint | chosen);
-        }
-        if declared && taint.contains(Taint::FRAGILE) {
-            self.steered |= taint;
-        }
-        if errno.is_some() || !taint.is_none() {
-            // Even where it stays as it was, it now depends on what the arguments did.
-            self.materialize(slot)?;
-            let old = self.memory.read_word(&mut self.shadow, slot, 0, 4);
-            let word = errno.map_or(old, |errno| Reg::signed(errno.into(), 32));
-            self.memory.prepare_write(slot, 0, 4, self.pc);
-            self.memory.write_word(&self.shadow, slot, 0, 4, word.tainted(taint));
-        }
-        Ok(())
+        (errno, taint) = (None, taint | Taint::OPEN);
     }
+    if words().any(|word| word.is_address())
+        || call.flags().intersects(ir::Flags::FAST) && errno.is_some()
+    {
+        taint |= Taint::OPEN;
+    }
+    let pointer = machine.errno_pointer();
+    let slot = pointer.tag.payload();
+    if declared && errno.is_some() {
+        machine.reach(pointer, 4, 1, ModRef::WRITE)?;
+    } else if errno.is_some() {
+        let (sets, chosen) = machine.choose(ChoiceKind::Errno, Some(2));
+        (errno, taint) = (errno.filter(|_| sets == 1), taint | chosen);
+    }
+    if declared && taint.contains(Taint::FRAGILE) {
+        machine.choices.steered |= taint;
+    }
+    if errno.is_some() || !taint.is_none() {
+        // Even where it stays as it was, it now depends on what the arguments did.
+        machine.materialize(slot)?;
+        let old = machine.memory.read_word(&mut machine.shadow, slot, 0, 4);
+        let word = errno.map_or(old, |errno| Reg::signed(errno.into(), 32));
+        machine.memory.prepare_write(slot, 0, 4, machine.stack.pc);
+        machine.memory.write_word(&machine.shadow, slot, 0, 4, word.tainted(taint));
+    }
+    Ok(())
 }
 
 pub(super) fn ldexp(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let words = quietly(machine, call, FloatOp::Ldexp(call.args[1].width()))?;
+    let words = without_errno(machine, call, FloatOp::Ldexp(call.args[1].width()))?;
     let (format, x) = (format(call), bits(&call.args[0].words));
     let exponent = crate::bits::signed(call.word(1).bits, call.args[1].width());
     let result = math::ldexp(format, x, exponent.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
     let in_range = |x| format.is_finite(x) && !format.is_zero(x);
-    machine.report_math_error(
+    report_math_error(
+        machine,
         call,
         call.args,
         (in_range(x) && !in_range(result)).then_some(ERANGE),

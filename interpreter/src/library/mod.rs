@@ -1,9 +1,15 @@
 //! The C library, and the little of the C++ runtime that programs cannot do without.
 //!
-//! It works on the machine's memory alone: nothing here reaches the host. A declared function is
-//! the library's if it has the name and is called with the right kinds of argument.
+//! Each function is a plain function of the machine and the call, with a row in
+//! [`LibraryFunction::named`]. Each variable has a row in [`variables`].
+//!
+//! Invariants:
+//! - It works on the machine's memory alone, under the same checks as the module: nothing here
+//!   reaches the host.
+//! - A declared function is the library's if it has the name and is called with the right kinds of
+//!   argument. Any other is the world's.
 
-mod exceptions;
+pub(crate) mod exceptions;
 mod heap;
 mod libm;
 mod printf;
@@ -11,17 +17,20 @@ mod program;
 mod stdio;
 mod stdlib;
 mod string;
+mod variables;
 
 use ir::{FuncId, Location, MemoryEffects, ModRef};
 use smallvec::smallvec;
 
 use crate::intrinsics::memory;
-use crate::machine::{Machine, Native, NativeFn, Operand};
+use crate::machine::{Machine, Operand};
 use crate::math::Libm;
 use crate::ops::{FloatOp, IntOp};
 use crate::reg::{Reg, Regs};
+use crate::stack::{Native, NativeFn};
 use crate::stop::{Cause, Run, Stop};
 use crate::types::{Form, LaneKind, Shape};
+pub(crate) use variables::variable;
 
 /// What the library remembers between calls.
 #[derive(Default)]
@@ -44,7 +53,7 @@ pub(crate) enum LibraryFunction {
 impl LibraryFunction {
     pub fn named(name: &str) -> Option<LibraryFunction> {
         use crate::math::Rounding::{NearestAway, NearestEven};
-        let (signature, play): (_, NativeFn) = match name {
+        let (signature, run): (_, NativeFn) = match name {
             "malloc" => ("pi", heap::malloc),
             "calloc" => ("pii", heap::calloc),
             "realloc" => ("ppi", heap::realloc),
@@ -143,10 +152,10 @@ impl LibraryFunction {
             "modf" | "modff" | "modfl" => ("ffp", libm::modf),
             "sincos" | "sincosf" | "sincosl" => ("vfpp", libm::sincos),
             "lround" | "lroundf" | "lroundl" | "llround" | "llroundf" | "llroundl" => {
-                ("if", |m, call| libm::quietly(m, call, FloatOp::RoundToInt(NearestAway)))
+                ("if", |m, call| libm::without_errno(m, call, FloatOp::RoundToInt(NearestAway)))
             }
             "lrint" | "lrintf" | "lrintl" | "llrint" | "llrintf" | "llrintl" => {
-                ("if", |m, call| libm::quietly(m, call, FloatOp::RoundToInt(NearestEven)))
+                ("if", |m, call| libm::without_errno(m, call, FloatOp::RoundToInt(NearestEven)))
             }
 
             "__cxa_allocate_exception" => ("pi", heap::operator_new),
@@ -161,7 +170,7 @@ impl LibraryFunction {
             "__cxa_guard_abort" => ("vp", |_, _| Ok(Regs::new())),
             _ => return Libm::by_name(name).map(LibraryFunction::Libm),
         };
-        Some(LibraryFunction::Native(signature, play))
+        Some(LibraryFunction::Native(signature, run))
     }
 
     /// Whether a call with these arguments and this result is one of the library's function.
@@ -216,7 +225,7 @@ impl LibraryFunction {
             LibraryFunction::Native(signature, _) if stdio::is_for_the_world(signature, call) => {
                 Ok(None)
             }
-            LibraryFunction::Native(_, play) => play(machine, call).map(Some),
+            LibraryFunction::Native(_, run) => run(machine, call).map(Some),
         }
     }
 }
@@ -224,7 +233,7 @@ impl LibraryFunction {
 /// Whether a declaration of this name may be the library's.
 pub fn is_library_name(name: &[u8]) -> bool {
     std::str::from_utf8(name)
-        .is_ok_and(|name| LibraryFunction::named(name).is_some() || stdio::is_stream_name(name))
+        .is_ok_and(|name| LibraryFunction::named(name).is_some() || variables::is_stream_name(name))
 }
 
 fn first(call: &Native<'_>) -> Regs {
@@ -240,38 +249,40 @@ fn integer(call: &Native<'_>, value: i64) -> Run<Regs> {
     Ok(smallvec![Reg::signed(value, call.result.lane.width)])
 }
 
-impl Machine<'_> {
-    /// The bits of an argument that the library's course depends on.
-    fn argument(&mut self, call: &Native<'_>, index: usize) -> Run<u64> {
-        self.consume(call.word(index))
-    }
+/// The bits of an argument that the library's course depends on.
+fn argument(machine: &mut Machine<'_>, call: &Native<'_>, index: usize) -> Run<u64> {
+    consume(machine, call.word(index))
+}
 
-    /// The same for an argument that only some functions of a family have.
-    fn optional_argument(&mut self, call: &Native<'_>, index: usize) -> Run<Option<u64>> {
-        (index < call.args.len()).then(|| self.argument(call, index)).transpose()
-    }
+/// The same for an argument that only some functions of a family have.
+fn optional_argument(
+    machine: &mut Machine<'_>,
+    call: &Native<'_>,
+    index: usize,
+) -> Run<Option<u64>> {
+    (index < call.args.len()).then(|| argument(machine, call, index)).transpose()
+}
 
-    /// The bits of a word that the library branches on. Whether it does so on an undef one is its
-    /// own affair.
-    fn consume(&mut self, word: Reg) -> Run<u64> {
-        if word.varies() {
-            self.doubt();
-            return Ok(word.bits);
+/// The bits of a word that the library branches on. Whether it does so on an undef one is its
+/// own affair.
+fn consume(machine: &mut Machine<'_>, word: Reg) -> Run<u64> {
+    if word.varies() {
+        machine.choices.doubt();
+        return Ok(word.bits);
+    }
+    machine.require_bits(word, "poison is passed to the C library")
+}
+
+/// Fails unless the active calls may change the library's own state.
+fn touch_library_state(machine: &mut Machine<'_>) -> Run<()> {
+    match machine.promises.may_touch_inaccessible(ModRef::WRITE) {
+        true => Ok(()),
+        false => {
+            Err(Stop::undefined("a library call that the function's memory attribute forbids"))
         }
-        self.require_bits(word, "poison is passed to the C library")
     }
+}
 
-    /// Fails unless the active calls may change the library's own state.
-    fn touch_library_state(&mut self) -> Run<()> {
-        match self.may_touch_inaccessible(ModRef::WRITE) {
-            true => Ok(()),
-            false => {
-                Err(Stop::undefined("a library call that the function's memory attribute forbids"))
-            }
-        }
-    }
-
-    fn set_errno(&mut self, errno: i32) -> Run<()> {
-        self.store_word(self.errno_pointer(), 4, Reg::signed(errno.into(), 32))
-    }
+fn set_errno(machine: &mut Machine<'_>, errno: i32) -> Run<()> {
+    machine.store_word(machine.errno_pointer(), 4, Reg::signed(errno.into(), 32))
 }

@@ -2,6 +2,8 @@
 
 use ir::TypeId;
 
+use super::consume;
+use super::string::read_string;
 use crate::bits::{mask, signed};
 use crate::limits::{Limit, Limits};
 use crate::machine::{Machine, Operand};
@@ -31,27 +33,24 @@ struct Formatter<'a, 'm> {
     text: Formatted,
 }
 
-impl Machine<'_> {
-    pub(super) fn format(&mut self, format: &[u8], arguments: Arguments<'_>) -> Run<Formatted> {
-        let mut formatter =
-            Formatter { machine: self, format, arguments, text: Formatted::default() };
-        while let Some(byte) = formatter.take_if(|_| true) {
-            if byte == b'%' { formatter.convert()? } else { formatter.text.bytes.push(byte) }
-        }
-        Ok(formatter.text)
+pub(super) fn format(
+    machine: &mut Machine<'_>,
+    format: &[u8],
+    arguments: Arguments<'_>,
+) -> Run<Formatted> {
+    let mut formatter = Formatter { machine, format, arguments, text: Formatted::default() };
+    while let Some(byte) = formatter.take_if(|_| true) {
+        if byte == b'%' { formatter.convert()? } else { formatter.text.bytes.push(byte) }
     }
+    Ok(formatter.text)
+}
 
-    /// A word to print, as plain bits with their taint.
-    pub(super) fn printable(&mut self, word: Reg) -> Run<Reg> {
-        if word.is_poison() || word.varies() || word.taint().contains(Taint::FRAGILE) {
-            self.consume(word)?;
-        }
-        Ok(if word.varies() {
-            Reg::plain(word.bits).tainted(Taint::OPEN)
-        } else {
-            self.strip(word)
-        })
+/// A word to print, as plain bits with their taint.
+pub(super) fn printable(machine: &mut Machine<'_>, word: Reg) -> Run<Reg> {
+    if word.is_poison() || word.varies() || word.taint().contains(Taint::FRAGILE) {
+        consume(machine, word)?;
     }
+    Ok(if word.varies() { Reg::plain(word.bits).tainted(Taint::OPEN) } else { machine.strip(word) })
 }
 
 impl Formatter<'_, '_> {
@@ -91,7 +90,7 @@ impl Formatter<'_, '_> {
     }
 
     fn bits(&mut self, word: Reg) -> Run<u64> {
-        let word = self.machine.printable(word)?;
+        let word = printable(self.machine, word)?;
         self.text.taint |= word.taint();
         Ok(word.bits)
     }
@@ -142,7 +141,7 @@ impl Formatter<'_, '_> {
         let before = self.text.bytes.len();
         self.write(&spec, &modifier)?;
         self.machine.memory.check_room(self.text.bytes.len() as u64)?;
-        self.machine.charge(2 + (self.text.bytes.len() - before) as u64 / 4)
+        self.machine.fuel.charge(2 + (self.text.bytes.len() - before) as u64 / 4)
     }
 
     fn write(&mut self, spec: &FloatSpec, modifier: &[u8]) -> Run<()> {
@@ -196,7 +195,7 @@ impl Formatter<'_, '_> {
             b's' if modifier.is_empty() => {
                 let pointer = self.next(TypeId::PTR)?.1[0];
                 let string =
-                    self.machine.read_string(pointer, spec.precision.map(|most| most as u64))?;
+                    read_string(self.machine, pointer, spec.precision.map(|most| most as u64))?;
                 self.pad(spec, &string);
             }
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {

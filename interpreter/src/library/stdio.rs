@@ -1,30 +1,18 @@
 //! Output to the standard streams and to strings. Any other stream is the world's.
 
-use ir::VarId;
 use smallvec::smallvec;
 
-use super::integer;
-use super::printf::{Arguments, Formatted};
+use super::printf::{self, Arguments, Formatted, printable};
+use super::string::{read_bytes, read_string};
+use super::variables::stream_at;
+use super::{argument, integer, touch_library_state};
 use crate::limits::Limit;
-use crate::machine::{Machine, Native};
+use crate::machine::Machine;
 use crate::reg::{Kind, Reg, Regs, Tag};
+use crate::stack::Native;
 use crate::stop::{Run, Stop};
 use crate::value::Taint;
 use crate::world::{Output, Stream};
-
-/// A `FILE` is opaque, so a standard one is only an address below all objects.
-const STREAMS: [(Stream, [&str; 2], u64); 2] = [
-    (Stream::Stdout, ["stdout", "__stdoutp"], 0xd0),
-    (Stream::Stderr, ["stderr", "__stderrp"], 0xe0),
-];
-
-pub(super) fn is_stream_name(name: &str) -> bool {
-    STREAMS.iter().any(|stream| stream.1.contains(&name))
-}
-
-fn stream_at(pointer: Reg) -> Option<Stream> {
-    STREAMS.iter().find(|stream| Reg::plain(stream.2) == pointer).map(|stream| stream.0)
-}
 
 /// Whether the call does something to a stream that is not a standard one.
 pub(super) fn is_for_the_world(signature: &str, call: &Native<'_>) -> bool {
@@ -42,44 +30,39 @@ fn stream(call: &Native<'_>, index: usize) -> Stream {
     call.args.get(index).and_then(|arg| stream_at(arg.words[0])).unwrap_or(Stream::Stdout)
 }
 
-impl Machine<'_> {
-    /// What a declared variable holds if it is `stdout` or `stderr`.
-    pub(crate) fn stream_variable(&self, id: VarId) -> Option<Reg> {
-        let name = self.module.name_of(id);
-        let stream =
-            STREAMS.iter().find(|stream| stream.1.iter().any(|spelling| name == *spelling))?;
-        self.module.ctx.is_pointer(self.module.variables[id].ty).then_some(Reg::plain(stream.2))
+fn write(
+    machine: &mut Machine<'_>,
+    call: &mut Native<'_>,
+    stream: Stream,
+    bytes: &[u8],
+    taint: Taint,
+) -> Run<()> {
+    if bytes.is_empty() {
+        return Ok(());
     }
+    touch_library_state(machine)?;
+    machine.library.bytes_written += bytes.len() as u64;
+    if machine.library.bytes_written > machine.limits.output {
+        return Err(Stop::limit(Limit::Output));
+    }
+    machine.fuel.charge(4 + bytes.len() as u64 / 4)?;
+    machine.stop_watching();
+    call.world.output(&Output { place: machine.place(), stream, bytes, taint });
+    Ok(())
+}
 
-    fn write(
-        &mut self,
-        call: &mut Native<'_>,
-        stream: Stream,
-        bytes: &[u8],
-        taint: Taint,
-    ) -> Run<()> {
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        self.touch_library_state()?;
-        self.library.bytes_written += bytes.len() as u64;
-        if self.library.bytes_written > self.limits.output {
-            return Err(Stop::limit(Limit::Output));
-        }
-        self.charge(4 + bytes.len() as u64 / 4)?;
-        self.stop_watching();
-        call.world.output(&Output { place: self.place(), stream, bytes, taint });
-        Ok(())
-    }
-
-    /// Formats the argument with this index, and those after it or in the `va_list` after it.
-    fn format_call(&mut self, call: &Native<'_>, format: usize, listed: bool) -> Run<Formatted> {
-        let rest = &call.args[format + 1..];
-        let arguments =
-            if listed { Arguments::Listed(rest[0].words[0]) } else { Arguments::Given(rest) };
-        let format = self.read_string(call.word(format), None)?;
-        self.format(&format, arguments)
-    }
+/// Formats the argument with this index, and those after it or in the `va_list` after it.
+fn format_call(
+    machine: &mut Machine<'_>,
+    call: &Native<'_>,
+    format: usize,
+    listed: bool,
+) -> Run<Formatted> {
+    let rest = &call.args[format + 1..];
+    let arguments =
+        if listed { Arguments::Listed(rest[0].words[0]) } else { Arguments::Given(rest) };
+    let string = read_string(machine, call.word(format), None)?;
+    printf::format(machine, &string, arguments)
 }
 
 fn length(call: &Native<'_>, text: &Formatted) -> Run<Regs> {
@@ -87,14 +70,14 @@ fn length(call: &Native<'_>, text: &Formatted) -> Run<Regs> {
 }
 
 pub(super) fn printf(machine: &mut Machine<'_>, call: &mut Native<'_>, listed: bool) -> Run<Regs> {
-    let text = machine.format_call(call, 0, listed)?;
-    machine.write(call, Stream::Stdout, &text.bytes, text.taint)?;
+    let text = format_call(machine, call, 0, listed)?;
+    write(machine, call, Stream::Stdout, &text.bytes, text.taint)?;
     length(call, &text)
 }
 
 pub(super) fn fprintf(machine: &mut Machine<'_>, call: &mut Native<'_>, listed: bool) -> Run<Regs> {
-    let text = machine.format_call(call, 1, listed)?;
-    machine.write(call, stream(call, 0), &text.bytes, text.taint)?;
+    let text = format_call(machine, call, 1, listed)?;
+    write(machine, call, stream(call, 0), &text.bytes, text.taint)?;
     length(call, &text)
 }
 
@@ -105,9 +88,9 @@ pub(super) fn sprintf(
     format: usize,
     listed: bool,
 ) -> Run<Regs> {
-    let room = if format == 2 { machine.argument(call, 1)? } else { u64::MAX };
-    let text = machine.format_call(call, format, listed)?;
-    machine.steered |= text.taint;
+    let room = if format == 2 { argument(machine, call, 1)? } else { u64::MAX };
+    let text = format_call(machine, call, format, listed)?;
+    machine.choices.steered |= text.taint;
     if room > 0 {
         let kept = &text.bytes[..text.bytes.len().min(room as usize - 1)];
         machine.store_bytes(call.word(0), &[kept, &[0]].concat(), Tag::PLAIN)?;
@@ -117,26 +100,26 @@ pub(super) fn sprintf(
 
 /// Also `fputs`. Both return some number that is not negative.
 pub(super) fn puts(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let mut bytes = machine.read_string(call.word(0), None)?;
+    let mut bytes = read_string(machine, call.word(0), None)?;
     let mut result = 1;
     if call.args.len() == 1 {
         bytes.push(b'\n');
         result = bytes.len() as i64;
     }
-    machine.write(call, stream(call, 1), &bytes, Taint::NONE)?;
+    write(machine, call, stream(call, 1), &bytes, Taint::NONE)?;
     Ok(smallvec![Reg::signed(result, call.result.lane.width).tainted(Taint::OPEN)])
 }
 
 /// Also `fputc`.
 pub(super) fn putchar(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let word = machine.printable(call.word(0))?;
-    machine.write(call, stream(call, 1), &[word.bits as u8], word.taint())?;
+    let word = printable(machine, call.word(0))?;
+    write(machine, call, stream(call, 1), &[word.bits as u8], word.taint())?;
     Ok(smallvec![Reg::plain(word.bits & 0xff).tainted(word.taint())])
 }
 
 pub(super) fn fwrite(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let (size, count) = (machine.argument(call, 1)?, machine.argument(call, 2)?);
-    let bytes = machine.read_bytes(call.word(0), size.saturating_mul(count))?;
-    machine.write(call, stream(call, 3), &bytes, Taint::NONE)?;
+    let (size, count) = (argument(machine, call, 1)?, argument(machine, call, 2)?);
+    let bytes = read_bytes(machine, call.word(0), size.saturating_mul(count))?;
+    write(machine, call, stream(call, 3), &bytes, Taint::NONE)?;
     integer(call, if size == 0 { 0 } else { count as i64 })
 }

@@ -3,14 +3,17 @@
 use ir::{Flags, TypeId};
 use smallvec::smallvec;
 
-use super::integer;
+use super::program::call_back;
+use super::string::{comparison_result, read_string};
+use super::{argument, consume, integer, set_errno};
 use crate::bits::{mask, sign_bit, signed};
-use crate::machine::{Machine, Native};
+use crate::machine::Machine;
 use crate::math::ERANGE;
 use crate::memory::Fill;
 use crate::object::Origin;
 use crate::ops::{Code, IntOp};
 use crate::reg::{Reg, Regs};
+use crate::stack::Native;
 use crate::stop::{Run, Stop};
 
 /// `abs` and `ffs`. C leaves `abs` of the least value undefined.
@@ -29,8 +32,8 @@ pub(super) fn classify(
     test: fn(&u8) -> bool,
 ) -> Run<Regs> {
     let holds =
-        u8::try_from(machine.argument(call, 0)?).is_ok_and(|byte| byte.is_ascii() && test(&byte));
-    Ok(smallvec![machine.comparison_result(call, holds.into(), false)])
+        u8::try_from(argument(machine, call, 0)?).is_ok_and(|byte| byte.is_ascii() && test(&byte));
+    Ok(smallvec![comparison_result(machine, call, holds.into(), false)])
 }
 
 pub(super) fn convert_case(
@@ -38,12 +41,12 @@ pub(super) fn convert_case(
     call: &mut Native<'_>,
     convert: fn(&u8) -> u8,
 ) -> Run<Regs> {
-    let bits = machine.argument(call, 0)?;
+    let bits = argument(machine, call, 0)?;
     integer(call, u8::try_from(bits).map_or(bits, |byte| convert(&byte).into()) as i64)
 }
 
 pub(super) fn toascii(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    integer(call, machine.argument(call, 0)? as i64 & 0x7f)
+    integer(call, argument(machine, call, 0)? as i64 & 0x7f)
 }
 
 /// The number at the start of the text, saturated, and how many bytes it takes.
@@ -66,7 +69,7 @@ fn parse(text: &[u8], mut base: u32) -> (i128, usize) {
 }
 
 pub(super) fn atoi(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let (number, _) = parse(&machine.read_string(call.word(0), None)?, 10);
+    let (number, _) = parse(&read_string(machine, call.word(0), None)?, 10);
     if i128::from(signed(number as u64, call.result.lane.width)) != number {
         return Err(Stop::undefined("atoi of a number that does not fit"));
     }
@@ -79,10 +82,10 @@ pub(super) fn strtol(
     call: &mut Native<'_>,
     is_signed: bool,
 ) -> Run<Regs> {
-    let base @ (0 | 2..=36) = machine.argument(call, 2)? else {
+    let base @ (0 | 2..=36) = argument(machine, call, 2)? else {
         return Err(Stop::unsupported("strtol with a base that is out of range"));
     };
-    let (number, length) = parse(&machine.read_string(call.word(0), None)?, base as u32);
+    let (number, length) = parse(&read_string(machine, call.word(0), None)?, base as u32);
     machine.require_pointer(call.word(1), "poison is passed to the C library")?;
     if call.word(1).bits != 0 {
         machine.store_word(
@@ -99,7 +102,7 @@ pub(super) fn strtol(
         false => number,
     };
     if clamped != number {
-        machine.set_errno(ERANGE)?;
+        set_errno(machine, ERANGE)?;
     }
     integer(call, clamped as i64)
 }
@@ -107,7 +110,7 @@ pub(super) fn strtol(
 /// A stable merge sort. The comparison sees the elements where they were.
 pub(super) fn qsort(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let (base, count, size) =
-        (call.word(0), machine.argument(call, 1)?, machine.argument(call, 2)?);
+        (call.word(0), argument(machine, call, 1)?, argument(machine, call, 2)?);
     let compare = call.word(3);
     if count < 2 || size == 0 {
         return Ok(Regs::new());
@@ -122,13 +125,14 @@ pub(super) fn qsort(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Reg
         for pair in order.chunks(2 * run) {
             let (mut left, mut right) = pair.split_at(run.min(pair.len()));
             while let (&[a, ..], &[b, ..]) = (left, right) {
-                let result = machine.call_back(
+                let result = call_back(
+                    machine,
                     call.world,
                     compare,
                     &[base.offset(a), base.offset(b)],
                     TypeId::I32,
                 )?;
-                let side = if signed(machine.sign_of(result[0])?, 32) > 0 {
+                let side = if signed(sign_of(machine, result[0])?, 32) > 0 {
                     &mut right
                 } else {
                     &mut left
@@ -146,13 +150,11 @@ pub(super) fn qsort(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Reg
     machine.copy_bytes(base, sorted, count * size).map(|()| Regs::new())
 }
 
-impl Machine<'_> {
-    /// Bits with the sign of a word, for a course that depends on no more than that.
-    fn sign_of(&mut self, word: Reg) -> Run<u64> {
-        if word.tag == crate::reg::Tag::magnitude(true) {
-            Ok(word.bits)
-        } else {
-            self.consume(word)
-        }
+/// Bits with the sign of a word, for a course that depends on no more than that.
+fn sign_of(machine: &mut Machine<'_>, word: Reg) -> Run<u64> {
+    if word.tag == crate::reg::Tag::magnitude(true) {
+        Ok(word.bits)
+    } else {
+        consume(machine, word)
     }
 }

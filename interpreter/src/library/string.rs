@@ -3,69 +3,77 @@
 use ir::ModRef;
 use smallvec::smallvec;
 
-use super::{first, integer};
+use super::{argument, consume, first, integer, optional_argument};
 use crate::choice::ChoiceKind;
 use crate::intrinsics::memory;
-use crate::machine::{Machine, Native};
+use crate::machine::Machine;
 use crate::reg::{Kind, Reg, Regs, Tag};
+use crate::stack::Native;
 use crate::stop::{Run, Stop};
 use crate::value::Taint;
 
-impl Machine<'_> {
-    /// Reads exactly `size` bytes that the library's course depends on.
-    pub(super) fn read_bytes(&mut self, pointer: Reg, size: u64) -> Run<Vec<u8>> {
-        if size == 0 {
-            return Ok(Vec::new());
-        }
-        let reach = self.reach(pointer, size, 1, ModRef::READ)?;
-        self.charge_bytes(size)?;
-        let range = reach.at..reach.at + size as usize;
-        let tags =
-            self.memory.objects[reach.slot as usize].tags.get(range.clone()).unwrap_or_default();
-        let mut unusual: Vec<Tag> = tags.iter().copied().filter(|tag| !tag.is_plain()).collect();
-        unusual.dedup();
-        for tag in unusual.into_iter().chain(reach.poison.then_some(Tag::POISON)) {
-            self.consume(Reg { bits: 0, tag })?;
-        }
-        Ok(self.memory.objects[reach.slot as usize].data[range].to_vec())
+/// Reads exactly `size` bytes that the library's course depends on.
+pub(super) fn read_bytes(machine: &mut Machine<'_>, pointer: Reg, size: u64) -> Run<Vec<u8>> {
+    if size == 0 {
+        return Ok(Vec::new());
     }
+    let reach = machine.reach(pointer, size, 1, ModRef::READ)?;
+    machine.fuel.charge_bytes(size)?;
+    let range = reach.at..reach.at + size as usize;
+    let tags =
+        machine.memory.objects[reach.slot as usize].tags.get(range.clone()).unwrap_or_default();
+    let mut unusual: Vec<Tag> = tags.iter().copied().filter(|tag| !tag.is_plain()).collect();
+    unusual.dedup();
+    for tag in unusual.into_iter().chain(reach.poison.then_some(Tag::POISON)) {
+        consume(machine, Reg { bits: 0, tag })?;
+    }
+    Ok(machine.memory.objects[reach.slot as usize].data[range].to_vec())
+}
 
-    /// Reads up to and with the first byte that is `wanted`, but at most `most` bytes.
-    fn read_until(
-        &mut self,
-        pointer: Reg,
-        most: Option<u64>,
-        wanted: impl Fn(u8) -> bool,
-    ) -> Run<Vec<u8>> {
-        let most = most.unwrap_or(u64::MAX);
-        if most == 0 {
-            return Ok(Vec::new());
-        }
-        let reach = self.reach(pointer, 1, 1, ModRef::READ)?;
-        let rest = &self.memory.objects[reach.slot as usize].data[reach.at..];
-        let before = rest.iter().take(most as usize).take_while(|&&byte| !wanted(byte)).count();
-        self.read_bytes(pointer, most.min(before as u64 + 1))
+/// Reads up to and with the first byte that is `wanted`, but at most `most` bytes.
+fn read_until(
+    machine: &mut Machine<'_>,
+    pointer: Reg,
+    most: Option<u64>,
+    wanted: impl Fn(u8) -> bool,
+) -> Run<Vec<u8>> {
+    let most = most.unwrap_or(u64::MAX);
+    if most == 0 {
+        return Ok(Vec::new());
     }
+    let reach = machine.reach(pointer, 1, 1, ModRef::READ)?;
+    let rest = &machine.memory.objects[reach.slot as usize].data[reach.at..];
+    let before = rest.iter().take(most as usize).take_while(|&&byte| !wanted(byte)).count();
+    read_bytes(machine, pointer, most.min(before as u64 + 1))
+}
 
-    /// A C string without its terminator, or its first `most` bytes.
-    pub(super) fn read_string(&mut self, pointer: Reg, most: Option<u64>) -> Run<Vec<u8>> {
-        let mut bytes = self.read_until(pointer, most, |byte| byte == 0)?;
-        bytes.pop_if(|last| *last == 0);
-        Ok(bytes)
-    }
+/// A C string without its terminator, or its first `most` bytes.
+pub(super) fn read_string(
+    machine: &mut Machine<'_>,
+    pointer: Reg,
+    most: Option<u64>,
+) -> Run<Vec<u8>> {
+    let mut bytes = read_until(machine, pointer, most, |byte| byte == 0)?;
+    bytes.pop_if(|last| *last == 0);
+    Ok(bytes)
+}
 
-    /// A result of which only this is specified: whether it is zero, and with `signed` its sign.
-    pub(super) fn comparison_result(&mut self, call: &Native<'_>, usual: i64, signed: bool) -> Reg {
-        let width = call.result.lane.width;
-        if usual == 0 {
-            return Reg::ZERO;
-        }
-        let (wanted, taint) = self.choose(ChoiceKind::Magnitude, None);
-        let wanted = crate::bits::signed(wanted, width);
-        let allowed = if signed { wanted.signum() == usual.signum() } else { wanted != 0 };
-        let word = Reg::signed(if allowed { wanted } else { usual }, width);
-        if width == 32 { Reg { tag: Tag::magnitude(signed), ..word } } else { word.tainted(taint) }
+/// A result of which only this is specified: whether it is zero, and with `signed` its sign.
+pub(super) fn comparison_result(
+    machine: &mut Machine<'_>,
+    call: &Native<'_>,
+    usual: i64,
+    signed: bool,
+) -> Reg {
+    let width = call.result.lane.width;
+    if usual == 0 {
+        return Reg::ZERO;
     }
+    let (wanted, taint) = machine.choose(ChoiceKind::Magnitude, None);
+    let wanted = crate::bits::signed(wanted, width);
+    let allowed = if signed { wanted.signum() == usual.signum() } else { wanted != 0 };
+    let word = Reg::signed(if allowed { wanted } else { usual }, width);
+    if width == 32 { Reg { tag: Tag::magnitude(signed), ..word } } else { word.tainted(taint) }
 }
 
 fn pointer_into(start: Reg, offset: Option<usize>) -> Run<Regs> {
@@ -78,12 +86,12 @@ pub(super) fn mempcpy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<R
 }
 
 pub(super) fn bzero(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let size = machine.argument(call, 1)?;
+    let size = argument(machine, call, 1)?;
     machine.fill_bytes(call.word(0), Reg::ZERO, size).map(|()| Regs::new())
 }
 
 pub(super) fn bcopy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let size = machine.argument(call, 2)?;
+    let size = argument(machine, call, 2)?;
     machine.copy_bytes(call.word(1), call.word(0), size).map(|()| Regs::new())
 }
 
@@ -95,7 +103,7 @@ pub(super) fn memcmp(machine: &mut Machine<'_>, call: &mut Native<'_>, signed: b
     }
     let left = machine.reach(call.word(0), size, 1, ModRef::READ)?;
     let right = machine.reach(call.word(1), size, 1, ModRef::READ)?;
-    machine.charge(size / 4)?;
+    machine.fuel.charge(size / 4)?;
     let (mut difference, mut taint, mut poison) = (0, Taint::NONE, left.poison || right.poison);
     for index in 0..size as usize {
         let [(a, a_tag), (b, b_tag)] = [left, right]
@@ -116,71 +124,72 @@ pub(super) fn memcmp(machine: &mut Machine<'_>, call: &mut Native<'_>, signed: b
         }
     }
     let result =
-        if poison { Reg::POISON } else { machine.comparison_result(call, difference, signed) };
+        if poison { Reg::POISON } else { comparison_result(machine, call, difference, signed) };
     Ok(smallvec![result.tainted(taint)])
 }
 
 pub(super) fn memchr(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let (wanted, size) = (machine.argument(call, 1)? as u8, machine.argument(call, 2)?);
-    let bytes = machine.read_until(call.word(0), Some(size), |byte| byte == wanted)?;
+    let (wanted, size) = (argument(machine, call, 1)? as u8, argument(machine, call, 2)?);
+    let bytes = read_until(machine, call.word(0), Some(size), |byte| byte == wanted)?;
     pointer_into(call.word(0), bytes.iter().rposition(|&byte| byte == wanted))
 }
 
 pub(super) fn memrchr(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let (wanted, size) = (machine.argument(call, 1)? as u8, machine.argument(call, 2)?);
-    let bytes = machine.read_bytes(call.word(0), size)?;
+    let (wanted, size) = (argument(machine, call, 1)? as u8, argument(machine, call, 2)?);
+    let bytes = read_bytes(machine, call.word(0), size)?;
     pointer_into(call.word(0), bytes.iter().rposition(|&byte| byte == wanted))
 }
 
 /// Also `strnlen`.
 pub(super) fn strlen(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let most = machine.optional_argument(call, 1)?;
-    integer(call, machine.read_string(call.word(0), most)?.len() as i64)
+    let most = optional_argument(machine, call, 1)?;
+    integer(call, read_string(machine, call.word(0), most)?.len() as i64)
 }
 
 /// Also `strncmp`. It reads no further than the first difference.
 pub(super) fn strcmp(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    for index in 0..machine.optional_argument(call, 2)?.unwrap_or(u64::MAX) {
+    for index in 0..optional_argument(machine, call, 2)?.unwrap_or(u64::MAX) {
         let mut byte = |side| {
             let word = machine.load_word(call.word(side).offset(index), 1)?;
-            machine.consume(word)
+            consume(machine, word)
         };
         let (left, right) = (byte(0)?, byte(1)?);
         if left != right || left == 0 {
-            return Ok(smallvec![machine.comparison_result(
+            return Ok(smallvec![comparison_result(
+                machine,
                 call,
                 left as i64 - right as i64,
                 true
             )]);
         }
-        machine.charge(1)?;
+        machine.fuel.charge(1)?;
     }
     integer(call, 0)
 }
 
 /// With `last`, `strrchr`.
 pub(super) fn strchr(machine: &mut Machine<'_>, call: &mut Native<'_>, last: bool) -> Run<Regs> {
-    let wanted = machine.argument(call, 1)? as u8;
+    let wanted = argument(machine, call, 1)? as u8;
     let bytes =
-        machine.read_until(call.word(0), None, |byte| byte == 0 || !last && byte == wanted)?;
+        read_until(machine, call.word(0), None, |byte| byte == 0 || !last && byte == wanted)?;
     pointer_into(call.word(0), bytes.iter().rposition(|&byte| byte == wanted))
 }
 
 pub(super) fn strstr(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let (text, wanted) =
-        (machine.read_string(call.word(0), None)?, machine.read_string(call.word(1), None)?);
+        (read_string(machine, call.word(0), None)?, read_string(machine, call.word(1), None)?);
     pointer_into(call.word(0), memchr::memmem::find(&text, &wanted))
 }
 
 /// The string, and the length of its first part whose bytes are `within` the second argument, or are not.
 fn span(machine: &mut Machine<'_>, call: &Native<'_>, within: bool) -> Run<(Vec<u8>, usize)> {
     let mut listed = [false; 256];
-    machine
-        .read_string(call.word(1), None)?
+    read_string(machine, call.word(1), None)?
         .iter()
         .for_each(|&byte| listed[usize::from(byte)] = true);
-    let bytes = machine
-        .read_until(call.word(0), None, |byte| byte == 0 || listed[usize::from(byte)] != within)?;
+    let bytes = read_until(machine, call.word(0), None, |byte| {
+        byte == 0 || listed[usize::from(byte)] != within
+    })?;
     let length = bytes.len() - 1;
     Ok((bytes, length))
 }
@@ -206,17 +215,17 @@ fn copy_string(machine: &mut Machine<'_>, to: Reg, from: Reg, length: u64, size:
 
 /// Also `stpncpy`.
 pub(super) fn stpcpy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let size = machine.optional_argument(call, 2)?;
-    let length = machine.read_string(call.word(1), size)?.len() as u64;
+    let size = optional_argument(machine, call, 2)?;
+    let length = read_string(machine, call.word(1), size)?.len() as u64;
     copy_string(machine, call.word(0), call.word(1), length, size.unwrap_or(length + 1))?;
     Ok(smallvec![call.word(0).offset(length)])
 }
 
 /// Also `strncat`.
 pub(super) fn strcat(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let most = machine.optional_argument(call, 2)?;
-    let end = call.word(0).offset(machine.read_string(call.word(0), None)?.len() as u64);
-    let length = machine.read_string(call.word(1), most)?.len() as u64;
+    let most = optional_argument(machine, call, 2)?;
+    let end = call.word(0).offset(read_string(machine, call.word(0), None)?.len() as u64);
+    let length = read_string(machine, call.word(1), most)?.len() as u64;
     copy_string(machine, end, call.word(1), length, length + 1)?;
     Ok(first(call))
 }

@@ -6,8 +6,8 @@ use num_bigint::{BigInt, BigUint};
 use super::Machine;
 use crate::bits::signed;
 use crate::object::{ObjectInfo, Origin};
-use crate::set::Set;
 use crate::types::{Form, Lane, LaneKind};
+use crate::undef::Set;
 use crate::value::{Content, Pointer, Word};
 
 impl Machine<'_> {

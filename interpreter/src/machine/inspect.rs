@@ -9,9 +9,9 @@ use crate::bits::{mask, signed};
 use crate::memory::{Fill, NOWHERE, State};
 use crate::object::{Cell, Image, ObjectInfo, Origin};
 use crate::reg::{Kind, Reg, Regs, Tag, one};
-use crate::set::Set;
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
+use crate::undef::Set;
 use crate::value::{Content, ObjectId, Pointer, Taint, Unspecified, Value, Word};
 
 impl Machine<'_> {
@@ -35,7 +35,7 @@ impl Machine<'_> {
             Kind::Mask => Content::Set(Arc::new(self.shadow.set_of(word, width))),
             Kind::Set => Content::Set(self.shadow.stored_set(word.tag).clone()),
             Kind::Unspecified => Content::Unspecified(unspecified(word)),
-            Kind::Pointer | Kind::Loan | Kind::Linear => {
+            Kind::Pointer | Kind::Param | Kind::Linear => {
                 if word.kind() == Kind::Linear {
                     taint |= Taint::OPEN;
                 }
@@ -50,15 +50,15 @@ impl Machine<'_> {
         let slot = self.memory.slot_of(provenance)?;
         let object = &self.memory.objects[slot as usize];
         object.pinned.set(true);
-        self.memory.loans.keep(provenance);
+        self.memory.params.keep(provenance);
         Some(Pointer {
             object: ObjectId(slot),
             offset: signed(word.bits.wrapping_sub(object.base), self.memory.pointer_width),
-            loan: self.memory.loans.chain(provenance).next(),
+            param: self.memory.params.chain(provenance).next(),
         })
     }
 
-    pub(super) fn export_value(&mut self, ty: TypeId, words: &[Reg]) -> Run<Value> {
+    pub(crate) fn export_value(&mut self, ty: TypeId, words: &[Reg]) -> Run<Value> {
         if let Some(lane) = self.types.shape(ty)?.single() {
             return Ok(Value::from_buf([self.export(words[0], lane.width)]));
         }
@@ -72,7 +72,7 @@ impl Machine<'_> {
     fn import_pointer(&self, pointer: Pointer) -> Reg {
         let start = self.memory.pointer_to(pointer.object.0);
         let bits = start.bits.wrapping_add_signed(pointer.offset) & mask(self.memory.pointer_width);
-        Reg { bits, tag: pointer.loan.map_or(start.tag, |loan| Tag::new(Kind::Loan, loan)) }
+        Reg { bits, tag: pointer.param.map_or(start.tag, |param| Tag::new(Kind::Param, param)) }
     }
 
     fn import(&mut self, word: &Word, width: u32) -> Reg {
@@ -92,7 +92,7 @@ impl Machine<'_> {
         imported.tainted(word.taint)
     }
 
-    pub(super) fn import_value(&mut self, ty: TypeId, value: &[Word]) -> Run<Operand> {
+    pub(crate) fn import_value(&mut self, ty: TypeId, value: &[Word]) -> Run<Operand> {
         let shape = self.types.shape(ty)?;
         if let (Some(lane), [word]) = (shape.single(), value) {
             return Ok(Operand { ty, shape, words: one(self.import(word, lane.width)) });
@@ -154,7 +154,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn info(&self, slot: u32) -> ObjectInfo {
+    pub(crate) fn info(&self, slot: u32) -> ObjectInfo {
         let object = &self.memory.objects[slot as usize];
         ObjectInfo {
             origin: object.origin,
@@ -185,7 +185,7 @@ impl Machine<'_> {
             let tag = object.tags[at];
             let is_run = [Tag::UNDEF_BYTE, Tag::POISON].contains(&tag.untainted());
             let word_size = match tag.kind() {
-                Kind::Pointer | Kind::Loan | Kind::Linear => memory.pointer_width,
+                Kind::Pointer | Kind::Param | Kind::Linear => memory.pointer_width,
                 Kind::Unspecified => tag.unspecified_width(),
                 Kind::Set => self.shadow.stored_set(tag).width,
                 _ => 8,
@@ -263,18 +263,18 @@ impl Machine<'_> {
         if !access.is_all() && self.admitted(pointer, size, 1, access).is_some() {
             return true;
         }
-        let steered = std::mem::take(&mut self.steered);
+        let steered = std::mem::take(&mut self.choices.steered);
         let allowed = (access.iter()).all(|access| {
             self.check_access(pointer, size, 1, access).is_ok_and(|reach| !reach.poison)
         });
-        let doubtful = std::mem::replace(&mut self.steered, steered).is_open();
-        let loans = &self.memory.loans;
+        let doubtful = std::mem::replace(&mut self.choices.steered, steered).is_open();
+        let params = &self.memory.params;
         let bypassed = |&index: &u32| {
-            loans[index].object == at.object.0
-                && loans[index].uses.as_ref().is_some_and(|uses| uses.no_alias)
-                && !loans.chain(pointer.tag).any(|loan| loan == index)
+            params[index].object == at.object.0
+                && params[index].uses.as_ref().is_some_and(|uses| uses.no_alias)
+                && !params.chain(pointer.tag).any(|param| param == index)
         };
-        allowed && !doubtful && !loans.active.iter().any(bypassed)
+        allowed && !doubtful && !params.active.iter().any(bypassed)
     }
 
     /// Loads `size` bytes (1 to 8) as the running function would.
@@ -292,14 +292,14 @@ impl Machine<'_> {
     /// Frees a buffer or heap object as `free` would. On an error nothing has changed.
     pub fn free(&mut self, at: Pointer) -> Run<()> {
         let slot = self.check_free(self.import_pointer(at))?;
-        self.memory.release(slot, self.pc);
+        self.memory.release(slot, self.stack.pc);
         Ok(())
     }
 
     /// Whether the function that was passed this copy of the pointer may keep its provenance.
     pub fn may_capture(&self, pointer: Pointer) -> bool {
-        let loans = &self.memory.loans;
-        loans.chain(self.import_pointer(pointer).tag).all(|index| loans[index].after.is_all())
+        let params = &self.memory.params;
+        params.chain(self.import_pointer(pointer).tag).all(|index| params[index].after.is_all())
     }
 }
 

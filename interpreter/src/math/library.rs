@@ -27,7 +27,7 @@ pub struct LibmResult {
 
 enum Rule {
     /// Exactly specified, with this many arguments, and never an error.
-    Quiet(usize, fn(Format, &[u128]) -> u128),
+    Infallible(usize, fn(Format, &[u128]) -> u128),
     /// Exactly specified, with domain errors and overflow.
     Checked(usize, fn(Format, &[u128]) -> u128),
     /// Approximated: in `f64`, and for the formats that are wider.
@@ -38,7 +38,7 @@ enum Rule {
     Pow,
 }
 
-use Rule::{Binary, Checked, Exponential, Pow, Quiet, Unary};
+use Rule::{Binary, Checked, Exponential, Infallible, Pow, Unary};
 
 const TABLE: &[(&str, Rule)] = &[
     ("acos", Unary(libm::acos, series::acos)),
@@ -49,20 +49,20 @@ const TABLE: &[(&str, Rule)] = &[
     ("atan2", Binary(libm::atan2, series::atan2)),
     ("atanh", Unary(libm::atanh, series::atanh)),
     ("cbrt", Unary(libm::cbrt, series::cbrt)),
-    ("ceil", Quiet(1, |f, x| exact::round(f, x[0], Rounding::Ceil))),
-    ("copysign", Quiet(2, |f, x| exact::copysign(f, x[0], x[1]))),
+    ("ceil", Infallible(1, |f, x| exact::round(f, x[0], Rounding::Ceil))),
+    ("copysign", Infallible(2, |f, x| exact::copysign(f, x[0], x[1]))),
     ("cos", Unary(libm::cos, series::cos)),
     ("cosh", Unary(libm::cosh, series::cosh)),
     ("exp", Exponential(libm::exp, series::exp)),
     ("exp10", Exponential(libm::exp10, |x| series::exp(x * LN_10))),
     ("exp2", Exponential(libm::exp2, series::exp2)),
     ("expm1", Unary(libm::expm1, series::expm1)),
-    ("fabs", Quiet(1, |f, x| exact::abs(f, x[0]))),
+    ("fabs", Infallible(1, |f, x| exact::abs(f, x[0]))),
     ("fdim", Checked(2, fdim)),
-    ("floor", Quiet(1, |f, x| exact::round(f, x[0], Rounding::Floor))),
-    ("fma", Quiet(3, |f, x| exact::fma(f, x[0], x[1], x[2]))),
-    ("fmax", Quiet(2, |f, x| exact::min_max(f, MinMax::MaxNum, x[0], x[1]))),
-    ("fmin", Quiet(2, |f, x| exact::min_max(f, MinMax::MinNum, x[0], x[1]))),
+    ("floor", Infallible(1, |f, x| exact::round(f, x[0], Rounding::Floor))),
+    ("fma", Infallible(3, |f, x| exact::fma(f, x[0], x[1], x[2]))),
+    ("fmax", Infallible(2, |f, x| exact::min_max(f, MinMax::MaxNum, x[0], x[1]))),
+    ("fmin", Infallible(2, |f, x| exact::min_max(f, MinMax::MinNum, x[0], x[1]))),
     ("fmod", Checked(2, |f, x| exact::rem(f, x[0], x[1]))),
     ("hypot", Binary(libm::hypot, |x, y| (x * x + y * y).sqrt())),
     ("log", Unary(libm::log, series::log)),
@@ -70,18 +70,18 @@ const TABLE: &[(&str, Rule)] = &[
     ("log1p", Unary(libm::log1p, series::log1p)),
     ("log2", Unary(libm::log2, |x| series::log(x) / LN_2)),
     // glibc does not report the pole of logb.
-    ("logb", Quiet(1, logb)),
-    ("nearbyint", Quiet(1, |f, x| exact::round(f, x[0], Rounding::NearestEven))),
+    ("logb", Infallible(1, logb)),
+    ("nearbyint", Infallible(1, |f, x| exact::round(f, x[0], Rounding::NearestEven))),
     ("pow", Pow),
-    ("rint", Quiet(1, |f, x| exact::round(f, x[0], Rounding::NearestEven))),
-    ("round", Quiet(1, |f, x| exact::round(f, x[0], Rounding::NearestAway))),
-    ("roundeven", Quiet(1, |f, x| exact::round(f, x[0], Rounding::NearestEven))),
+    ("rint", Infallible(1, |f, x| exact::round(f, x[0], Rounding::NearestEven))),
+    ("round", Infallible(1, |f, x| exact::round(f, x[0], Rounding::NearestAway))),
+    ("roundeven", Infallible(1, |f, x| exact::round(f, x[0], Rounding::NearestEven))),
     ("sin", Unary(libm::sin, series::sin)),
     ("sinh", Unary(libm::sinh, series::sinh)),
     ("sqrt", Checked(1, |f, x| exact::sqrt(f, x[0]))),
     ("tan", Unary(libm::tan, series::tan)),
     ("tanh", Unary(libm::tanh, series::tanh)),
-    ("trunc", Quiet(1, |f, x| exact::round(f, x[0], Rounding::Trunc))),
+    ("trunc", Infallible(1, |f, x| exact::round(f, x[0], Rounding::Trunc))),
 ];
 
 impl Libm {
@@ -99,7 +99,7 @@ impl Libm {
 
     pub fn arity(self) -> usize {
         match TABLE[usize::from(self.0)].1 {
-            Quiet(arity, _) | Checked(arity, _) => arity,
+            Infallible(arity, _) | Checked(arity, _) => arity,
             Unary(..) | Exponential(..) => 1,
             Binary(..) | Pow => 2,
         }
@@ -109,7 +109,7 @@ impl Libm {
     pub fn call(self, format: Format, args: &[u128]) -> LibmResult {
         let rule = &TABLE[usize::from(self.0)].1;
         let (bits, is_exact) = match *rule {
-            Quiet(_, function) => {
+            Infallible(_, function) => {
                 return LibmResult { bits: function(format, args), errno: None, exact: true };
             }
             Checked(_, function) => (function(format, args), true),

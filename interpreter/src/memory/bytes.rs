@@ -2,7 +2,7 @@
 
 use super::{Memory, Object};
 use crate::reg::{Kind, Reg, Tag};
-use crate::shadow::{Shadow, Splice};
+use crate::undef::{Shadow, Splice};
 
 impl Object {
     pub fn byte(&self, at: usize) -> (u8, Tag) {
@@ -51,7 +51,7 @@ impl Memory {
                 return Some(Reg::UNDEF.tainted(tag.taint()));
             }
             Kind::Mask => false,
-            Kind::Pointer | Kind::Loan | Kind::Linear => width == self.pointer_width && uniform(),
+            Kind::Pointer | Kind::Param | Kind::Linear => width == self.pointer_width && uniform(),
             Kind::Unspecified => {
                 let piece = |index| tag.unspecified_byte(self.significance(index, size));
                 width == tag.unspecified_width()
@@ -86,7 +86,7 @@ impl Memory {
 
     /// Writes 1 to 8 bytes.
     pub fn write_word(&mut self, shadow: &Shadow, slot: u32, at: usize, size: usize, word: Reg) {
-        self.loans.keep(word.tag);
+        self.params.keep(word.tag);
         if !word.varies() && word.kind() != Kind::Unspecified {
             let bits =
                 if self.big_endian { word.bits.swap_bytes() >> (64 - 8 * size) } else { word.bits };

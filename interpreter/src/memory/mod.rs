@@ -1,13 +1,22 @@
 //! Objects: where they lie, how long they live, and what they hold.
 //!
-//! Addresses are never used twice, and objects never touch, so an address near an object belongs
-//! to no other. Each object is aligned as it asked to be and no more, so an access that claims
-//! more is caught.
+//! Each byte has a [`Tag`], as each register has, so provenance, poison and undef pass through
+//! memory. [`access`] checks a load or a store, and [`bytes`] and [`transfer`] make it.
+//!
+//! Invariants:
+//! - Addresses are never used twice, and objects never touch, so an address near an object belongs
+//!   to no other.
+//! - Each object is aligned as it asked to be and no more, so an access that claims more is caught.
+//! - An access skips the full checks only if [`Object::admit`] and the [`Floors`] both let it.
+//! - A reset takes time in proportion to what the run changed.
 
+mod access;
+mod address;
 mod bytes;
 mod intervals;
 mod journal;
-mod loans;
+mod params;
+mod transfer;
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
@@ -20,7 +29,7 @@ use crate::stop::{Run, Stop};
 
 pub(crate) use intervals::Intervals;
 pub(crate) use journal::Journal;
-pub(crate) use loans::{Loan, Loans, Uses};
+pub(crate) use params::{Param, Params, Uses};
 
 /// In place of a position in the code.
 pub(crate) const NOWHERE: u32 = u32::MAX;
@@ -176,7 +185,7 @@ struct Original {
 pub(crate) struct Memory {
     /// The permanent objects, then this run's, then spare ones that are kept for their buffers.
     pub objects: Vec<Object>,
-    pub loans: Loans,
+    pub params: Params,
     /// The stack objects of all active calls, oldest first.
     pub stack: Vec<u32>,
     pub floors: Floors,
@@ -203,7 +212,7 @@ impl Memory {
     pub fn new(pointer_width: u32, big_endian: bool, limit: u64) -> Memory {
         let mut memory = Memory {
             objects: Vec::new(),
-            loans: Loans::default(),
+            params: Params::default(),
             stack: Vec::new(),
             floors: Floors::NONE,
             journal: None,
@@ -419,12 +428,12 @@ impl Memory {
         self.objects[slot as usize].spans(address).then_some(slot)
     }
 
-    /// The object that a tag of kind `Pointer` or `Loan` is based on.
+    /// The object that a tag of kind `Pointer` or `Param` is based on.
     #[inline]
     pub fn slot_of(&self, tag: Tag) -> Option<u32> {
         match tag.kind() {
             Kind::Pointer => Some(tag.payload()),
-            Kind::Loan => Some(self.loans[tag.payload()].object),
+            Kind::Param => Some(self.params[tag.payload()].object),
             _ => None,
         }
     }
@@ -456,8 +465,8 @@ impl Memory {
 
     /// Undoes everything that the run did.
     pub fn reset(&mut self) {
-        self.end_loans(0);
-        self.loans.clear();
+        self.end_params(0);
+        self.params.clear();
         for original in &mut self.originals[..self.changed] {
             let object = &mut self.objects[original.slot as usize];
             std::mem::swap(&mut object.data, &mut original.data);

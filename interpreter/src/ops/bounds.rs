@@ -6,7 +6,7 @@ use ir::{Flags, IntPredicate};
 
 use super::{Arithmetic, Code, IntOp, Operation, Sign};
 use crate::bits::{mask, sign_bit, signed};
-use crate::set::Bounds;
+use crate::undef::Bounds;
 
 type Range = (i128, i128);
 

@@ -1,7 +1,8 @@
 //! The operations on scalars, as pure functions of well-defined operands.
 //!
 //! Instructions, constant expressions, intrinsics and libm all come down to an [`Operation`] on
-//! each lane. What poison, undef, addresses and choices do to one is the machine's business.
+//! each lane. Nothing here has state: what poison, undef, addresses and choices do to an operation
+//! is the general path's business.
 
 pub(crate) mod bounds;
 mod float;

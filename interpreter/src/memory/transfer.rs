@@ -4,17 +4,17 @@
 use ir::TypeId;
 use smallvec::SmallVec;
 
-use super::Machine;
 use crate::bits::mask;
+use crate::machine::Machine;
 use crate::reg::{Kind, Reg, Regs};
-use crate::shadow::Splice;
 use crate::stop::Run;
 use crate::types::{Form, Lane, LaneKind, Shape};
+use crate::undef::Splice;
 use crate::value::Taint;
 
 impl Machine<'_> {
     /// The width of each word of a value.
-    pub(super) fn word_widths(&mut self, ty: TypeId) -> Run<SmallVec<[u32; 4]>> {
+    pub(crate) fn word_widths(&mut self, ty: TypeId) -> Run<SmallVec<[u32; 4]>> {
         if let Some(lane) = self.types.shape(ty)?.single() {
             return Ok(SmallVec::from_buf_and_len([lane.width; 4], 1));
         }
@@ -24,7 +24,7 @@ impl Machine<'_> {
     }
 
     /// Appends the words of the value at `at`.
-    pub(super) fn read_value(
+    pub(crate) fn read_value(
         &mut self,
         slot: u32,
         at: usize,
@@ -90,7 +90,7 @@ impl Machine<'_> {
     }
 
     /// Padding stays as it is.
-    pub(super) fn write_value(
+    pub(crate) fn write_value(
         &mut self,
         slot: u32,
         at: usize,
@@ -150,7 +150,7 @@ impl Machine<'_> {
     }
 
     /// `bitcast` between scalars and vectors of one total width.
-    pub(super) fn repack(&mut self, words: &[Reg], from: Shape, to: Shape) -> Regs {
+    pub(crate) fn repack(&mut self, words: &[Reg], from: Shape, to: Shape) -> Regs {
         // Lane 0 is at the low end on a little-endian target, and at the high end otherwise.
         let big_endian = self.memory.big_endian;
         let rank = |lane: u32, shape: Shape| if big_endian { shape.lanes - 1 - lane } else { lane };

@@ -1,10 +1,22 @@
-//! Executes one instruction by the general path.
+//! The general path: executes one instruction of the IR with all of its rules.
+//!
+//! [`Machine::step`] fetches the operands and hands them to the model that the instruction concerns.
+//! What only computes goes through [`evaluate`] to [`lanes`], and from there to [`ops`](crate::ops).
+//!
+//! Invariants:
+//! - All meaning is here and in the models that it calls. Any run can do without the fast path.
+//! - It reads the module's own instruction, never the decoded op.
+//! - What is not modelled ends the run as unsupported, and is never guessed.
+
+mod atomic;
+mod evaluate;
+mod lanes;
 
 use ir::{Access, EntityRef, Flags, FuncId, Inst, ModRef, Op, TypeId, Value};
 use smallvec::smallvec;
 
-use super::{Machine, Operand, Operands};
 use crate::code::Site;
+use crate::machine::{Machine, Operand, Operands};
 use crate::memory::Fill;
 use crate::object::Origin;
 use crate::reg::{Kind, Reg, Regs, copy_of, one};
@@ -18,17 +30,8 @@ impl<'m> Machine<'m> {
         Some(&self.module.functions[site.function][site.inst])
     }
 
-    pub(super) fn site(&self) -> Site {
-        self.code.sites[self.pc as usize]
-    }
-
-    /// How many stack objects are older than the executing call.
-    pub(crate) fn first_own_stack_object(&self) -> usize {
-        self.frames.last().map_or(0, |frame| frame.stack_objects as usize)
-    }
-
-    pub(super) fn base(&self) -> usize {
-        self.frames.last().expect("a call is active").base as usize
+    pub(crate) fn site(&self) -> Site {
+        self.code.sites[self.stack.pc as usize]
     }
 
     /// An operand of the instruction that is executing.
@@ -54,7 +57,8 @@ impl<'m> Machine<'m> {
             Value::Inst(inst) => function.params.len() + inst.index(),
         };
         let slot = self.code.slots[slots + index];
-        let words = copy_of(&self.regs[self.base() + slot as usize..][..shape.words as usize]);
+        let words =
+            copy_of(&self.stack.regs[self.stack.base() + slot as usize..][..shape.words as usize]);
         self.fuel.slice -= i64::from(shape.words / 2);
         Ok(Operand { ty, shape, words })
     }
@@ -67,15 +71,17 @@ impl<'m> Machine<'m> {
         slots: usize,
         value: Value,
     ) -> Option<(TypeId, Shape, Reg)> {
-        let register = |index: usize| self.base() + self.code.slots[slots + index] as usize;
+        let register = |index: usize| self.stack.base() + self.code.slots[slots + index] as usize;
         let (ty, word) = match value {
             Value::Const(constant) => (self.module.ctx[constant].ty, self.known_word(constant)?),
-            Value::Arg(index) => {
-                (function.params[index as usize].ty, *self.regs.get(register(index as usize))?)
-            }
-            Value::Inst(inst) => {
-                (function[inst].ty, *self.regs.get(register(function.params.len() + inst.index()))?)
-            }
+            Value::Arg(index) => (
+                function.params[index as usize].ty,
+                *self.stack.regs.get(register(index as usize))?,
+            ),
+            Value::Inst(inst) => (
+                function[inst].ty,
+                *self.stack.regs.get(register(function.params.len() + inst.index()))?,
+            ),
         };
         Some((ty, self.types.known_shape(ty).filter(|shape| shape.words == 1)?, word))
     }
@@ -106,16 +112,16 @@ impl<'m> Machine<'m> {
     }
 
     #[inline]
-    pub(super) fn set_result(&mut self, world: &mut dyn World, words: &[Reg]) -> Run<()> {
+    pub(crate) fn set_result(&mut self, world: &mut dyn World, words: &[Reg]) -> Run<()> {
         let site = self.site();
-        let first = self.base() + site.result as usize;
+        let first = self.stack.base() + site.result as usize;
         match *words {
             [] => {}
-            [word] => self.regs[first] = word,
-            _ => self.regs[first..first + words.len()].copy_from_slice(words),
+            [word] => self.stack.regs[first] = word,
+            _ => self.stack.regs[first..first + words.len()].copy_from_slice(words),
         }
-        if self.probes.values && !words.is_empty() {
-            self.trace(world, Place { function: site.function, inst: site.inst }, words)?;
+        if self.coverage.probes.values && !words.is_empty() {
+            self.trace(world, site.place(), words)?;
         }
         Ok(())
     }
@@ -129,19 +135,23 @@ impl<'m> Machine<'m> {
     }
 
     /// Leaves the block by its terminator's successor with this index.
-    pub(super) fn follow_edge(&mut self, world: &mut dyn World, successor: usize) -> Run<()> {
-        let index = self.site().edge as usize + successor;
-        let (edge, site, base) = (self.code.edges[index], self.code.edge_sites[index], self.base());
-        for &(to, from) in edge.moves.of(&self.code.moves) {
-            self.regs[base + to as usize] = self.regs[base + from as usize];
+    pub(crate) fn follow_edge(&mut self, world: &mut dyn World, successor: usize) -> Run<()> {
+        self.take_edge(world, self.site().edge as usize + successor)
+    }
+
+    pub(crate) fn take_edge(&mut self, world: &mut dyn World, index: usize) -> Run<()> {
+        let (edge, base) = (&self.code.edges[index], self.stack.base());
+        for &(to, from) in &edge.moves {
+            self.stack.regs[base + to as usize] = self.stack.regs[base + from as usize];
         }
-        if self.probes.blocks {
-            world.enter_block(site.function, site.block, Some((site.terminator, site.successor)));
+        if !edge.covered.get() {
+            self.coverage.take_edge(world, &self.code, index);
         }
-        self.pc = edge.target;
+        self.stack.pc = edge.target;
         self.fuel.slice -= i64::from(edge.cost);
-        if self.probes.values {
+        if self.coverage.probes.values {
             // Phis that have an op of their own report themselves.
+            let site = self.code.edge_sites[index];
             let function = &self.module.functions[site.function];
             for &inst in
                 function.phis(site.block).iter().filter(|&&phi| function[phi].flags.is_empty())
@@ -154,12 +164,13 @@ impl<'m> Machine<'m> {
     }
 
     #[inline(never)]
-    pub(super) fn step(&mut self, world: &mut dyn World) -> Run<()> {
+    pub(crate) fn step(&mut self, world: &mut dyn World) -> Run<()> {
         let site = self.site();
         let inst = &self.module.functions[site.function][site.inst];
-        if self.probes.values && self.types.try_shape(inst.ty).is_some_and(|shape| shape.words == 0)
+        if self.coverage.probes.values
+            && self.types.try_shape(inst.ty).is_some_and(|shape| shape.words == 0)
         {
-            world.trace(self, Place { function: site.function, inst: site.inst }, &[]);
+            world.trace(self, site.place(), &[]);
         }
         match inst.op {
             Op::Call(_) | Op::Invoke(_) => return self.step_call(world, inst),
@@ -233,7 +244,7 @@ impl<'m> Machine<'m> {
                 Regs::new()
             }
             Op::Fence(_) => {
-                self.note_synchronization();
+                self.fuel.note_synchronization();
                 Regs::new()
             }
             Op::CmpXchg { access, .. } => self.compare_exchange(world, inst, access, &operands)?,
@@ -255,12 +266,12 @@ impl<'m> Machine<'m> {
             _ => self.evaluate(&inst.op, inst.flags, inst.ty, &operands)?,
         };
         self.set_result(world, &words)?;
-        self.pc += 1;
+        self.stack.pc += 1;
         Ok(())
     }
 
     fn report_comparison(&self, world: &mut dyn World, left: &Operand, right: &Operand) {
-        if self.probes.comparisons
+        if self.coverage.probes.comparisons
             && let (Some(lane), Some(place)) = (left.shape.single(), self.place())
             && [left, right].iter().all(|operand| operand.words[0].kind() == Kind::Plain)
         {
@@ -274,7 +285,7 @@ impl<'m> Machine<'m> {
         for &word in &condition.words {
             self.require_bits(word, BRANCH)?;
         }
-        self.charge(inst.operands.len() as u64 / 8)?;
+        self.fuel.charge(inst.operands.len() as u64 / 8)?;
         for (successor, &case) in inst.operands.iter().enumerate().skip(1) {
             let case = self.operand(case)?.words;
             if case.iter().map(|word| word.bits).eq(condition.words.iter().map(|word| word.bits)) {
@@ -307,7 +318,7 @@ impl<'m> Machine<'m> {
         }
     }
 
-    pub(super) fn load_for(
+    pub(crate) fn load_for(
         &mut self,
         world: &mut dyn World,
         inst: &Inst,
@@ -325,7 +336,7 @@ impl<'m> Machine<'m> {
         Ok(words)
     }
 
-    pub(super) fn store_for(
+    pub(crate) fn store_for(
         &mut self,
         world: &mut dyn World,
         inst: &Inst,
@@ -345,7 +356,7 @@ impl<'m> Machine<'m> {
 
     fn note_special_access(&mut self, inst: &Inst, access: Access, pointer: Reg) -> Run<()> {
         if access.atomic.is_some() {
-            self.note_synchronization();
+            self.fuel.note_synchronization();
         }
         if inst.flags.contains(Flags::VOLATILE) && pointer.kind() == Kind::Plain {
             return Err(Stop::unsupported("a volatile access to an address outside every object"));

@@ -1,21 +1,16 @@
-//! Words that are derived from undef.
-//!
-//! Every use of such a word may see another of its values, so an operation maps the operands'
-//! sets to the set of all results. If one choice of operands gives poison then the result is
-//! poison, and if one is undefined then so is the operation: the worst outcome is one that the
-//! program really has, and it allows all the others.
+//! Operations on words that are derived from undef, and the places where a word must be defined.
 
 use std::collections::VecDeque;
 
 use ir::Flags;
 use smallvec::{SmallVec, smallvec};
 
-use super::Machine;
+use super::set::{Bounds, Extent, MOST_LISTED, Members, Set};
 use crate::bits::{mask, sign_bit, word_width};
 use crate::choice::ChoiceKind;
+use crate::machine::Machine;
 use crate::ops::{Arithmetic, Code, Fault, IntOp, Leeway, Number, Operation, Sign, bounds};
 use crate::reg::{Kind, Reg, Regs, one};
-use crate::set::{Bounds, Extent, MOST_LISTED, Members, Set};
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
 use crate::value::Taint;
@@ -43,7 +38,7 @@ struct SetResult {
 const MOST_REMEMBERED: usize = 32;
 
 impl Machine<'_> {
-    pub(super) fn apply_to_sets(&mut self, operation: &Operation, operands: &[Regs]) -> Run<Regs> {
+    pub(crate) fn apply_to_sets(&mut self, operation: &Operation, operands: &[Regs]) -> Run<Regs> {
         let key = match (&operands[0][..], &operands[operands.len() - 1][..]) {
             // A division may leave the run in doubt.
             (&[left], &[right]) if operands.len() < 3 && operation.division().is_none() => {
@@ -52,15 +47,15 @@ impl Machine<'_> {
             _ => return self.work_out_set(operation, operands),
         };
         let is_same = |known: &&SetResult| known.operands == key && known.operation == *operation;
-        if let Some(&SetResult { result, fuel, .. }) = self.set_results.0.iter().find(is_same) {
-            return self.charge(fuel).map(|()| one(result));
+        if let Some(&SetResult { result, fuel, .. }) = self.shadow.results.0.iter().find(is_same) {
+            return self.fuel.charge(fuel).map(|()| one(result));
         }
         let before = self.fuel_used();
         let words = self.work_out_set(operation, operands)?;
         if let [result] = words[..] {
             let fuel = self.fuel_used() - before;
-            self.set_results.0.truncate(MOST_REMEMBERED - 1);
-            self.set_results.0.push_front(SetResult {
+            self.shadow.results.0.truncate(MOST_REMEMBERED - 1);
+            self.shadow.results.0.push_front(SetResult {
                 operation: *operation,
                 operands: key,
                 result,
@@ -102,7 +97,7 @@ impl Machine<'_> {
         let mut results = vec![Members::new(); operation.output.words()];
         let mut poison = false;
         let count = combinations.unwrap_or(32);
-        self.charge((count * results.len().max(sets.len()) / 8) as u64)?;
+        self.fuel.charge((count * results.len().max(sets.len()) / 8) as u64)?;
         for combination in 0..count {
             let mut rest = combination;
             for (position, each) in candidates.iter().enumerate() {
@@ -128,7 +123,7 @@ impl Machine<'_> {
         if let Some(sign) = operation.division().filter(|_| !exact)
             && !(narrow && bounds::is_defined(sign, operation.input.width, &limits[0], &limits[1]))
         {
-            self.doubt();
+            self.choices.doubt();
         }
         if poison {
             return Ok(smallvec![Reg::POISON; results.len()]);
@@ -228,7 +223,7 @@ impl Machine<'_> {
         self.shadow.word_for(set).tainted(left.taint() | right.taint())
     }
 
-    pub(super) fn freeze(&mut self, word: Reg, width: u32) -> Reg {
+    pub(crate) fn freeze(&mut self, word: Reg, width: u32) -> Reg {
         let kept = Taint(word.taint().0 & !Taint::FRAGILE.0);
         let set = match word.kind() {
             Kind::Poison => Set::all(width),
@@ -252,12 +247,14 @@ impl Machine<'_> {
     /// Fails if the word is poison or derived from undef.
     pub(crate) fn require_defined(&mut self, word: Reg, rule: &'static str) -> Run<()> {
         match word.kind() {
-            Kind::Set if self.shadow.stored_set(word.tag).members.len() == 1 => self.doubt(),
+            Kind::Set if self.shadow.stored_set(word.tag).members.len() == 1 => {
+                self.choices.doubt()
+            }
             Kind::Poison | Kind::Mask | Kind::Set => {
-                self.steered |= word.taint();
+                self.choices.steered |= word.taint();
                 return Err(Stop::undefined(rule));
             }
-            _ if word.taint().contains(Taint::FRAGILE) => self.steered |= word.taint(),
+            _ if word.taint().contains(Taint::FRAGILE) => self.choices.steered |= word.taint(),
             _ => {}
         }
         Ok(())
@@ -267,7 +264,7 @@ impl Machine<'_> {
     pub(crate) fn require_bits(&mut self, word: Reg, rule: &'static str) -> Run<u64> {
         self.require_defined(word, rule)?;
         let word = self.strip(word);
-        self.steered |= word.taint();
+        self.choices.steered |= word.taint();
         Ok(word.bits)
     }
 
@@ -284,7 +281,7 @@ impl Machine<'_> {
     /// Checks a pointer that is about to be followed. Where its object lies makes no difference.
     pub(crate) fn require_pointer(&mut self, pointer: Reg, rule: &'static str) -> Run<()> {
         self.require_defined(pointer, rule)?;
-        self.steered |= pointer.taint();
+        self.choices.steered |= pointer.taint();
         Ok(())
     }
 }

@@ -7,14 +7,14 @@
 use ir::{Flags, IntPredicate, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Machine, Operand};
 use crate::bits::{mask, signed};
+use crate::machine::{Machine, Operand};
 use crate::memory::{Object, State};
 use crate::object::Origin;
 use crate::ops::{Arithmetic, Code, Fault, IntOp, Number, Operation, Sign};
 use crate::reg::{Kind, Reg, Regs, Tag};
-use crate::set::{Bounds, MOST_LISTED, Set};
-use crate::shadow::{Linear, Terms};
+use crate::undef::{Bounds, Linear, MOST_LISTED, Set, Terms};
+
 use crate::stop::{Run, Stop};
 use crate::types::{Lane, Shape};
 use crate::value::Taint;
@@ -25,13 +25,13 @@ impl Machine<'_> {
     /// The untainted tag of the pointer that the word is based on; plain if there is none.
     pub(crate) fn provenance(&self, word: Reg) -> Tag {
         match word.kind() {
-            Kind::Pointer | Kind::Loan => word.tag.untainted(),
+            Kind::Pointer | Kind::Param => word.tag.untainted(),
             Kind::Linear => self.shadow.form_of(word.tag).provenance,
             _ => Tag::PLAIN,
         }
     }
 
-    pub(super) fn with_provenance(&mut self, word: Reg, provenance: Tag) -> Reg {
+    pub(crate) fn with_provenance(&mut self, word: Reg, provenance: Tag) -> Reg {
         match word.kind() {
             Kind::Linear => {
                 self.address(word.bits, provenance, self.terms(word)).tainted(word.taint())
@@ -73,14 +73,14 @@ impl Machine<'_> {
             }
             _ if terms.len() > MOST_TERMS => word.tainted(Taint::OPEN),
             _ => {
-                self.memory.loans.keep(provenance);
+                self.memory.params.keep(provenance);
                 self.shadow.linear(bits, Linear { provenance, terms })
             }
         }
     }
 
     /// The bits of an address as a plain number.
-    pub(super) fn address_bits(&mut self, word: Reg) -> Reg {
+    pub(crate) fn address_bits(&mut self, word: Reg) -> Reg {
         let terms = self.terms(word);
         terms.iter().for_each(|&(slot, _)| self.memory.expose(slot));
         Reg::plain(word.bits)
@@ -111,13 +111,13 @@ impl Machine<'_> {
     }
 
     /// A word from memory as a pointer. What was stored as one stays as it is.
-    pub(super) fn pointer_from_memory(&mut self, word: Reg) -> Reg {
+    pub(crate) fn pointer_from_memory(&mut self, word: Reg) -> Reg {
         let based_on_nothing = word.kind() == Kind::Linear && self.provenance(word).is_plain();
         if based_on_nothing { word } else { self.pointer_from_integer(word) }
     }
 
     /// The low bits that are the same in every layout.
-    pub(super) fn known_low_bits(&self, word: Reg) -> u64 {
+    pub(crate) fn known_low_bits(&self, word: Reg) -> u64 {
         let terms = self.terms(word);
         terms
             .iter()
@@ -137,7 +137,7 @@ impl Machine<'_> {
     }
 
     /// The result of an operation on addresses, if it can be had without looking at their bits.
-    pub(super) fn apply_to_addresses(
+    pub(crate) fn apply_to_addresses(
         &mut self,
         operation: &Operation,
         operands: &[&[Reg]],
@@ -250,7 +250,7 @@ impl Machine<'_> {
         !(touch || empty(a) || empty(b) || merged || reused)
     }
 
-    pub(super) fn gep(
+    pub(crate) fn gep(
         &mut self,
         source: TypeId,
         flags: Flags,
@@ -439,11 +439,11 @@ impl Machine<'_> {
     }
 
     /// Whether the object is a declared variable, whose definition may have another type.
-    pub(super) fn may_be_larger(&self, object: &Object) -> bool {
+    pub(crate) fn may_be_larger(&self, object: &Object) -> bool {
         matches!(object.origin, Origin::Variable(id) if self.module.variables[id].init.is_none() && object.size == 0)
     }
 
-    pub(super) fn null_is_valid(&self) -> bool {
+    pub(crate) fn null_is_valid(&self) -> bool {
         self.place().is_some_and(|place| {
             let attrs = self.module.functions[place.function].attrs.function;
             self.module.ctx.has_attr(attrs, ir::AttrKind::NullPointerIsValid)

@@ -1,7 +1,8 @@
-//! Pointers that are based on a parameter which promises something about their use.
+//! Pointers that are based on a parameter whose attributes promise something about their use.
 //!
-//! Passing such a parameter makes a *loan*, and the callee's pointer carries it in its tag, also
-//! through memory. An access is held to each loan on the chain from its pointer to the object.
+//! Each time such a parameter is passed, a [`Param`] records its attributes, and the callee's
+//! pointer names that in its tag, also through memory. An access is held to each parameter on the
+//! chain from its pointer to the object.
 
 use std::cell::Cell;
 use std::ops::{Index, IndexMut, Range};
@@ -11,7 +12,7 @@ use ir::ModRef;
 use super::{Intervals, Memory};
 use crate::reg::{Kind, Tag};
 
-pub(crate) struct Loan {
+pub(crate) struct Param {
     pub object: u32,
     pub parent: Option<u32>,
     /// The depth of the frame that it was made for.
@@ -67,25 +68,25 @@ impl Uses {
 }
 
 #[derive(Default)]
-pub(crate) struct Loans {
-    all: Vec<Loan>,
-    /// The loans of the active calls, oldest first.
+pub(crate) struct Params {
+    all: Vec<Param>,
+    /// The parameters of the active calls, oldest first.
     pub active: Vec<u32>,
     /// The first this many must stay, because a pointer with one may outlive its call.
     kept: Cell<u32>,
 }
 
-impl Loans {
-    /// The loan in the tag, and those that it is based on.
+impl Params {
+    /// The parameter in the tag, and those that it is based on.
     pub fn chain(&self, tag: Tag) -> impl Iterator<Item = u32> {
-        let first = (tag.kind() == Kind::Loan).then(|| tag.payload());
-        std::iter::successors(first, |&loan| self[loan].parent)
+        let first = (tag.kind() == Kind::Param).then(|| tag.payload());
+        std::iter::successors(first, |&param| self[param].parent)
     }
 
     /// Notes that the tag is going where the call's end cannot find it.
     #[inline]
     pub fn keep(&self, tag: Tag) {
-        if tag.kind() == Kind::Loan {
+        if tag.kind() == Kind::Param {
             self.kept.set(self.kept.get().max(tag.payload() + 1));
         }
     }
@@ -100,53 +101,53 @@ impl Loans {
     }
 }
 
-impl Index<u32> for Loans {
-    type Output = Loan;
+impl Index<u32> for Params {
+    type Output = Param;
 
-    fn index(&self, loan: u32) -> &Loan {
-        &self.all[loan as usize]
+    fn index(&self, param: u32) -> &Param {
+        &self.all[param as usize]
     }
 }
 
-impl IndexMut<u32> for Loans {
-    fn index_mut(&mut self, loan: u32) -> &mut Loan {
-        &mut self.all[loan as usize]
+impl IndexMut<u32> for Params {
+    fn index_mut(&mut self, param: u32) -> &mut Param {
+        &mut self.all[param as usize]
     }
 }
 
 impl Memory {
     /// Gives the tag of the pointer that the callee gets.
-    pub fn lend(&mut self, mut loan: Loan) -> Tag {
-        // A loan that has ended and restricts nothing would only make the chain longer.
-        while let Some(parent) = loan.parent.map(|parent| &self.loans[parent])
+    pub fn bind_param(&mut self, mut param: Param) -> Tag {
+        // A parameter whose call has ended and restricts nothing would only make the chain longer.
+        while let Some(parent) = param.parent.map(|parent| &self.params[parent])
             && !parent.active
             && parent.after.is_all()
         {
-            loan.parent = parent.parent;
+            param.parent = parent.parent;
         }
-        if loan.uses.as_ref().is_some_and(|uses| uses.no_alias) {
-            let object = &mut self.objects[loan.object as usize];
+        if param.uses.as_ref().is_some_and(|uses| uses.no_alias) {
+            let object = &mut self.objects[param.object as usize];
             object.watchers += 1;
             object.admit();
         }
-        let index = self.loans.all.len() as u32;
-        self.loans.all.push(loan);
-        self.loans.active.push(index);
-        Tag::new(Kind::Loan, index)
+        let index = self.params.all.len() as u32;
+        self.params.all.push(param);
+        self.params.active.push(index);
+        Tag::new(Kind::Param, index)
     }
 
-    /// Ends the active loans past the first `kept`, and forgets those that nothing can refer to.
-    pub fn end_loans(&mut self, kept: usize) {
-        let Some(&first) = self.loans.active.get(kept) else { return };
-        for index in self.loans.active.drain(kept..) {
-            let loan = &mut self.loans.all[index as usize];
-            loan.active = false;
-            if loan.uses.take().is_some_and(|uses| uses.no_alias) {
-                let object = &mut self.objects[loan.object as usize];
+    /// Ends the active parameters past the first `kept`, and forgets those that nothing can refer to.
+    pub fn end_params(&mut self, kept: usize) {
+        let Some(&first) = self.params.active.get(kept) else { return };
+        for index in self.params.active.drain(kept..) {
+            let param = &mut self.params.all[index as usize];
+            param.active = false;
+            if param.uses.take().is_some_and(|uses| uses.no_alias) {
+                let object = &mut self.objects[param.object as usize];
                 object.watchers = object.watchers.saturating_sub(1);
                 object.admit();
             }
         }
-        self.loans.all.truncate(first.max(self.loans.kept.get()) as usize);
+        self.params.all.truncate(first.max(self.params.kept.get()) as usize);
     }
 }

@@ -3,17 +3,17 @@
 use ir::{Flags, FuncId};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Machine, Operand};
 use crate::bits::mask;
 use crate::choice::ChoiceKind;
+use crate::machine::{Machine, Operand};
 use crate::math::Format;
 use crate::ops::{
     Code, Fault, FloatOp, IntOp, Leeway, Number, Operation, Sign, bounds, from_u128, to_u128,
 };
 use crate::reg::{Kind, Reg, Regs, Tag, copy_of, one, taint_of};
-use crate::set::Bounds;
 use crate::stop::{Run, Stop};
 use crate::types::{Lane, LaneKind};
+use crate::undef::Bounds;
 use crate::value::Taint;
 
 impl Machine<'_> {
@@ -46,7 +46,7 @@ impl Machine<'_> {
         let words = || operands.iter().flat_map(|words| words.iter());
         let size = operation.input.words().max(operation.output.words()) as u64;
         if size > 2 {
-            self.charge(size * size / 16 + 4 * size)?;
+            self.fuel.charge(size * size / 16 + 4 * size)?;
         }
         if operands.iter().all(|words| words.iter().all(|word| word.tag.is_plain())) {
             return self.apply_to_bits(operation, operands);
@@ -87,7 +87,7 @@ impl Machine<'_> {
             // Another dividend can only overflow.
             let by_minus_one =
                 sign == Sign::Signed && stripped[1][0].bits == mask(operation.input.width);
-            self.steered |= if by_minus_one { taint } else { taint_of(&stripped[1]) };
+            self.choices.steered |= if by_minus_one { taint } else { taint_of(&stripped[1]) };
         }
         if !taint.is_none() && operation.can_poison() {
             taint |= Taint::FRAGILE;
@@ -196,13 +196,13 @@ impl Machine<'_> {
     pub(crate) fn strip(&mut self, word: Reg) -> Reg {
         match word.kind() {
             Kind::Unspecified => Reg::plain(word.bits).tainted(word.taint() | Taint::OPEN),
-            Kind::Pointer | Kind::Loan | Kind::Linear => self.address_bits(word),
+            Kind::Pointer | Kind::Param | Kind::Linear => self.address_bits(word),
             _ => word,
         }
     }
 
     /// Applies the fast-math flags of a `select`, `phi` or call to its result.
-    pub(super) fn apply_fast_math(&mut self, value: &mut Operand, flags: Flags) -> Run<()> {
+    pub(crate) fn apply_fast_math(&mut self, value: &mut Operand, flags: Flags) -> Run<()> {
         if !flags.intersects(Flags::NNAN | Flags::NINF | Flags::NSZ) {
             return Ok(());
         }
@@ -221,7 +221,7 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn for_each_scalar(
+    pub(crate) fn for_each_scalar(
         &mut self,
         value: &mut Operand,
         mut visit: impl FnMut(&mut Self, Lane, &mut [Reg]) -> Run<()>,

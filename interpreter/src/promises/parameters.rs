@@ -1,10 +1,10 @@
-//! Pointer arguments as loans: what their attributes do as a call begins, runs and ends.
+//! The attributes of pointer parameters: what they do as a call begins, runs and ends.
 
 use ir::{Attr, AttrKind, AttrsId, Captures, ModRef};
 
-use super::Machine;
 use crate::limits::Limit;
-use crate::memory::{Loan, State, Uses};
+use crate::machine::Machine;
+use crate::memory::{Param, State, Uses};
 use crate::reg::{Kind, Reg, Tag};
 use crate::stop::{Run, Stop};
 use crate::value::Taint;
@@ -12,7 +12,7 @@ use crate::value::Taint;
 impl Machine<'_> {
     /// Binds a pointer argument of the newest frame to what its attributes promise. With
     /// `as_argument`, accesses through it must be told from others in any case.
-    pub(super) fn lend(
+    pub(crate) fn bind_param(
         &mut self,
         pointer: Reg,
         attrs: [AttrsId; 2],
@@ -41,7 +41,7 @@ impl Machine<'_> {
                 }
                 // The world is not bound to write, so it is taken to write what was there.
                 Attr::Initializes(ref ranges)
-                    if !self.frames.last().is_some_and(|frame| frame.native) =>
+                    if !self.stack.frames.last().is_some_and(|frame| frame.native) =>
                 {
                     let size = self.memory.objects[object as usize].size;
                     let clip = |at: i64| (offset.saturating_add(at).max(0) as u64).min(size);
@@ -70,14 +70,14 @@ impl Machine<'_> {
         if uses.is_some() {
             self.materialize(object)?;
         }
-        if self.memory.loans.len() + 1 >= Tag::PAYLOADS {
+        if self.memory.params.len() + 1 >= Tag::PAYLOADS {
             return Err(Stop::limit(Limit::Objects));
         }
-        self.memory.check_room((self.memory.loans.len() * size_of::<Loan>()) as u64)?;
-        let loan = self.memory.lend(Loan {
+        self.memory.check_room((self.memory.params.len() * size_of::<Param>()) as u64)?;
+        let param = self.memory.bind_param(Param {
             object,
-            parent: (provenance.kind() == Kind::Loan).then(|| provenance.payload()),
-            depth: self.frames.len() as u32,
+            parent: (provenance.kind() == Kind::Param).then(|| provenance.payload()),
+            depth: self.stack.frames.len() as u32,
             active: true,
             during,
             after,
@@ -87,42 +87,38 @@ impl Machine<'_> {
             no_free,
             uses,
         });
-        Ok(self.with_provenance(pointer, loan))
+        Ok(self.with_provenance(pointer, param))
     }
 
     /// A word of the newest frame's result, as its caller may use it.
-    pub(super) fn give_back(&mut self, word: Reg) -> Reg {
+    pub(crate) fn unbind_result(&mut self, word: Reg) -> Reg {
         let provenance = self.provenance(word);
-        let depth = self.frames.len() as u32;
-        let Some(index) = self.memory.loans.chain(provenance).next() else { return word };
-        let loan = &self.memory.loans[index];
-        if !loan.active || loan.depth != depth {
+        let depth = self.stack.frames.len() as u32;
+        let Some(index) = self.memory.params.chain(provenance).next() else { return word };
+        let param = &self.memory.params[index];
+        if !param.active || param.depth != depth {
             return word;
         }
         // The caller may assume that the result says nothing about an address that is not captured.
-        let word = word.tainted(if loan.returns_address { Taint::NONE } else { Taint::OPEN });
-        if loan.after.is_all() || loan.returns_provenance {
-            let whole = Tag::new(Kind::Pointer, loan.object);
+        let word = word.tainted(if param.returns_address { Taint::NONE } else { Taint::OPEN });
+        if param.after.is_all() || param.returns_provenance {
+            let whole = Tag::new(Kind::Pointer, param.object);
             self.with_provenance(
                 word,
-                loan.parent.map_or(whole, |parent| Tag::new(Kind::Loan, parent)),
+                param.parent.map_or(whole, |parent| Tag::new(Kind::Param, parent)),
             )
         } else {
-            self.memory.loans.keep(provenance);
+            self.memory.params.keep(provenance);
             word
         }
     }
 
     /// Does to memory what `initializes`, `dead_on_return` and `dead_on_unwind` say as the newest frame ends.
-    pub(super) fn settle_loans(&mut self, unwinding: bool) {
-        let Some(scope) =
-            self.scopes.last().filter(|_| self.frames.last().is_some_and(|f| f.scoped))
-        else {
-            return;
-        };
-        for position in scope.loans..self.memory.loans.active.len() {
-            let loan = &self.memory.loans[self.memory.loans.active[position]];
-            let (Some(uses), slot) = (&loan.uses, loan.object) else { continue };
+    pub(crate) fn settle_params(&mut self, unwinding: bool) {
+        let Some(scope) = self.own_scope() else { return };
+        for position in scope.params..self.memory.params.active.len() {
+            let param = &self.memory.params[self.memory.params.active[position]];
+            let (Some(uses), slot) = (&param.uses, param.object) else { continue };
             let object = &self.memory.objects[slot as usize];
             if object.state != State::Live || object.constant {
                 continue;
@@ -134,14 +130,14 @@ impl Machine<'_> {
                 poisoned.chain(skipped.map(|range| (range, Tag::UNDEF_BYTE))).collect();
             for (range, tag) in fills {
                 let (at, size) = (range.start as usize, (range.end - range.start) as usize);
-                self.memory.prepare_write(slot, at, size, self.pc);
+                self.memory.prepare_write(slot, at, size, self.stack.pc);
                 self.memory.fill(slot, at, size, 0, tag);
             }
         }
     }
 
     /// Records an access that was made, for the promises that depend on earlier ones.
-    pub(super) fn record_use(
+    pub(crate) fn record_use(
         &mut self,
         slot: u32,
         tag: Tag,
@@ -149,22 +145,22 @@ impl Machine<'_> {
         access: ModRef,
     ) {
         let watched = self.memory.objects[slot as usize].watchers > 0;
-        let loans = &mut self.memory.loans;
-        for position in (0..loans.active.len()).filter(|_| watched) {
-            let index = loans.active[position];
-            if loans[index].object == slot
-                && !loans.chain(tag).any(|loan| loan == index)
-                && let Some(uses) = &mut loans[index].uses
+        let params = &mut self.memory.params;
+        for position in (0..params.active.len()).filter(|_| watched) {
+            let index = params.active[position];
+            if params[index].object == slot
+                && !params.chain(tag).any(|param| param == index)
+                && let Some(uses) = &mut params[index].uses
             {
                 uses.record(false, access, bytes.clone());
             }
         }
-        let mut next = loans.chain(tag).next();
+        let mut next = params.chain(tag).next();
         while let Some(index) = next {
-            if let Some(uses) = &mut loans[index].uses {
+            if let Some(uses) = &mut params[index].uses {
                 uses.record(true, access, bytes.clone());
             }
-            next = loans[index].parent;
+            next = params[index].parent;
         }
     }
 }

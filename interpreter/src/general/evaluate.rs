@@ -3,7 +3,7 @@
 use ir::{BinaryOp, CastOp, Flags, Op, TypeId};
 use smallvec::smallvec;
 
-use super::{Machine, Operand};
+use crate::machine::{Machine, Operand};
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Sign};
 use crate::reg::{Reg, Regs, copy_of, one, taint_of};
 use crate::stop::{Run, Stop};
@@ -11,7 +11,7 @@ use crate::types::{Form, LaneKind, Shape};
 use crate::value::Taint;
 
 impl Machine<'_> {
-    pub(super) fn evaluate(
+    pub(crate) fn evaluate(
         &mut self,
         op: &Op,
         flags: Flags,
@@ -146,7 +146,7 @@ impl Machine<'_> {
         let widths = self.word_widths(ty)?;
         let (low, taint) = (self.strip(index.words[0]), taint_of(&index.words));
         let set = self.shadow.set_of(low, index.width().min(64));
-        let values = set.all_values(crate::set::MOST_LISTED);
+        let values = set.all_values(crate::undef::MOST_LISTED);
         let members = values.as_deref().unwrap_or(set.members());
         let too_large = index.words[1..].iter().any(|word| *word != Reg::ZERO);
         if low.is_poison() || too_large || members.iter().any(|&lane| lane >= lanes.into()) {

@@ -2,7 +2,8 @@
 
 use ir::{Clause, Flags, Inst, Op};
 
-use super::Machine;
+use crate::library::exceptions;
+use crate::machine::Machine;
 use crate::memory::NOWHERE;
 use crate::reg::Reg;
 use crate::stop::{Run, Stop};
@@ -12,21 +13,22 @@ use crate::world::{Promises, World};
 impl Machine<'_> {
     /// Leaves frames until a landing pad takes the exception in flight, or only `depth` are left.
     /// Says whether one did.
-    pub(super) fn unwind(&mut self, world: &mut dyn World, depth: usize) -> Run<bool> {
-        while let Some(&frame) = self.frames[depth..].last() {
+    pub(crate) fn unwind(&mut self, world: &mut dyn World, depth: usize) -> Run<bool> {
+        while let Some(&frame) = self.stack.frames[depth..].last() {
             if self.add_promises(Promises::NONE, &frame).no_unwind {
                 return Err(Stop::undefined("an exception leaves a nounwind function"));
             }
-            self.settle_loans(true);
-            self.memory.release_stack(frame.stack_objects as usize, self.pc);
+            self.settle_params(true);
+            self.memory.release_stack(frame.stack_objects as usize, self.stack.pc);
             self.pop_frame();
             if frame.caller_pc == NOWHERE {
                 break;
             }
-            self.pc = frame.caller_pc;
-            let call = self.inst_at(self.pc).expect("a call");
+            self.stack.pc = frame.caller_pc;
+            let call = self.inst_at(self.stack.pc).expect("a call");
             if let Op::Invoke(_) = call.op {
-                let function = &self.module.functions[self.code.sites[self.pc as usize].function];
+                let function =
+                    &self.module.functions[self.code.sites[self.stack.pc as usize].function];
                 let block = call.blocks[1];
                 let pad = &function[function[block].insts[function.phis(block).len()]];
                 if let Some(selector) = self.selector(pad)? {
@@ -48,10 +50,10 @@ impl Machine<'_> {
             let types = self.operand(operand)?.words;
             let mut listed = false;
             for &type_info in &types {
-                listed |= self.catches(type_info)?;
+                listed |= exceptions::catches(self, type_info)?;
             }
             match clause {
-                Clause::Catch if listed => return Ok(Some(self.type_id(types[0]))),
+                Clause::Catch if listed => return Ok(Some(exceptions::type_id(self, types[0]))),
                 Clause::Filter if !listed => return Ok(Some(Reg::signed(-1, 32))),
                 _ => {}
             }

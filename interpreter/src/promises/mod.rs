@@ -1,19 +1,58 @@
-//! The promises that hold while a call runs: `memory(...)`, `nofree` and `norecurse`. Accesses are
-//! held to them here, and to the loans that they go through.
+//! What attributes and metadata promise, and how a run is held to it.
+//!
+//! - [`values`]: promises about one value, checked where it is passed, returned or loaded.
+//! - [`parameters`]: promises about the use of a pointer parameter, which follow the pointer.
+//! - Here: promises about a whole call, such as `memory(...)`, `nofree` and `norecurse`.
+//!
+//! Invariants:
+//! - Scopes and guards are stacks in the order of their frames, and end with them.
+//! - [`Floors`] keep every access that a guard may forbid off the fast path.
+//! - Where LangRef leaves it open whether a promise is broken, the run goes on in doubt.
+
+mod parameters;
+mod values;
 
 use ir::{Attr, AttrKind, AttrsId, Context, EntityRef, FuncId, Location, MemoryEffects, ModRef};
 
-use super::{Frame, Machine};
-use crate::memory::{Floors, Loan, NOWHERE};
+use crate::machine::Machine;
+use crate::memory::{Floors, NOWHERE, Param};
 use crate::object::Origin;
 use crate::reg::{Reg, Tag};
+use crate::stack::Frame;
 use crate::stop::{Run, Stop};
 use crate::world::Promises;
 
+/// The promises of the active calls.
+#[derive(Default)]
+pub(crate) struct ActivePromises {
+    scopes: Vec<Scope>,
+    guards: Vec<Guard>,
+    /// By function: whether a call of it that promised `norecurse` is active.
+    entered: Vec<bool>,
+}
+
+impl ActivePromises {
+    pub fn new(module: &ir::Module) -> ActivePromises {
+        ActivePromises { entered: vec![false; module.functions.id_limit()], ..Self::default() }
+    }
+
+    /// The scope of the newest frame, which must have one.
+    pub fn scope(&mut self) -> &mut Scope {
+        self.scopes.last_mut().expect("the frame has a scope")
+    }
+
+    /// Whether the active calls may access memory that the module cannot name.
+    pub fn may_touch_inaccessible(&self, access: ModRef) -> bool {
+        self.guards
+            .last()
+            .is_none_or(|guard| guard.combined.get(Location::Inaccessible).contains(access))
+    }
+}
+
 /// What a call by the general path has to undo or check when it ends.
-pub(super) struct Scope {
-    /// How many loans were active, and how many guards, before it.
-    pub loans: usize,
+pub(crate) struct Scope {
+    /// How many parameters were active, and how many guards, before it.
+    pub params: usize,
     guards: usize,
     /// Objects born before this must not be freed.
     no_free_below: u64,
@@ -29,7 +68,7 @@ pub(super) struct Scope {
 }
 
 /// An active call that has restricted its memory effects.
-pub(super) struct Guard {
+struct Guard {
     depth: u32,
     effects: MemoryEffects,
     /// Objects from this birth on are the call's own.
@@ -41,7 +80,7 @@ pub(super) struct Guard {
 
 /// What an allowed read gives.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reading {
+pub(crate) enum Reading {
     Contents,
     /// The contents, unless the call has not written them itself, which is not recorded.
     Doubtful,
@@ -93,12 +132,13 @@ impl Machine<'_> {
     /// What the calls now active promise together: what holds for whatever runs next.
     /// Argument memory is left to [`Machine::may_access`].
     pub fn promises(&self) -> Promises {
-        self.frames
+        self.stack
+            .frames
             .iter()
             .fold(Promises::NONE, |promises, frame| self.add_promises(promises, frame))
     }
 
-    pub(super) fn add_promises(&self, mut promises: Promises, frame: &Frame) -> Promises {
+    pub(crate) fn add_promises(&self, mut promises: Promises, frame: &Frame) -> Promises {
         let ctx = &self.module.ctx;
         if frame.function != NOWHERE {
             let function = &self.module.functions[FuncId::new(frame.function as usize)];
@@ -111,13 +151,13 @@ impl Machine<'_> {
     }
 
     /// Gives the newest frame a scope, unless it has one.
-    pub(super) fn scope_top_frame(&mut self) {
-        let frame = self.frames.last_mut().expect("a call is active");
+    pub(crate) fn scope_top_frame(&mut self) {
+        let frame = self.stack.frames.last_mut().expect("a call is active");
         if !std::mem::replace(&mut frame.scoped, true) {
-            self.scopes.push(Scope {
-                loans: self.memory.loans.active.len(),
-                guards: self.guards.len(),
-                no_free_below: self.scopes.last().map_or(0, |scope| scope.no_free_below),
+            self.promises.scopes.push(Scope {
+                params: self.memory.params.active.len(),
+                guards: self.promises.guards.len(),
+                no_free_below: self.promises.scopes.last().map_or(0, |scope| scope.no_free_below),
                 entered: None,
                 barred: 0..0,
                 returned: None,
@@ -128,22 +168,22 @@ impl Machine<'_> {
     }
 
     /// Puts the newest frame's promises in force.
-    pub(super) fn enforce(&mut self, function: Option<FuncId>, promises: Promises) -> Run<()> {
+    pub(crate) fn enforce(&mut self, function: Option<FuncId>, promises: Promises) -> Run<()> {
         let first_own = self.memory.next_birth();
-        let scope = self.scopes.last_mut().expect("the frame has a scope");
+        let scope = self.promises.scopes.last_mut().expect("the frame has a scope");
         scope.no_return = promises.no_return;
         if promises.no_free {
             scope.no_free_below = first_own;
         }
         if let Some(function) = function.filter(|_| promises.no_recurse) {
-            if std::mem::replace(&mut self.entered[function.index()], true) {
+            if std::mem::replace(&mut self.promises.entered[function.index()], true) {
                 return Err(Stop::undefined("a norecurse function is called while it runs"));
             }
             scope.entered = Some(function);
         }
         let effects = promises.memory;
         if effects != MemoryEffects::ANY {
-            let outer = self.guards.last();
+            let outer = self.promises.guards.last();
             let mut floors = outer.map_or(Floors::NONE, |outer| outer.floors);
             let free = effects.get(Location::Other) & effects.get(Location::Errno);
             if !free.contains(ModRef::READ) {
@@ -153,32 +193,32 @@ impl Machine<'_> {
                 floors.write = first_own;
             }
             let combined = outer.map_or(effects, |outer| outer.combined.intersect(effects));
-            let depth = self.frames.len() as u32;
-            self.guards.push(Guard { depth, effects, first_own, floors, combined });
+            let depth = self.stack.frames.len() as u32;
+            self.promises.guards.push(Guard { depth, effects, first_own, floors, combined });
             self.update_floors();
         }
         Ok(())
     }
 
-    pub(super) fn update_floors(&mut self) {
-        self.memory.floors = self.guards.last().map_or(Floors::NONE, |guard| guard.floors);
+    pub(crate) fn update_floors(&mut self) {
+        self.memory.floors = self.promises.guards.last().map_or(Floors::NONE, |guard| guard.floors);
         if self.memory.journal.is_some() {
             self.memory.floors.write = u64::MAX;
         }
     }
 
     /// Removes the newest frame with its scope. Its stack objects stay.
-    pub(super) fn pop_frame(&mut self) -> Frame {
-        let frame = self.frames.pop().expect("a call is active");
+    pub(crate) fn pop_frame(&mut self) -> Frame {
+        let frame = self.stack.frames.pop().expect("a call is active");
         if frame.scoped {
-            let scope = self.scopes.pop().expect("the frame has a scope");
+            let scope = self.promises.scopes.pop().expect("the frame has a scope");
             if let Some(function) = scope.entered {
-                self.entered[function.index()] = false;
+                self.promises.entered[function.index()] = false;
             }
-            self.memory.end_loans(scope.loans);
+            self.memory.end_params(scope.params);
             self.memory.bar_stack(scope.barred, false);
-            if self.guards.len() > scope.guards {
-                self.guards.truncate(scope.guards);
+            if self.promises.guards.len() > scope.guards {
+                self.promises.guards.truncate(scope.guards);
                 self.update_floors();
             }
             self.note_frame_gone();
@@ -187,21 +227,21 @@ impl Machine<'_> {
     }
 
     /// Drops the frames of a run that has stopped, leaving memory as it is.
-    pub(super) fn abandon_frames(&mut self, depth: usize) {
-        while self.frames.len() > depth {
+    pub(crate) fn abandon_frames(&mut self, depth: usize) {
+        while self.stack.frames.len() > depth {
             self.pop_frame();
         }
     }
 
     /// Holds an access through a pointer with this tag to every promise in force.
-    pub(super) fn check_promises(
+    pub(crate) fn check_promises(
         &mut self,
         slot: u32,
         tag: Tag,
         bytes: std::ops::Range<u64>,
         access: ModRef,
     ) -> Run<Reading> {
-        let (object, loans) = (&self.memory.objects[slot as usize], &self.memory.loans);
+        let (object, params) = (&self.memory.objects[slot as usize], &self.memory.params);
         let mut reading = Reading::Contents;
         let mut allow = |allowed: ModRef, rule: &'static str| {
             if allowed == ModRef::WRITE && access == ModRef::READ {
@@ -215,41 +255,46 @@ impl Machine<'_> {
         let mut steps = 0;
         let mut check = || {
             let mut uninitialized = false;
-            for loan in loans.chain(tag).map(|index| &loans[index]) {
+            for param in params.chain(tag).map(|index| &params[index]) {
                 steps += 1;
-                match loan.active {
+                match param.active {
                     true if access == ModRef::READ && object.constant => {}
-                    true => allow(loan.during, "an access that the parameter's attributes forbid")?,
+                    true => {
+                        allow(param.during, "an access that the parameter's attributes forbid")?
+                    }
                     false => allow(
-                        loan.after,
+                        param.after,
                         "an access through a pointer that was promised not to be captured",
                     )?,
                 }
                 uninitialized |=
-                    loan.uses.as_ref().is_some_and(|uses| uses.uninitialized.overlaps(&bytes));
+                    param.uses.as_ref().is_some_and(|uses| uses.uninitialized.overlaps(&bytes));
             }
-            let mut lenders =
-                loans.chain(tag).map(|index| &loans[index]).filter(|loan| loan.active).peekable();
+            let mut active = params
+                .chain(tag)
+                .map(|index| &params[index])
+                .filter(|param| param.active)
+                .peekable();
             let place =
                 if object.origin == Origin::Errno { Location::Errno } else { Location::Other };
-            for guard in self.guards.iter().rev().filter(|_| !object.constant) {
+            for guard in self.promises.guards.iter().rev().filter(|_| !object.constant) {
                 let anyhow = guard.combined.get(place) & guard.combined.get(Location::Argument);
                 if guard.first_own <= object.birth || anyhow.contains(access) {
                     break;
                 }
                 steps += 1;
-                while lenders.next_if(|loan| loan.depth > guard.depth).is_some() {}
-                let as_argument = lenders.peek().is_some_and(|loan| loan.depth == guard.depth);
+                while active.next_if(|param| param.depth > guard.depth).is_some() {}
+                let as_argument = active.peek().is_some_and(|param| param.depth == guard.depth);
                 let allowed =
                     guard.effects.get(if as_argument { Location::Argument } else { place });
                 allow(allowed, "an access that the function's memory attribute forbids")?;
             }
-            for &index in loans.active.iter().filter(|_| object.watchers > 0) {
+            for &index in params.active.iter().filter(|_| object.watchers > 0) {
                 steps += 1;
-                if let Loan { object: watched, uses: Some(uses), .. } = &loans[index]
+                if let Param { object: watched, uses: Some(uses), .. } = &params[index]
                     && *watched == slot
                     && uses.no_alias
-                    && uses.conflicts(loans.chain(tag).any(|loan| loan == index), access, &bytes)
+                    && uses.conflicts(params.chain(tag).any(|param| param == index), access, &bytes)
                 {
                     return Err(
                         "memory is accessed both through a noalias parameter and otherwise",
@@ -260,7 +305,7 @@ impl Machine<'_> {
         };
         match check() {
             Ok(uninitialized) => {
-                self.charge(steps / 8)?;
+                self.fuel.charge(steps / 8)?;
                 Ok(if uninitialized { Reading::Poison } else { reading })
             }
             Err(rule) => {
@@ -269,18 +314,19 @@ impl Machine<'_> {
         }
     }
 
-    /// Whether the active calls may access memory that the module cannot name.
-    pub(crate) fn may_touch_inaccessible(&self, access: ModRef) -> bool {
-        self.guards
+    /// The scope of the newest frame, if it has one.
+    pub(crate) fn own_scope(&self) -> Option<&Scope> {
+        self.promises
+            .scopes
             .last()
-            .is_none_or(|guard| guard.combined.get(Location::Inaccessible).contains(access))
+            .filter(|_| self.stack.frames.last().is_some_and(|frame| frame.scoped))
     }
 
     /// Fails if a promise forbids freeing the object through a pointer with this tag.
-    pub(super) fn check_may_free(&self, slot: u32, tag: Tag) -> Run<()> {
-        let (birth, loans) = (self.memory.objects[slot as usize].birth, &self.memory.loans);
-        if self.scopes.last().is_some_and(|scope| birth < scope.no_free_below)
-            || loans.chain(tag).any(|index| loans[index].active && loans[index].no_free)
+    pub(crate) fn check_may_free(&self, slot: u32, tag: Tag) -> Run<()> {
+        let (birth, params) = (self.memory.objects[slot as usize].birth, &self.memory.params);
+        if self.promises.scopes.last().is_some_and(|scope| birth < scope.no_free_below)
+            || params.chain(tag).any(|index| params[index].active && params[index].no_free)
         {
             return Err(self.bad_access("a nofree function frees older memory", slot, 0, 0));
         }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::operations::SetResults;
+use super::set::{Bounds, Extent, Set};
 use crate::bits::mask;
 use crate::reg::{Kind, Reg, Tag};
-use crate::set::{Bounds, Extent, Set};
 use crate::value::Taint;
 
 /// Past this many words in the tables, a new value keeps only one of its outcomes, and is open.
@@ -60,6 +61,7 @@ pub(crate) struct Shadow {
     sets: Interner<Arc<Set>>,
     forms: Interner<Linear>,
     words: usize,
+    pub(super) results: SetResults,
 }
 
 impl Shadow {
@@ -145,7 +147,7 @@ pub(crate) struct Splice {
     /// Bits that are undef, each by itself.
     free: u64,
     /// Bits that vary with a set.
-    loose: u64,
+    varying: u64,
     poison: bool,
     taint: Taint,
 }
@@ -163,9 +165,9 @@ impl Splice {
             Kind::Set => {
                 let set = shadow.stored_set(word.tag);
                 (first, last) = (set.members[0], set.members[set.members.len() - 1]);
-                self.loose |= moved(set.bounds.free);
+                self.varying |= moved(set.bounds.free);
             }
-            Kind::Pointer | Kind::Loan | Kind::Linear | Kind::Unspecified => {
+            Kind::Pointer | Kind::Param | Kind::Linear | Kind::Unspecified => {
                 self.taint |= Taint::OPEN
             }
         }
@@ -176,11 +178,11 @@ impl Splice {
     pub fn finish(self, shadow: &mut Shadow, width: u32) -> Reg {
         let word = if self.poison {
             Reg::POISON
-        } else if self.loose == 0 {
+        } else if self.varying == 0 {
             shadow.masked(width, self.free, self.first)
         } else {
             let mut set = Set::of(width, &[self.first, self.last, self.last | self.free]);
-            set.bounds = Bounds::from_bits(width, self.free | self.loose, self.first);
+            set.bounds = Bounds::from_bits(width, self.free | self.varying, self.first);
             set.extent = Extent::Between;
             shadow.word_for(set)
         };

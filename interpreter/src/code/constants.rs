@@ -11,8 +11,9 @@ use ir::{
 };
 use smallvec::smallvec;
 
-use super::{Machine, Operand, Operands};
+use crate::library;
 use crate::limits::Limit;
+use crate::machine::{Machine, Operand, Operands};
 use crate::memory::{Memory, State};
 use crate::object::Origin;
 use crate::reg::{Reg, Regs, Tag, copy_of, one};
@@ -21,7 +22,7 @@ use crate::stop::{Run, Stop};
 /// How deep aliases and constant expressions may refer to one another.
 const MOST_NESTING: u32 = 400;
 
-pub(super) struct Constants {
+pub(crate) struct Constants {
     /// By constant: its words in `words`, if they are there.
     known: Vec<Range<u32>>,
     words: Vec<Reg>,
@@ -30,6 +31,8 @@ pub(super) struct Constants {
     /// The blocks whose address is taken, sorted. Their slots follow errno's.
     blocks: Vec<(FuncId, BlockId)>,
     nesting: u32,
+    /// Whether variables that are only declared hold what the world put there.
+    pub open_world: bool,
 }
 
 /// Constants with more words than this are worked out at each use.
@@ -74,6 +77,7 @@ impl Constants {
             errno,
             blocks,
             nesting: 0,
+            open_world: true,
         };
         memory.place_permanent(errno);
         for local in [false, true] {
@@ -232,7 +236,7 @@ impl Machine<'_> {
         (object.base != 0).then(|| self.memory.pointer_to(slot).offset(offset))
     }
 
-    pub(super) fn address_of_global(&mut self, global: GlobalId) -> Run<Reg> {
+    pub(crate) fn address_of_global(&mut self, global: GlobalId) -> Run<Reg> {
         match (global, self.constants.slot(global)) {
             (GlobalId::Alias(id), _) if self.module.aliases[id].ifunc => {
                 Err(Stop::unsupported("ifunc"))
@@ -260,12 +264,8 @@ impl Machine<'_> {
         let variable = if let Origin::Variable(id) = origin { Some(id) } else { None };
         let init = variable.and_then(|id| self.module.variables[id].init);
         let declared = variable.filter(|_| init.is_none());
-        let stream = declared.and_then(|id| self.stream_variable(id));
-        // glibc's flag may always be zero, which makes libstdc++ count its references atomically.
-        let is_unknown = |&id: &_| self.module.name_of(id) != "__libc_single_threaded";
-        if let Some(id) =
-            declared.filter(|_| stream.is_none() && !self.open_world).filter(is_unknown)
-        {
+        let known = declared.and_then(|id| library::variable(self.module, id));
+        if let Some(id) = declared.filter(|_| known.is_none() && !self.constants.open_world) {
             return Err(Stop::unsupported(format!(
                 "@{} is only declared",
                 self.module.name_of(id)
@@ -274,8 +274,8 @@ impl Machine<'_> {
         self.memory.bring_to_life(slot)?;
         if let Some(init) = init {
             self.write_constant(slot, 0, init).inspect_err(|_| self.memory.put_back(slot))?;
-        } else if let Some(stream) = stream {
-            self.memory.write_word(&self.shadow, slot, 0, self.pointer_size() as usize, stream);
+        } else if let Some(word) = known.filter(|&word| word != Reg::ZERO) {
+            self.memory.write_word(&self.shadow, slot, 0, self.pointer_size() as usize, word);
         }
         self.memory.seal(slot);
         Ok(())

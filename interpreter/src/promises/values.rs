@@ -5,7 +5,7 @@
 
 use ir::{Attr, AttrKind, AttrsId, ConstId, Flags, Inst, IntPredicate, Md, Name};
 
-use super::{Machine, Operand};
+use crate::machine::{Machine, Operand};
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Operation};
 use crate::reg::{Kind, Reg};
 use crate::stop::{Cause, Run, Stop};
@@ -18,7 +18,7 @@ impl Machine<'_> {
     /// Applies the attributes of a call and of its callee, in the order in which the value meets
     /// them. The metadata of `call` goes with the second.
     #[inline]
-    pub(super) fn apply_attributes(
+    pub(crate) fn apply_attributes(
         &mut self,
         value: &mut Operand,
         sets: [AttrsId; 2],
@@ -113,7 +113,7 @@ impl Machine<'_> {
     }
 
     /// Applies the metadata of a load or a call to its result.
-    pub(super) fn apply_metadata(&mut self, value: &mut Operand, inst: &Inst) -> Run<()> {
+    pub(crate) fn apply_metadata(&mut self, value: &mut Operand, inst: &Inst) -> Run<()> {
         let ctx = &self.module.ctx;
         if inst.metadata.0.is_empty() {
             return Ok(());

@@ -2,8 +2,8 @@
 
 use ir::{Access, Flags, Inst, IntPredicate, RmwOp};
 
-use super::{Machine, Operand};
 use crate::choice::ChoiceKind;
+use crate::machine::{Machine, Operand};
 use crate::math::MinMax;
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Operation, Sign};
 use crate::reg::{Reg, Regs, taint_of};
@@ -12,7 +12,7 @@ use crate::types::Lane;
 use crate::world::World;
 
 impl Machine<'_> {
-    pub(super) fn compare_exchange(
+    pub(crate) fn compare_exchange(
         &mut self,
         world: &mut dyn World,
         inst: &Inst,
@@ -35,7 +35,7 @@ impl Machine<'_> {
             let (fails, taint) = self.choose(ChoiceKind::Unspecified, Some(2));
             success = Reg::plain(1 - fails).tainted(taint | success.taint());
         }
-        self.steered |= success.taint() | taint_of(&words);
+        self.choices.steered |= success.taint() | taint_of(&words);
         if success.bits != 0 {
             self.store_for(world, inst, access, pointer, new)?;
         }
@@ -44,7 +44,7 @@ impl Machine<'_> {
     }
 
     /// What `atomicrmw` stores.
-    pub(super) fn modify(&mut self, op: RmwOp, old: &Operand, value: &Operand) -> Run<Regs> {
+    pub(crate) fn modify(&mut self, op: RmwOp, old: &Operand, value: &Operand) -> Run<Regs> {
         use IntPredicate::{Eq, Uge, Ugt};
         use {Arithmetic::Add, Arithmetic::Sub, Sign::Signed, Sign::Unsigned};
         let lane = old.shape.lane;

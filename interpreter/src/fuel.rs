@@ -1,13 +1,13 @@
 //! Fuel, and the proof that a run never ends.
 //!
-//! Fuel is handed to the inner loop in slices. At ever rarer checkpoints the machine notes its
+//! Fuel is handed to the fast path in slices. At ever rarer checkpoints the machine notes its
 //! state and then watches for a while, one block at a time, whether that state comes again. If it
 //! does, and nothing was observed in between, the run goes round for ever.
 
 use ir::{BlockId, Cfg, Dominators, EntityRef, FuncId, InstId, Loops, Md, Name};
 
-use super::Machine;
 use crate::limits::Limit;
+use crate::machine::Machine;
 use crate::reg::Reg;
 use crate::stop::{Cause, Run, Stop};
 use crate::world::Promises;
@@ -18,7 +18,7 @@ const LONGEST_WATCH: u64 = 1 << 16;
 /// The bytes that one unit of fuel moves.
 const BYTES_PER_FUEL: u64 = 16;
 
-pub(super) struct Fuel {
+pub(crate) struct Fuel {
     /// What is left of the slice. A block is paid for on entry, so it may be negative.
     pub slice: i64,
     /// The fuel used once the slice is.
@@ -27,16 +27,40 @@ pub(super) struct Fuel {
     checkpoint: u64,
     /// When the present watch ends; 0 if there is none.
     watch_until: u64,
+    watch: Option<Watch>,
 }
 
 impl Fuel {
     pub fn new(limit: u64) -> Fuel {
         let granted = limit.min(FIRST_CHECKPOINT);
-        Fuel { slice: granted as i64, granted, limit, checkpoint: FIRST_CHECKPOINT, watch_until: 0 }
+        Fuel {
+            slice: granted as i64,
+            granted,
+            limit,
+            checkpoint: FIRST_CHECKPOINT,
+            watch_until: 0,
+            watch: None,
+        }
     }
 
     fn used(&self) -> u64 {
         self.granted.wrapping_add_signed(-self.slice)
+    }
+
+    /// Pays for work that is more than an instruction's worth.
+    pub fn charge(&mut self, fuel: u64) -> Run<()> {
+        self.slice -= fuel.min(1 << 48) as i64;
+        if self.used() > self.limit { Err(Stop::limit(Limit::Fuel)) } else { Ok(()) }
+    }
+
+    pub fn charge_bytes(&mut self, bytes: u64) -> Run<()> {
+        self.charge(bytes / BYTES_PER_FUEL)
+    }
+
+    pub fn note_synchronization(&mut self) {
+        if let Some(watch) = &mut self.watch {
+            watch.synchronized = true;
+        }
     }
 
     fn grant_until(&mut self, end: u64) {
@@ -47,7 +71,7 @@ impl Fuel {
 }
 
 /// A state that may come again. Memory keeps its part in a journal.
-pub(super) struct Watch {
+struct Watch {
     pc: u32,
     depth: usize,
     regs: Vec<Reg>,
@@ -62,33 +86,17 @@ impl Machine<'_> {
         self.fuel.used()
     }
 
-    /// Pays for work that is more than an instruction's worth.
-    pub(crate) fn charge(&mut self, fuel: u64) -> Run<()> {
-        self.fuel.slice -= fuel.min(1 << 48) as i64;
-        if self.fuel.used() > self.fuel.limit { Err(Stop::limit(Limit::Fuel)) } else { Ok(()) }
-    }
-
-    pub(crate) fn charge_bytes(&mut self, bytes: u64) -> Run<()> {
-        self.charge(bytes / BYTES_PER_FUEL)
-    }
-
     /// Notes something that the world can see, or that changes state which a watch does not cover.
     pub(crate) fn stop_watching(&mut self) {
-        if self.watch.take().is_some() {
+        if self.fuel.watch.take().is_some() {
             self.memory.journal = None;
             self.update_floors();
         }
     }
 
-    pub(crate) fn note_synchronization(&mut self) {
-        if let Some(watch) = &mut self.watch {
-            watch.synchronized = true;
-        }
-    }
-
     /// Grants the next slice.
     #[cold]
-    pub(super) fn refuel(&mut self) -> Run<()> {
+    pub(crate) fn refuel(&mut self) -> Run<()> {
         let used = self.fuel.used();
         if used > self.fuel.limit {
             return Err(Stop::limit(Limit::Fuel));
@@ -111,24 +119,27 @@ impl Machine<'_> {
     }
 
     fn look_for_repetition(&mut self) -> Run<()> {
-        let depth = self.frames.len();
-        let frame = self.frames[depth - 1];
-        let regs = &self.regs[frame.base as usize..frame.top as usize];
-        match &mut self.watch {
+        let depth = self.stack.frames.len();
+        let frame = self.stack.frames[depth - 1];
+        let regs = &self.stack.regs[frame.base as usize..frame.top as usize];
+        match &mut self.fuel.watch {
             Some(_) if self.memory.journal.as_ref().is_some_and(|journal| journal.is_lost()) => {
                 self.fuel.watch_until = 0;
             }
             Some(watch) => {
                 if watch.depth == depth {
-                    watch.visited.push(self.pc);
-                    if watch.pc == self.pc && watch.regs == regs && self.memory.is_as_journaled() {
+                    watch.visited.push(self.stack.pc);
+                    if watch.pc == self.stack.pc
+                        && watch.regs == regs
+                        && self.memory.is_as_journaled()
+                    {
                         return Err(self.judge_endless(FuncId::new(frame.function as usize)));
                     }
                 }
             }
             None => {
-                let (pc, regs) = (self.pc, regs.to_vec());
-                self.watch =
+                let (pc, regs) = (self.stack.pc, regs.to_vec());
+                self.fuel.watch =
                     Some(Watch { pc, depth, regs, visited: Vec::new(), synchronized: false });
                 // Its return then takes the general path, which ends the watch.
                 self.scope_top_frame();
@@ -140,15 +151,15 @@ impl Machine<'_> {
     }
 
     /// Ends the watch if the frame that it is on has just gone.
-    pub(super) fn note_frame_gone(&mut self) {
-        if self.watch.as_ref().is_some_and(|watch| watch.depth > self.frames.len()) {
+    pub(crate) fn note_frame_gone(&mut self) {
+        if self.fuel.watch.as_ref().is_some_and(|watch| watch.depth > self.stack.frames.len()) {
             self.stop_watching();
         }
     }
 
     /// The stop for a cycle in `function`. `willreturn` is judged as for any run that does not return.
     fn judge_endless(&self, function: FuncId) -> Box<Stop> {
-        let watch = self.watch.as_ref().expect("a watch has found the cycle");
+        let watch = self.fuel.watch.as_ref().expect("a watch has found the cycle");
         let attrs = self.module.functions[function].attrs.function;
         if watch.synchronized {
             Stop::new(Cause::Endless)

@@ -3,10 +3,11 @@
 use ir::{AttrKind, AttrList, AttrsId, EntityRef, Flags, FuncId, Inst, Location, Tail, TypeId};
 use smallvec::SmallVec;
 
-use super::{Frame, Machine, Operand, Operands};
+use super::Frame;
 use crate::intrinsics::Intrinsic;
-use crate::library::LibraryFunction;
+use crate::library::{LibraryFunction, exceptions};
 use crate::limits::Limit;
+use crate::machine::{Machine, Operand, Operands};
 use crate::memory::{Fill, NOWHERE};
 use crate::object::Origin;
 use crate::reg::{Kind, Reg, Regs};
@@ -14,7 +15,7 @@ use crate::stop::{Cause, Run, Stop};
 use crate::types::{Form, LaneKind, Shape};
 use crate::world::{Callee, ForeignCall, Promises, World};
 
-/// Who plays a function.
+/// Whether a call runs the module's definition, an intrinsic, our C library, or the world.
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
     Defined,
@@ -85,13 +86,13 @@ impl<'m> Machine<'m> {
 
     #[inline(always)]
     fn target(&mut self, id: FuncId) -> Target {
-        self.targets[id.index()].unwrap_or_else(|| self.find_target(id))
+        self.code.targets[id.index()].unwrap_or_else(|| self.find_target(id))
     }
 
     #[cold]
     fn find_target(&mut self, id: FuncId) -> Target {
         let module = self.module;
-        *self.targets[id.index()].get_or_insert_with(|| {
+        *self.code.targets[id.index()].get_or_insert_with(|| {
             let name = std::str::from_utf8(module.name_of(id)).unwrap_or("");
             match name.strip_prefix("llvm.") {
                 _ if !module.functions[id].is_declaration() => Target::Defined,
@@ -113,7 +114,7 @@ impl<'m> Machine<'m> {
         slot.filter(|_| is_function).ok_or_else(|| Stop::undefined("a call of what is no function"))
     }
 
-    pub(super) fn step_call(&mut self, world: &mut dyn World, inst: &'m Inst) -> Run<()> {
+    pub(crate) fn step_call(&mut self, world: &mut dyn World, inst: &'m Inst) -> Run<()> {
         let slot = match self.module.callee(inst) {
             Some(function) => function.index() as u32,
             None => {
@@ -127,7 +128,7 @@ impl<'m> Machine<'m> {
     }
 
     /// Calls the function in `slot`. A definition is entered; any other has returned afterwards.
-    pub(super) fn begin_call(
+    pub(crate) fn begin_call(
         &mut self,
         world: &mut dyn World,
         inst: Option<&'m Inst>,
@@ -160,8 +161,8 @@ impl<'m> Machine<'m> {
         }
         let stack_objects = self.memory.stack.len();
         let is_tail = inst.and_then(Inst::call).is_some_and(is_tail_call);
-        let barred = if is_tail { self.first_own_stack_object()..stack_objects } else { 0..0 };
-        self.charge(barred.len() as u64 / 4)?;
+        let barred = if is_tail { self.stack.first_own_object()..stack_objects } else { 0..0 };
+        self.fuel.charge(barred.len() as u64 / 4)?;
         if let Target::Intrinsic(intrinsic) = target {
             let promises = Promises::NONE;
             let mut call = Native { world, inst, args, result_type, result, promises };
@@ -170,7 +171,7 @@ impl<'m> Machine<'m> {
             self.memory.bar_stack(barred, false);
             let mut value = Operand { ty: result_type, shape: result, words: words? };
             self.check_result(&mut value, inst, attrs)?;
-            return self.resume_caller(world, self.pc, value.words);
+            return self.resume_caller(world, self.stack.pc, value.words);
         }
 
         let [of_call, _] = attrs.pick(|list| list.function);
@@ -181,7 +182,7 @@ impl<'m> Machine<'m> {
         }
         self.push_frame(id, stack_objects as u32, !matches!(target, Target::Defined))?;
         self.memory.bar_stack(barred.clone(), true);
-        self.scopes.last_mut().expect("a scope").barred = barred;
+        self.promises.scope().barred = barred;
         self.bind(id, target, args, attrs, promises)?;
         let words = match target {
             Target::Defined => return self.enter_body(world, id.expect("a definition"), args),
@@ -255,18 +256,18 @@ impl<'m> Machine<'m> {
         stack_objects: u32,
         native: bool,
     ) -> Run<()> {
-        if self.frames.len() >= self.limits.call_depth as usize {
+        if self.stack.frames.len() >= self.limits.call_depth as usize {
             return Err(Stop::limit(Limit::CallDepth));
         }
         if self.audit.is_some() {
             self.audit_call();
         }
-        let base = self.frames.last().map_or(0, |frame| frame.top);
-        self.frames.push(Frame {
+        let base = self.stack.frames.last().map_or(0, |frame| frame.top);
+        self.stack.frames.push(Frame {
             function: function.map_or(NOWHERE, |id| id.index() as u32),
             base,
             top: base,
-            caller_pc: self.pc,
+            caller_pc: self.stack.pc,
             result: 0,
             stack_objects,
             scoped: false,
@@ -288,7 +289,7 @@ impl<'m> Machine<'m> {
         let [argument, other, errno] = [Location::Argument, Location::Other, Location::Errno]
             .map(|at| promises.memory.get(at));
         if let Target::Library(library) = target {
-            // The library keeps its own promises, so its pointers need no loans. Whether it sets
+            // The library keeps its own promises, so its pointers stay as they are. Whether it sets
             // errno against a promise is a choice, not a fault.
             promises.memory =
                 library.effects(promises.memory.with(Location::Other, argument | other));
@@ -302,11 +303,11 @@ impl<'m> Machine<'m> {
                 .iter()
                 .any(|&set| set != AttrsId::EMPTY && ctx.has_attr(set, AttrKind::Returned))
             {
-                self.scopes.last_mut().expect("a scope").returned = Some(arg.words.clone());
+                self.promises.scope().returned = Some(arg.words.clone());
             }
             if arg.shape.lane.kind == LaneKind::Pointer {
                 for word in &mut arg.words {
-                    *word = self.lend(*word, sets, argument != other || argument != errno)?;
+                    *word = self.bind_param(*word, sets, argument != other || argument != errno)?;
                 }
             }
         }
@@ -320,45 +321,27 @@ impl<'m> Machine<'m> {
         if self.module.ctx.signature(function.signature).is_some_and(|signature| signature.variadic)
         {
             let start = self.pack_variadic(extra)?;
-            self.scopes.last_mut().expect("a scope").variadic = Some(start);
+            self.promises.scope().variadic = Some(start);
         }
-        let base = self.frames.last().expect("its frame").base as usize;
+        let base = self.stack.frames.last().expect("its frame").base as usize;
         let top = base + body.frame_size as usize;
-        if top > self.regs.len() {
-            self.grow_registers(top)?;
-        }
-        self.frames.last_mut().expect("its frame").top = top as u32;
+        self.stack.regs.reserve(top, &self.memory)?;
+        self.stack.frames.last_mut().expect("its frame").top = top as u32;
         let constants = body.constants.of(&self.code.constants);
-        self.regs[top - constants.len()..top].copy_from_slice(constants);
+        self.stack.regs[top - constants.len()..top].copy_from_slice(constants);
         let mut next = base;
         for arg in fixed {
             for &word in &arg.words {
-                self.regs[next] = word;
+                self.stack.regs[next] = word;
                 next += 1;
             }
         }
-        if self.probes.blocks {
-            world.enter_block(id, function.layout[0], None);
-        }
-        self.pc = body.entry;
-        self.fuel.slice -= i64::from(body.cost);
-        Ok(())
-    }
-
-    /// Makes room for `needed` registers and some to spare, since the inner loop cannot make more.
-    pub(super) fn grow_registers(&mut self, needed: usize) -> Run<()> {
-        let length = (needed + needed / 4).max(256);
-        self.memory.check_room((length * size_of::<Reg>()) as u64)?;
-        u32::try_from(2 * length).map_err(|_| Stop::limit(Limit::Registers))?;
-        self.regs.resize(length, Reg::ZERO);
-        Ok(())
+        self.take_edge(world, body.edge as usize)
     }
 
     /// The variadic arguments of the function that is executing.
     pub(crate) fn variadic_arguments(&self) -> Run<Reg> {
-        let scope =
-            self.scopes.last().filter(|_| self.frames.last().is_some_and(|frame| frame.scoped));
-        (scope.and_then(|scope| scope.variadic))
+        (self.own_scope().and_then(|scope| scope.variadic))
             .ok_or_else(|| Stop::undefined("va_start in a function that is not variadic"))
     }
 
@@ -383,7 +366,7 @@ impl<'m> Machine<'m> {
         }
         let call = ForeignCall { place: self.place(), callee, args: &values, result, promises };
         match world.call(self, &call) {
-            Ok(value) => match self.scopes.last().and_then(|scope| scope.returned.clone()) {
+            Ok(value) => match self.promises.scope().returned.clone() {
                 Some(argument) if self.types.shape(result)?.words as usize == argument.len() => {
                     Ok(argument)
                 }
@@ -392,7 +375,7 @@ impl<'m> Machine<'m> {
             Err(stop) => {
                 // One from a callback has a stack, and is already in flight.
                 if matches!(stop.cause, Cause::Unwind) && stop.stack.is_empty() {
-                    self.raise_foreign_exception()?;
+                    exceptions::raise_foreign_exception(self)?;
                 }
                 Err(stop)
             }
@@ -400,13 +383,13 @@ impl<'m> Machine<'m> {
     }
 
     /// Returns from the newest frame.
-    pub(super) fn finish_call(&mut self, world: &mut dyn World, mut value: Operand) -> Run<()> {
-        let frame = *self.frames.last().expect("a call is active");
+    pub(crate) fn finish_call(&mut self, world: &mut dyn World, mut value: Operand) -> Run<()> {
+        let frame = *self.stack.frames.last().expect("a call is active");
         let inst = self.inst_at(frame.caller_pc);
         let function = (frame.function != NOWHERE)
             .then(|| &self.module.functions[FuncId::new(frame.function as usize)]);
         if frame.scoped {
-            let scope = self.scopes.last_mut().expect("the frame has a scope");
+            let scope = self.promises.scope();
             if scope.no_return {
                 return Err(Stop::undefined("a noreturn function returns"));
             }
@@ -414,11 +397,11 @@ impl<'m> Machine<'m> {
                 self.check_returned(&mut value, argument)?;
             }
             for word in &mut value.words {
-                *word = self.give_back(*word);
+                *word = self.unbind_result(*word);
             }
         }
-        self.settle_loans(false);
-        self.memory.release_stack(frame.stack_objects as usize, self.pc);
+        self.settle_params(false);
+        self.memory.release_stack(frame.stack_objects as usize, self.stack.pc);
         let of_callee = function.filter(|f| f.result == value.ty).map(|function| &function.attrs);
         let attrs = Attributes([inst.and_then(Inst::call).map(|call| &call.attrs), of_callee]);
         self.check_result(&mut value, inst, attrs)?;
@@ -433,10 +416,10 @@ impl<'m> Machine<'m> {
                 *result = argument;
                 continue;
             }
-            self.steered |= result.taint() | argument.taint();
+            self.choices.steered |= result.taint() | argument.taint();
             let is_nan = |word: &Reg| word.kind() == Kind::Unspecified;
             if is_nan(result) || is_nan(&argument) {
-                self.doubt();
+                self.choices.doubt();
             } else if result.is_poison() || result.varies() || result.bits != argument.bits {
                 return Err(Stop::undefined(
                     "the result is not the argument that is marked returned",
@@ -461,14 +444,14 @@ impl<'m> Machine<'m> {
 
     /// Gives the call at `pc` its result, and goes on after it.
     fn resume_caller(&mut self, world: &mut dyn World, pc: u32, result: Regs) -> Run<()> {
-        self.pc = pc;
+        self.stack.pc = pc;
         match self.inst_at(pc) {
             None => {
-                self.returned = result;
+                self.stack.returned = result;
             }
             Some(inst) => {
                 self.set_result(world, &result)?;
-                if inst.is_terminator() { self.follow_edge(world, 0)? } else { self.pc += 1 }
+                if inst.is_terminator() { self.follow_edge(world, 0)? } else { self.stack.pc += 1 }
             }
         }
         Ok(())

@@ -2,10 +2,10 @@
 
 use ir::{ModRef, TypeId};
 
-use super::promises::Reading;
-use super::{Machine, Operand};
+use crate::machine::{Machine, Operand};
 use crate::memory::{Fill, State};
 use crate::object::Origin;
+use crate::promises::Reading;
 use crate::reg::{Kind, Reg, Regs, Tag, one};
 use crate::stop::{BadAccess, Cause, Run, Stop, Undefined};
 use crate::types::{Lane, LaneKind};
@@ -31,13 +31,13 @@ impl Machine<'_> {
         align: u64,
         fill: Fill,
     ) -> Run<Reg> {
-        let pointer = self.memory.allocate(origin, size, align, fill, self.pc)?;
-        self.charge_bytes(size)?;
+        let pointer = self.memory.allocate(origin, size, align, fill, self.stack.pc)?;
+        self.fuel.charge_bytes(size)?;
         Ok(pointer)
     }
 
     #[cold]
-    pub(super) fn bad_access(
+    pub(crate) fn bad_access(
         &self,
         rule: &'static str,
         slot: u32,
@@ -49,7 +49,7 @@ impl Machine<'_> {
     }
 
     /// The object and offset of `size` bytes that exist, whatever may be done with them.
-    pub(super) fn find_bytes(&mut self, pointer: Reg, size: u64) -> Run<(u32, u64)> {
+    pub(crate) fn find_bytes(&mut self, pointer: Reg, size: u64) -> Run<(u32, u64)> {
         self.require_pointer(pointer, UNDEFINED_POINTER)?;
         let Some(slot) = self.memory.slot_of(self.provenance(pointer)) else {
             return Err(match pointer.bits {
@@ -82,13 +82,13 @@ impl Machine<'_> {
             return fault("an access out of bounds");
         }
         if pointer.kind() == Kind::Linear {
-            self.doubt();
+            self.choices.doubt();
         }
         Ok((slot, offset))
     }
 
     /// Checks an access, but records nothing about it.
-    pub(super) fn check_access(
+    pub(crate) fn check_access(
         &mut self,
         pointer: Reg,
         size: u64,
@@ -116,7 +116,7 @@ impl Machine<'_> {
         };
         let unrestricted = pointer.kind() == Kind::Pointer && pass >= floor;
         if align > object.align && !object.fixed {
-            self.doubt();
+            self.choices.doubt();
         }
         if unrestricted || size == 0 {
             return Ok(reach);
@@ -124,14 +124,14 @@ impl Machine<'_> {
         let reading =
             self.check_promises(slot, self.provenance(pointer), offset..offset + size, access)?;
         if reading == Reading::Doubtful {
-            self.doubt();
+            self.choices.doubt();
         }
         Ok(Reach { poison: dormant || reading == Reading::Poison, ..reach })
     }
 
     /// The bytes of an access that no promise and no state of its object has a say in.
     #[inline(always)]
-    pub(super) fn admitted(
+    pub(crate) fn admitted(
         &self,
         pointer: Reg,
         size: u64,
@@ -166,7 +166,7 @@ impl Machine<'_> {
             return self.reach_with_care(pointer, size, align, access);
         };
         if access.contains(ModRef::WRITE) {
-            self.memory.objects[reach.slot as usize].written_at = self.pc;
+            self.memory.objects[reach.slot as usize].written_at = self.stack.pc;
         }
         Ok(reach)
     }
@@ -180,7 +180,7 @@ impl Machine<'_> {
         access: ModRef,
     ) -> Run<Reach> {
         let reach = self.check_access(pointer, size, align, access)?;
-        if size > 0 && !self.memory.loans.active.is_empty() {
+        if size > 0 && !self.memory.params.active.is_empty() {
             let at = reach.at as u64;
             self.record_use(reach.slot, self.provenance(pointer), at..at + size, access);
         }
@@ -188,7 +188,7 @@ impl Machine<'_> {
             self.audit_access(reach.slot, reach.at as u64, size, access);
         }
         if access.contains(ModRef::WRITE) {
-            self.memory.prepare_write(reach.slot, reach.at, size as usize, self.pc);
+            self.memory.prepare_write(reach.slot, reach.at, size as usize, self.stack.pc);
         }
         Ok(reach)
     }
@@ -199,7 +199,7 @@ impl Machine<'_> {
             return self.require_pointer(pointer, UNDEFINED_POINTER).map(|()| Regs::new());
         }
         let reach = self.reach(pointer, size, align, ModRef::READ)?;
-        self.charge_bytes(size)?;
+        self.fuel.charge_bytes(size)?;
         if let Some(Lane { kind: LaneKind::Int | LaneKind::Float(_), width }) = shape.single()
             && width.is_multiple_of(8)
             && !reach.poison
@@ -266,7 +266,7 @@ impl Machine<'_> {
         let object = &mut self.memory.objects[slot as usize];
         object.data[at..at + bytes.len()].copy_from_slice(bytes);
         object.set_tags(at, bytes.len(), tag);
-        self.charge_bytes(bytes.len() as u64)
+        self.fuel.charge_bytes(bytes.len() as u64)
     }
 
     pub(crate) fn pointer_size(&self) -> u64 {
@@ -286,7 +286,7 @@ impl Machine<'_> {
                 self.memory.copy((target.slot, target.at), (source.slot, source.at), size as usize)
             }
         }
-        self.charge_bytes(size)
+        self.fuel.charge_bytes(size)
     }
 
     /// `memset` with a word of 8 bits.
@@ -299,7 +299,7 @@ impl Machine<'_> {
         self.memory.write_word(&self.shadow, slot, at, 1, byte);
         let (bits, tag) = self.memory.objects[slot as usize].byte(at);
         self.memory.fill(slot, at, size as usize, bits, tag);
-        self.charge_bytes(size)
+        self.fuel.charge_bytes(size)
     }
 
     /// The slot of the heap object or buffer that a pointer which is not null may free.
@@ -334,8 +334,8 @@ impl Machine<'_> {
         value: Value,
     ) {
         // Releases differ on whether a function's memory effects must allow for this.
-        if !self.may_touch_inaccessible(ModRef::WRITE) {
-            self.doubt();
+        if !self.promises.may_touch_inaccessible(ModRef::WRITE) {
+            self.choices.doubt();
         }
         self.stop_watching();
         let (place, pointer) = (self.place(), self.export(pointer, self.memory.pointer_width));

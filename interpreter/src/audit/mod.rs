@@ -12,13 +12,13 @@ use std::ops::Range;
 use ir::{Context, ModRef};
 use rustc_hash::FxHashMap;
 
-use super::Machine;
+use crate::machine::Machine;
 use crate::memory::Intervals;
 use crate::reg::Reg;
 use claims::{Claim, Placed, WHOLE};
 
 #[derive(Default)]
-pub(super) struct Audit {
+pub(crate) struct Audit {
     /// For each active call: its number, and how many of `inherited` bind it.
     calls: Vec<(u64, usize)>,
     next_call: u64,
@@ -101,10 +101,10 @@ impl Machine<'_> {
     /// The audit, with the claims of the executing instruction after those that it inherits.
     fn audit_here(&mut self) -> Option<&mut Audit> {
         self.audit.as_ref()?;
-        let executing = self.frames.last().is_some_and(|frame| !frame.native);
-        let inst = self.inst_at(self.pc).filter(|_| executing);
+        let executing = self.stack.frames.last().is_some_and(|frame| !frame.native);
+        let inst = self.inst_at(self.stack.pc).filter(|_| executing);
         let audit = self.audit.as_deref_mut().filter(|audit| audit.broken.is_none())?;
-        audit.return_to(self.frames.len());
+        audit.return_to(self.stack.frames.len());
         if let (Some(inst), Some(&(call, _))) = (inst, audit.calls.last()) {
             claims::of(&self.module.ctx, inst, call, &mut audit.inherited);
         }
@@ -112,14 +112,14 @@ impl Machine<'_> {
     }
 
     /// Comes before the call's frame is pushed.
-    pub(super) fn audit_call(&mut self) {
+    pub(crate) fn audit_call(&mut self) {
         if let Some(audit) = self.audit_here() {
             audit.next_call += 1;
             audit.calls.push((audit.next_call, audit.inherited.len()));
         }
     }
 
-    pub(super) fn audit_access(&mut self, slot: u32, at: u64, size: u64, access: ModRef) {
+    pub(crate) fn audit_access(&mut self, slot: u32, at: u64, size: u64, access: ModRef) {
         let (ctx, birth) = (&self.module.ctx, self.memory.objects[slot as usize].birth);
         let Some(audit) = self.audit_here() else { return };
         let uses = uses_of(&mut audit.objects, slot, birth);
@@ -147,7 +147,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn audit_unknown_reads(&mut self) {
+    pub(crate) fn audit_unknown_reads(&mut self) {
         let ctx = &self.module.ctx;
         let Some(audit) = self.audit_here() else { return };
         for &(claim, _) in &audit.inherited {
