@@ -90,8 +90,10 @@ impl Machine<'_> {
             macro_rules! follow {
                 ($edge:expr, $target:expr) => {{
                     let edge = &edges[$edge as usize];
-                    for &(to, from) in &edge.moves {
-                        reg!(to) = reg!(from);
+                    match *edge.moves {
+                        [] => {}
+                        [(to, from)] => reg!(to) = reg!(from),
+                        _ => edge.moves.iter().for_each(|&(to, from)| reg!(to) = reg!(from)),
                     }
                     if !edge.covered.get() {
                         coverage.take_edge(world, code, $edge as usize);

@@ -67,35 +67,16 @@ pub fn general(module: &Module) -> Machine<'_> {
     machine
 }
 
-/// The module with a function for [`long_running`].
-pub fn with_warm_up(text: &str) -> String {
-    format!(
-        "{text}
-        define void @warm_up() {{
-        e: br label %l
-        l: %i = phi i32 [ 0, %e ], [ %n, %l ]  %n = add i32 %i, 1  %c = icmp ult i32 %n, 26000  br i1 %c, label %l, label %x
-        x: ret void
-        }}"
-    )
-}
-
-/// A machine that has run long enough to lay out traces, and has fuel to show an endless loop.
-pub fn long_running(module: &Module) -> Machine<'_> {
-    let mut machine = Machine::new(module, Limits { fuel: 300_000, memory: 4 << 20, ..LIMITS });
-    machine.call(&mut Simple::default(), module.find_function("warm_up").unwrap(), &[]).unwrap();
-    machine
-}
-
-/// The outcome of a module, which must be the same after a reset, without shortcuts, and in traces.
+/// The outcome of a module, which must be the same after a reset and without the fast path.
 #[track_caller]
 pub fn outcome(text: &str) -> String {
-    let module = module(&with_warm_up(text));
+    let module = module(text);
     let mut machine = Machine::new(&module, LIMITS);
     let first = describe(&mut machine, &[]);
     machine.reset();
     assert_eq!(describe(&mut machine, &[]), first, "after a reset:\n{text}");
     assert_eq!(describe(&mut general(&module), &[]), first, "without shortcuts:\n{text}");
-    assert_eq!(describe(&mut long_running(&module), &[]), first, "in traces:\n{text}");
+
     first
 }
 

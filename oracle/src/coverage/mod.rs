@@ -1,11 +1,11 @@
 //! What is learnt from runs: the blocks that they reached and the values that they compared.
 //!
 //! Coverage steers the search, and says which changes were looked at. It only watches: a run goes the
-//! same way with it and without.
+//! same way with it and without. Which blocks were reached is a bitmap in each machine.
 
 pub(crate) mod counts;
 
-use interpreter::{Lane, LaneKind, Machine, Place, Word};
+use interpreter::{Lane, LaneKind, Machine, Place, Probes, Word};
 use ir::{BlockId, EntityRef, FuncId, InstId, Module, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -41,9 +41,8 @@ pub trait Watcher {
 /// What the runs of one module have reached and compared.
 pub(crate) struct Coverage<'m> {
     module: &'m Module,
-    /// Where each function's blocks start in `reached`, and its instructions in `marks`.
-    starts: Vec<(usize, usize)>,
-    reached: Vec<bool>,
+    /// Where each function's instructions start in `marks`.
+    starts: Vec<usize>,
     marks: Vec<u8>,
     /// Whether a run has reached a new block or a new outcome since this was last cleared.
     pub novel: bool,
@@ -71,17 +70,15 @@ pub(crate) struct Path {
 
 impl<'m> Coverage<'m> {
     pub fn new(module: &'m Module) -> Self {
-        let mut starts = vec![(0, 0); module.functions.id_limit()];
-        let (mut blocks, mut insts) = (0, 0);
+        let (mut starts, mut insts) = (vec![0; module.functions.id_limit()], 0);
         for (id, function) in module.functions.iter() {
-            starts[id.index()] = (blocks, insts);
-            blocks += function.blocks.len();
+            starts[id.index()] = insts;
             insts += function.insts.len();
         }
         Self {
             module,
             starts,
-            reached: vec![false; blocks],
+
             marks: vec![0; insts],
             novel: false,
             novel_change: false,
@@ -97,28 +94,34 @@ impl<'m> Coverage<'m> {
     pub fn mark_changed(&mut self, blocks: &[(FuncId, BlockId)]) {
         for &(function, block) in blocks {
             for inst in &self.module.functions[function][block].insts {
-                self.marks[self.starts[function.index()].1 + inst.index()] |= CHANGED;
+                self.marks[self.starts[function.index()] + inst.index()] |= CHANGED;
             }
         }
     }
 
-    pub fn has_reached(&self, function: FuncId, block: BlockId) -> bool {
-        self.reached[self.starts[function.index()].0 + block.index()]
-    }
-
-    pub fn start_run(&mut self) {
+    /// Asks the machine for the reports that a run with this much fuel needs.
+    pub fn start_run(&mut self, machine: &mut Machine<'_>, fuel: u64) {
         self.near.clear();
         self.far.clear();
+        machine.set_probes(Probes {
+            blocks: self.path.is_some() || self.profile.is_some() || self.watcher.is_some(),
+            // The comparisons of a long run cost much and cannot be steered.
+            comparisons: fuel < 1 << 20,
+            values: matches!(self.watcher, Some((_, true))),
+        });
     }
 
-    pub fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
-        let reached = &mut self.reached[self.starts[function.index()].0 + block.index()];
-        if !std::mem::replace(reached, true) {
+    /// Takes the blocks that the machine has reached for the first time.
+    pub fn end_run(&mut self, machine: &mut Machine<'_>) {
+        for (function, block) in machine.take_new_blocks() {
             let first = self.module.functions[function][block].insts[0];
             self.novel = true;
             self.novel_change |=
-                self.marks[self.starts[function.index()].1 + first.index()] & CHANGED != 0;
+                self.marks[self.starts[function.index()] + first.index()] & CHANGED != 0;
         }
+    }
+
+    pub fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
         if let Some(path) = &mut self.path {
             let body = &self.module.functions[function];
             path.edges.insert((function, from));
@@ -153,7 +156,7 @@ impl<'m> Coverage<'m> {
     }
 
     pub fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
-        let marks = &mut self.marks[self.starts[place.function.index()].1 + place.inst.index()];
+        let marks = &mut self.marks[self.starts[place.function.index()] + place.inst.index()];
         if *marks | CHANGED == CHANGED | LESS | EQUAL | GREATER || lane.kind == LaneKind::Pointer {
             return;
         }

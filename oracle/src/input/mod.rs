@@ -83,6 +83,18 @@ impl Input {
         self.calls.iter().map(|call| &*call.entry)
     }
 
+    /// The part that a run depends on until its first call ends, calls the world or makes a choice.
+    pub(crate) fn start(&self) -> Self {
+        let mut start = self.clone();
+        start.target_choices.clear();
+        // Which definitions are replaced depends on all the calls.
+        if !self.world.interposes {
+            start.calls.truncate(1);
+        }
+        start.world = WorldBehaviour { interposes: self.world.interposes, ..Default::default() };
+        start
+    }
+
     /// Whether it has two ways to one object, or lets unknown functions write.
     pub(crate) fn may_break_claims(&self) -> bool {
         let mut buffers = FxHashSet::default();

@@ -10,7 +10,8 @@ pub(crate) mod watch;
 
 use std::fmt;
 
-use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Probes, Run, Stop, Taint};
+use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Run, Stop, Taint};
+use rustc_hash::FxHashMap;
 
 use crate::coverage::Coverage;
 use crate::input::Input;
@@ -62,6 +63,9 @@ pub(crate) struct PairRunner<'m> {
     pub work: u64,
     /// Of the latest run of the source.
     pub trace: Trace,
+    /// Runs of the source that were out of fuel before the world or a choice had any say, by the
+    /// [start](Input::start) of their input and their fuel: how each stopped, and its work.
+    starved: FxHashMap<(Input, u64), (Box<Stop>, u64)>,
 }
 
 pub(crate) fn machines<'m>(modules: [&'m ir::Module; 2]) -> [Machine<'m>; 2] {
@@ -80,6 +84,7 @@ impl<'m> PairRunner<'m> {
             coverage: interface.modules.map(Coverage::new),
             work: 0,
             trace: Trace::default(),
+            starved: FxHashMap::default(),
         }
     }
 
@@ -90,6 +95,10 @@ impl<'m> PairRunner<'m> {
 
     pub fn source(&self) -> &Machine<'m> {
         &self.machines[SOURCE]
+    }
+
+    pub fn target(&self) -> &Machine<'m> {
+        &self.machines[TARGET]
     }
 
     pub fn target_choices(&self) -> &[Choice] {
@@ -200,12 +209,10 @@ impl<'m> PairRunner<'m> {
     fn prepare(&mut self, side: usize, script: &[u64], fuel: u64) {
         let machine = &mut self.machines[side];
         machine.set_limits(limits(fuel));
-        // The comparisons of a long run cost much and cannot be steered.
-        let values = matches!(self.coverage[side].watcher, Some((_, true)));
-        machine.set_probes(Probes { blocks: true, comparisons: fuel < 1 << 20, values });
+
         machine.reset();
         machine.script_choices(script);
-        self.coverage[side].start_run();
+        self.coverage[side].start_run(machine, fuel);
     }
 
     pub fn run_source(&mut self, input: &Input, script: &[u64], fuel: u64) -> Run<()> {
@@ -218,6 +225,7 @@ impl<'m> PairRunner<'m> {
         let machine = &mut self.machines[SOURCE];
         let recorded =
             record(machine, self.interface, input, &mut self.coverage[SOURCE], &mut self.trace);
+        self.coverage[SOURCE].end_run(machine);
         self.work += machine.fuel_used()
             + RUN_OVERHEAD
             + self.trace.copied / 8
@@ -225,9 +233,32 @@ impl<'m> PairRunner<'m> {
         recorded
     }
 
+    /// As [`Self::run_source`], but a run that is known to run out of fuel is only paid for.
+    fn run_source_unless_starved(&mut self, input: &Input, script: &[u64], fuel: u64) -> Run<()> {
+        if !self.starved.is_empty()
+            && let Some((stop, work)) = self.starved.get(&(input.start(), fuel))
+        {
+            self.trace.clear();
+            self.work += work;
+            return Err(stop.clone());
+        }
+        let before = self.work;
+        let stop = match self.run_source(input, script, fuel) {
+            Err(stop) if is_out_of_fuel(&stop) => stop,
+            other => return other,
+        };
+        let is_first_call =
+            input.entries().take(1).any(|name| self.interface.entry(name).is_some())
+                && !self.trace.has_finished_a_call();
+        if is_first_call && !self.trace.calls_unknown() && self.source().choices().is_empty() {
+            self.starved.insert((input.start(), fuel), (stop.clone(), self.work - before));
+        }
+        Err(stop)
+    }
+
     /// Runs both modules once. The taint of a difference includes that of the source's path.
     pub fn run_with(&mut self, input: &Input, script: &[u64], fuel: u64) -> Outcome {
-        if let Err(stop) = self.run_source(input, script, fuel) {
+        if let Err(stop) = self.run_source_unless_starved(input, script, fuel) {
             return match &stop.cause {
                 Cause::Undefined(undefined) => Outcome::Discarded(undefined.rule),
                 _ => Outcome::Unfinished(stop),
@@ -241,6 +272,7 @@ impl<'m> PairRunner<'m> {
         let [source, target] = &mut self.machines;
         let replayed =
             replay(target, source, self.interface, input, &mut self.coverage[TARGET], &self.trace);
+        self.coverage[TARGET].end_run(target);
         self.work += target.fuel_used();
         match replayed {
             Replayed::Same => Outcome::Same,

@@ -39,7 +39,7 @@ const QUICK_RETRY_FUEL: u64 = 200_000;
 /// The budgets of the inputs after those.
 const FUEL: u64 = 100_000;
 const WORK_PER_INPUT: u64 = 4_000;
-/// The part of [`Options::fuel`] that a program gets first, and that other entries get at most.
+/// The part of [`Options::fuel`] that entries other than a program get at most.
 const SHARE_OF_FUEL: u64 = 32;
 /// The largest space of arguments that is enumerated: two bytes, with undef and poison.
 const MOST_ENUMERATED: u64 = 258 * 258;
@@ -168,7 +168,7 @@ impl<'a, 'm> Search<'a, 'm> {
         let work = inputs as u64 * WORK_PER_INPUT;
         self.inventor.dictionary.add_range_edges(self.runner.interface.modules[SOURCE]);
         let spent = self.runner.work;
-        self.run_program(self.options.fuel / SHARE_OF_FUEL)?;
+
         self.run_program(self.options.fuel)?;
         let fuel_left = self.options.fuel.saturating_sub(self.runner.work - spent);
         self.explore(&all, (inputs / 10).max(all.len().min(inputs)), work / 10)?;

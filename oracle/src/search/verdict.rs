@@ -12,9 +12,9 @@ impl Search<'_, '_> {
         let interface = self.runner.interface;
         let target = interface.modules[TARGET];
         let changed = &self.changes.blocks[TARGET];
-        let unreached = changed.iter().filter(|&&(function, block)| {
-            !self.runner.coverage[TARGET].has_reached(function, block)
-        });
+        let unreached = changed
+            .iter()
+            .filter(|&&(function, block)| !self.runner.target().has_reached(function, block));
         self.counts.changed_blocks = changed.len() as u32;
         self.counts.unreached_blocks = unreached.clone().count() as u32;
         self.counts.skipped_entries =

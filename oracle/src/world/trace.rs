@@ -48,6 +48,11 @@ impl Trace {
         self.unobservable.values().any(|&unobservable| unobservable)
     }
 
+    /// Whether a function that the world called is done.
+    pub fn has_finished_a_call(&self) -> bool {
+        self.events.iter().any(|event| matches!(event, Event::Finish(_)))
+    }
+
     pub fn calls_unknown(&self) -> bool {
         !self.unobservable.is_empty()
     }

@@ -2,7 +2,7 @@
 
 use interpreter::{Content, Machine, Place, Word};
 use ir::{BlockId, FuncId, InstId};
-use optwitness_oracle::{Watcher, watch};
+use optwitness_oracle::{Options, Watcher, check, watch};
 use serde_json::{Value, json};
 
 use crate::{edit, module, replay, summary};
@@ -109,4 +109,24 @@ fn an_input_of_a_later_world_is_refused() {
     assert_eq!(read(r#"{"world_version": 1}"#).unwrap(), read("{}").unwrap());
     let error = read(r#"{"world_version": 99}"#).unwrap_err().to_string();
     assert!(error.contains("world version 99 needs a later release"), "{error}");
+}
+
+#[test]
+fn a_run_out_of_fuel_says_nothing_of_inputs_that_could_end_it() {
+    let spin = "br i1 %stops, label %x, label %l
+        l: %i = phi i64 [ 0, %e ], [ %n, %l ]\n %n = add i64 %i, 1\n br label %l
+        x: ret i32 1\n}";
+    let rare = "%stops = icmp eq i32 %v, 77777";
+    for start in [
+        format!("define i32 @f(i32 %v) {{\ne: {rare}"),
+        format!("@g = global i32 0\ndefine i32 @f() {{\ne: %v = load i32, ptr @g\n{rare}"),
+        format!("declare i32 @g()\ndefine i32 @f() {{\ne: %v = call i32 @g()\n{rare}"),
+    ] {
+        let source = format!("{start}\n{spin}");
+        let target = edit(&source, "ret i32 1", "ret i32 2");
+        let mut options = Options::default();
+        options.fuel = 2_000;
+        let report = check(&module(&source), &module(&target), &options);
+        assert!(report.verdict.witness().is_some(), "{source}");
+    }
 }

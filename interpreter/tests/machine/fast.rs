@@ -1,12 +1,13 @@
-//! A long run, which goes on in traces, does what a short one does.
+//! The fast path does what the general path does, in loops and calls too.
 
 use std::fmt::Write;
 
-use optwitness_interpreter::{Probes, Word};
+use ir::{BlockId, FuncId, InstId};
+use optwitness_interpreter::{ForeignCall, Limits, Machine, Probes, Run, Value, Word, World};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::{describe, long_running, module, with_warm_up};
+use crate::support::{LIMITS, describe, entry, general, module};
 
 /// Each makes `%next` of `%x` and `%y`, and may make poison, leave its object or need the general path.
 const WORK: &[&str] = &[
@@ -96,8 +97,8 @@ fn block() -> impl Strategy<Value = Block> {
 }
 
 #[test]
-fn a_fused_store_is_named_as_the_last_write() {
-    let module = module(&with_warm_up(
+fn a_store_is_named_as_the_last_write() {
+    let module = module(
         "@g = global [4 x i32] zeroinitializer
         define void @f(i32 %i) {
           store i32 1, ptr @g
@@ -106,8 +107,8 @@ fn a_fused_store_is_named_as_the_last_write() {
           store i32 7, ptr %at
           ret void
         }",
-    ));
-    let mut machine = long_running(&module);
+    );
+    let mut machine = Machine::new(&module, LIMITS);
     describe(&mut machine, &[[Word::bits(2)].into()]);
     let object = machine.address_of(module.find_global("g").unwrap()).unwrap().object;
     let place = machine.object(object).written_at.unwrap();
@@ -118,6 +119,52 @@ fn a_fused_store_is_named_as_the_last_write() {
     assert_eq!(machine.image(object).unwrap().bytes[8], 7);
 }
 
+#[test]
+fn a_frame_wider_than_the_window_keeps_its_values() {
+    // 2^16 words lie between the first value and the last.
+    let module = module(
+        "define i32 @f() {
+          %a = add i32 1, 2
+          %v = insertelement <65535 x i8> zeroinitializer, i8 1, i32 0
+          %b = add i32 %a, 4
+          %r = mul i32 %a, %b
+          ret i32 %r
+        }",
+    );
+    let limits = Limits { memory: 8 << 20, ..LIMITS };
+    assert_eq!(describe(&mut Machine::new(&module, limits), &[]), "21");
+}
+
+#[test]
+fn a_block_is_new_once_and_is_still_reported_on_request() {
+    struct Blocks(usize);
+    impl World for Blocks {
+        fn call(&mut self, _: &mut Machine<'_>, _: &ForeignCall<'_>) -> Run<Value> {
+            unreachable!("the module declares nothing")
+        }
+
+        fn enter_block(&mut self, _: FuncId, _: BlockId, _: Option<(InstId, u32)>) {
+            self.0 += 1;
+        }
+    }
+    let module = module(
+        "define void @f(i1 %c) { e: br i1 %c, label %a, label %b  a: ret void  b: ret void }",
+    );
+    let (mut machine, f) = (Machine::new(&module, LIMITS), entry(&module));
+    let mut run = |condition, blocks| {
+        let mut world = Blocks(0);
+        machine.reset();
+        machine.set_probes(Probes { blocks, ..Probes::default() });
+        machine.call(&mut world, f, &[[Word::bits(condition)].into()]).unwrap();
+        let reached = module.functions[f].layout.iter().filter(|&&b| machine.has_reached(f, b));
+        (reached.count(), machine.take_new_blocks().count(), world.0)
+    };
+    assert_eq!(run(1, false), (2, 2, 0));
+    assert_eq!(run(1, false), (2, 0, 0));
+    assert_eq!(run(1, true), (2, 0, 2));
+    assert_eq!(run(0, false), (3, 1, 0));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
@@ -126,17 +173,13 @@ proptest! {
     })]
 
     #[test]
-    fn the_outcome_and_the_fuel_are_those_of_a_probed_run(blocks in prop::collection::vec(block(), 1..7)) {
-        let text = with_warm_up(&format!("{PRELUDE}\n{}", function(&blocks)));
+    fn the_outcome_and_the_fuel_are_those_of_the_general_path(blocks in prop::collection::vec(block(), 1..7)) {
+        let text = format!("{PRELUDE}\n{}", function(&blocks));
         let module = module(&text);
-        let [traced, probed] = [false, true].map(|blocks| {
-            let mut machine = long_running(&module);
-            machine.set_probes(Probes { blocks, ..Probes::default() });
+        let [fast, general] = [Machine::new(&module, LIMITS), general(&module)].map(|mut machine| {
             let outcome = describe(&mut machine, &[]);
-            // A slice of fuel may end a few empty blocks later in a trace.
-            let ends = !outcome.contains("never ends") && !outcome.contains("out of fuel");
-            (outcome, ends.then(|| machine.fuel_used()))
+            (outcome, machine.fuel_used(), machine.take_new_blocks().collect::<Vec<_>>())
         });
-        prop_assert_eq!(traced, probed, "{}", text);
+        prop_assert_eq!(fast, general, "{}", text);
     }
 }
