@@ -13,8 +13,6 @@ use std::time::{Duration, Instant};
 
 use optimizer::{Pass, Pipeline};
 
-
-
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

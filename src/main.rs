@@ -1,6 +1,5 @@
 //! The `optwitness` command.
 
-
 mod cli;
 
 use std::process::ExitCode;
