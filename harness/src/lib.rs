@@ -23,7 +23,7 @@ pub mod text;
 
 pub use breakage::{Breakage, BreakageKind};
 pub use case::Case;
-pub use check::{Request, Settings, Symptom, Target, Trial};
+pub use check::{InputLimits, Request, Settings, Symptom, Target, Trial};
 pub use error::Error;
 pub use external::External;
 pub use interrupt::{interrupt, is_interrupted};

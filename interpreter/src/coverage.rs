@@ -1,4 +1,4 @@
-//! The blocks that runs have reached, and the reports that the world has asked for.
+//! The blocks that this run has reached, and the reports that the world has asked for.
 //!
 //! An edge is marked once its block is in the bitmap, so a covered edge costs one test. While the
 //! world wants to hear of every block, no edge is marked.
@@ -9,15 +9,15 @@ use crate::code::Code;
 use crate::machine::Machine;
 use crate::world::{Probes, World};
 
-/// It outlasts resets.
 #[derive(Default)]
 pub(crate) struct Coverage {
     pub probes: Probes,
     /// By function: where its blocks start in `reached`.
     starts: Vec<usize>,
     reached: Vec<bool>,
-    /// The reached blocks that [`Machine::take_new_blocks`] has yet to give.
-    new: Vec<(FuncId, BlockId)>,
+    /// The blocks that are set in `reached`, and the edges that are marked.
+    blocks: Vec<(FuncId, BlockId)>,
+    marked: Vec<usize>,
 }
 
 impl Coverage {
@@ -30,18 +30,26 @@ impl Coverage {
         Coverage { starts, reached: vec![false; blocks], ..Coverage::default() }
     }
 
+    pub fn reset(&mut self, code: &Code) {
+        self.marked.drain(..).for_each(|edge| code.edges[edge].covered.set(false));
+        for (function, block) in self.blocks.drain(..) {
+            self.reached[self.starts[function.index()] + block.index()] = false;
+        }
+    }
+
     /// Records an edge that is not marked.
     #[cold]
     pub fn take_edge(&mut self, world: &mut dyn World, code: &Code, edge: usize) {
         let site = code.edge_sites[edge];
         let reached = &mut self.reached[self.starts[site.function.index()] + site.block.index()];
         if !std::mem::replace(reached, true) {
-            self.new.push((site.function, site.block));
+            self.blocks.push((site.function, site.block));
         }
         if self.probes.blocks {
             world.enter_block(site.function, site.block, site.from);
         } else {
             code.edges[edge].covered.set(true);
+            self.marked.push(edge);
         }
     }
 }
@@ -54,13 +62,8 @@ impl Machine<'_> {
         self.coverage.probes = probes;
     }
 
-    /// Whether any run of this machine has entered the block.
-    pub fn has_reached(&self, function: FuncId, block: BlockId) -> bool {
-        self.coverage.reached[self.coverage.starts[function.index()] + block.index()]
-    }
-
-    /// The blocks that were entered for the first time since this was last called.
-    pub fn take_new_blocks(&mut self) -> impl Iterator<Item = (FuncId, BlockId)> {
-        self.coverage.new.drain(..)
+    /// The blocks that have been entered since the reset, each once.
+    pub fn reached_blocks(&self) -> &[(FuncId, BlockId)] {
+        &self.coverage.blocks
     }
 }

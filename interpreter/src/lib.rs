@@ -37,6 +37,7 @@ mod value;
 mod world;
 
 pub use choice::{Choice, ChoiceKind};
+pub use intrinsics::runs_intrinsic;
 pub use library::is_library_name;
 pub use limits::{Limit, Limits};
 pub use machine::Machine;

@@ -35,6 +35,7 @@ mod profile;
 mod reachable;
 mod read;
 mod spellings;
+pub mod support;
 mod table;
 mod types;
 mod verify;
@@ -62,7 +63,9 @@ pub use layout::DataLayout;
 pub use loops::{Loop, Loops};
 pub use metadata::{Attachments, DebugOperand, DebugRecord, Md, MdBody, MdField, MdNode, MdValue};
 pub use module::Module;
-pub use print::{print, print_const, print_function, print_global, print_inst, print_type};
+pub use print::{
+    print, print_const, print_definition, print_function, print_global, print_inst, print_type,
+};
 use print::{print_block, print_value};
 pub use profile::ValueProfile;
 pub use read::{MAX_DEPTH, decode, read};

@@ -51,20 +51,35 @@ use pair::linking;
 pub use pair::split::split_pair;
 pub use profile::measure_profile;
 pub use render::Rendering;
-pub use report::{Behaviour, Counts, Kind, Reason, Report, Site, Verdict, Witness};
+pub use report::{Behaviour, Counts, FunctionReport, Kind, Reason, Report, Site, Verdict, Witness};
 use runner::PairRunner;
 pub use runner::watch::watch;
 use search::{FEWEST_QUICK_INPUTS, Search};
 
 /// Looks for an input on which `target` does not refine `source`. Both must be valid.
 pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
-    let report = judge([source, target], options, &|search| search.run(FEWEST_QUICK_INPUTS));
+    let mut report = judge([source, target], options, &|search| search.run(FEWEST_QUICK_INPUTS));
     if report.verdict.witness().is_none() && linking::applies([source, target]) {
         let options = Options { inputs: options.inputs / 4, profile: false, ..options.clone() };
         // The linking is itself what varies here, so one input for each entry is enough at first.
         let second = judge_relinked([source, target], &options, &|search| search.run(1));
-        if second.verdict.witness().is_some() {
-            return second;
+        let improve = |first: &mut Verdict, second: &Verdict| {
+            let was_unreached = matches!(
+                (&*first, second),
+                (Verdict::Inconclusive(Reason::Unreached(_)), Verdict::Agree)
+            );
+            if was_unreached || second.witness().is_some() {
+                first.clone_from(second);
+            }
+        };
+        improve(&mut report.verdict, &second.verdict);
+        for function in second.functions {
+            match report.functions.iter_mut().find(|known| known.name == function.name) {
+                Some(known) => improve(&mut known.verdict, &function.verdict),
+                None => report
+                    .functions
+                    .extend(function.verdict.witness().is_some().then_some(function)),
+            }
         }
     }
     report
@@ -83,9 +98,16 @@ fn judge_relinked(
 ) -> Report {
     let [source, target] = [source, target].map(|module| linking::relinked(module, source));
     let mut report = judge([&source, &target], options, search);
-    if let Verdict::Counterexample(witness) = &mut report.verdict {
-        witness.input.relinked = true;
-        witness.run_arguments = None;
+    for verdict in report
+        .functions
+        .iter_mut()
+        .map(|function| &mut function.verdict)
+        .chain([&mut report.verdict])
+    {
+        if let Verdict::Counterexample(witness) = verdict {
+            witness.input.relinked = true;
+            witness.run_arguments = None;
+        }
     }
     report
 }
@@ -100,7 +122,12 @@ fn judge(
     let mut runner = PairRunner::new(machines, &interface);
     let mut report = search(Search::new(&mut runner, options));
     if options.profile && matches!(report.verdict, Verdict::Agree) {
-        report.verdict = profile::check(&mut runner, options);
+        let (verdict, name) = profile::check(&mut runner, options);
+        if let Some(name) = name {
+            report.functions.retain(|function| function.name != name);
+            report.functions.push(FunctionReport { name, verdict: verdict.clone() });
+        }
+        report.verdict = verdict;
     }
     report
 }

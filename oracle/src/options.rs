@@ -10,7 +10,8 @@
 pub struct Options {
     /// Seeds the choice of inputs.
     pub seed: u64,
-    /// The most inputs to try after the first few. With 0, entries that cannot reach a
+    /// The most inputs to try after the first few, but each entry that can reach a change gets a
+    /// fortieth of them however many there are. With 0, entries that cannot reach a
     /// change are left out, and small input spaces are not enumerated.
     pub inputs: u32,
     /// The most instructions for one run, which only `main` as a program is given. Entries that end
@@ -20,17 +21,34 @@ pub struct Options {
     pub entries: Vec<String>,
     /// Also ask whether the target's profile is true, if the source's is.
     pub profile: bool,
+    /// Whether an input may hold undef, and poison, where no attribute forbids it.
+    pub undef_input: bool,
+    pub poison_input: bool,
+    /// Go on after the first witness, to give every function a verdict.
+    pub every_function: bool,
+    /// The module is inconclusive if any function is.
+    pub strict: bool,
 }
 
 impl Options {
     /// Cheap enough for thousands of modules a second.
     pub fn campaign() -> Self {
-        Self { inputs: 0, fuel: 200_000, ..Self::default() }
+        Self { inputs: 0, fuel: 200_000, every_function: false, ..Self::default() }
     }
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, inputs: 6000, fuel: 1_000_000_000, entries: Vec::new(), profile: false }
+        Self {
+            seed: 0,
+            inputs: 6000,
+            fuel: 1_000_000_000,
+            entries: Vec::new(),
+            profile: false,
+            undef_input: true,
+            poison_input: true,
+            every_function: true,
+            strict: false,
+        }
     }
 }

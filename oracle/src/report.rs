@@ -14,6 +14,8 @@ use crate::pair::names::symbol_of;
 #[non_exhaustive]
 pub struct Report {
     pub verdict: Verdict,
+    /// Each entry that can reach a change, and each changed function that was not looked at.
+    pub functions: Vec<FunctionReport>,
     pub counts: Counts,
     /// The entries that were tried and got no verdict, each with the reason.
     pub inconclusive_entries: Vec<(String, Reason)>,
@@ -23,8 +25,17 @@ pub struct Report {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FunctionReport {
+    /// Without its `@`.
+    pub name: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug)]
 pub enum Verdict {
-    /// No difference on the inputs tried, of which at least one ran to the end. Not a proof.
+    /// No difference on the inputs tried, of which at least one ran changed code and
+    /// came to an end. Not a proof.
     Agree,
     Counterexample(Box<Witness>),
     Inconclusive(Reason),
@@ -38,6 +49,10 @@ impl Verdict {
             Self::Counterexample(_) => "counterexample",
             Self::Inconclusive(_) => "inconclusive",
         }
+    }
+
+    pub fn reason(&self) -> Option<&Reason> {
+        if let Self::Inconclusive(reason) = self { Some(reason) } else { None }
     }
 
     pub fn witness(&self) -> Option<&Witness> {
@@ -83,6 +98,8 @@ pub enum Reason {
     OpenChoice(String),
     /// The profile was to be checked, but the source's is not true to begin with.
     SourceProfile(String),
+    /// Changed code did not run on any input that was compared. The text says which.
+    Unreached(String),
 }
 
 impl Reason {
@@ -95,6 +112,35 @@ impl Reason {
             Self::Limit(_) => "limit",
             Self::OpenChoice(_) => "open-choice",
             Self::SourceProfile(_) => "source-profile",
+            Self::Unreached(_) => "unreached",
+        }
+    }
+
+    /// What a user can do to get a verdict.
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::NoEntry => "name an internal function with `--entry`",
+            Self::SourceUndefined(_) => {
+                "give an input on which it is defined with `--replay`, or try more with `--inputs`"
+            }
+            Self::Unsupported(_) => {
+                "check a function that does without it with `--entry`, or take it out of the source and optimize again"
+            }
+            Self::Limit(which) if which.contains("fuel") => {
+                "raise `--fuel`, check the changed functions alone with `--entry`, or give a smaller input with `--replay`"
+            }
+            Self::Limit(_) => {
+                "check the changed functions alone with `--entry`, or give a smaller input with `--replay`"
+            }
+            Self::OpenChoice(_) => {
+                "try `--disable-undef-input` and `--disable-poison-input`, or take fast-math flags and uses of addresses out of the source"
+            }
+            Self::SourceProfile(_) => {
+                "measure it with `optwitness run --profile-out`, or leave out `--profile`"
+            }
+            Self::Unreached(_) => {
+                "call the changed function directly with `--entry`, raise `--inputs`, or give an input that gets there with `--replay`"
+            }
         }
     }
 }
@@ -109,7 +155,7 @@ impl fmt::Display for Reason {
                 write!(f, "the source is undefined on every input tried: {how}")
             }
             Self::Unsupported(what) => write!(f, "not modelled: {what}"),
-            Self::Limit(which) => f.write_str(which),
+            Self::Limit(text) | Self::Unreached(text) => f.write_str(text),
             Self::OpenChoice(what) => {
                 write!(f, "a choice of the source may explain a difference in {what}")
             }
@@ -125,6 +171,10 @@ pub struct Witness {
     pub kind: Kind,
     /// [`replay`](crate::replay) shows the difference again with it.
     pub input: Input,
+    /// Which of `undef` and `poison` the input holds. A search prefers a witness with neither.
+    pub needs: Vec<&'static str>,
+    /// What unknown functions did up to the difference, in words: the last few calls.
+    pub world: Vec<String>,
     /// The first observation that differs, such as `the result of @f`.
     pub observation: String,
     pub source: Behaviour,

@@ -9,7 +9,8 @@ use ir::Module;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// No difference on the inputs tried, of which at least one ran to the end. Tested, not proved.
+    /// No difference on the inputs tried, of which at least one ran changed code to
+    /// the end. Tested, not proved.
     Agree,
     /// The target does something that the source cannot, or is not valid IR.
     Counterexample,

@@ -71,6 +71,9 @@ pub struct Args {
     #[arg(long)]
     profile: bool,
 
+    #[command(flatten)]
+    limits: harness::InputLimits,
+
     /// Also count what the reference passes could still do to each output
     #[arg(long)]
     missed: bool,
@@ -137,6 +140,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         known: args.known.as_deref().map(Known::read).transpose()?.unwrap_or_default(),
         reduce: !args.no_reduce,
         profile: args.profile,
+        limits: args.limits,
         missed: args.missed,
     };
 

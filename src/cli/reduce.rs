@@ -50,6 +50,9 @@ pub struct Args {
     profile: bool,
 
     #[command(flatten)]
+    limits: harness::InputLimits,
+
+    #[command(flatten)]
     optimizer: OptimizerArgs,
 }
 
@@ -146,7 +149,8 @@ fn choose_test(args: &Args, finding: Option<&Stored>, input: &Input) -> Result<T
         Some(finding) if !args.profile => finding.record.settings(),
         _ => Settings { profile: args.profile, ..Settings::default() },
     };
-    Ok(Test::Optimizer(optimizer, settings))
+    let limits = settings.limits.and(args.limits);
+    Ok(Test::Optimizer(optimizer, Settings { limits, first_witness: true, ..settings }))
 }
 
 /// The command that shows the fault on a file.
@@ -154,11 +158,12 @@ fn command(symptom: Option<&Symptom>, test: &Test, file: &Path) -> String {
     let file = file.display().to_string();
     match test {
         Test::Script(script) => quote(script.words().iter().chain([&file])),
-        Test::Optimizer(optimizer, _) => {
+        Test::Optimizer(optimizer, settings) => {
             let words = ["optwitness", "check", &file]
                 .map(str::to_owned)
                 .into_iter()
-                .chain(optimizer.words());
+                .chain(optimizer.words())
+                .chain(settings.limits.words());
             // It would replace the profile in the file, which any other fault may depend on.
             let measures = symptom.is_some_and(|symptom| symptom.is(Kind::Profile));
             quote(words.chain(measures.then(|| "--profile".to_owned())))

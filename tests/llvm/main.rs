@@ -6,3 +6,4 @@ mod hunt;
 #[path = "../cli/support.rs"]
 #[allow(dead_code, reason = "the tests of the command line use the rest")]
 mod support;
+mod table;

@@ -25,7 +25,7 @@ use self::chunk::Chunk;
 pub use self::summary::{Found, Summary, Tally};
 use self::triage::Triage;
 use crate::finding::Known;
-use crate::{Error, External, Settings, is_interrupted};
+use crate::{Error, External, InputLimits, Settings, is_interrupted};
 
 pub struct Campaign {
     /// The passes to aim at, or none for any. Without `against` they are run, with this pipeline's flags and fault.
@@ -47,6 +47,7 @@ pub struct Campaign {
     pub reduce: bool,
     /// Also ask whether a measured profile stays true.
     pub profile: bool,
+    pub limits: InputLimits,
     /// Also count what the reference passes could still do to each output.
     pub missed: bool,
 }
@@ -143,7 +144,12 @@ impl Campaign {
 
     fn settings(&self, measured: bool) -> Settings {
         let inputs = if self.against.is_some() { INPUTS_AGAINST_A_COMMAND } else { 0 };
-        Settings { profile: self.profile && measured, measured, ..Settings::campaign(inputs) }
+        Settings {
+            profile: self.profile && measured,
+            measured,
+            limits: self.limits,
+            ..Settings::campaign(inputs)
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use ir::{Dialect, Module};
 use log::debug;
 use oracle::Input;
 
-pub use self::settings::Settings;
+pub use self::settings::{InputLimits, Settings};
 pub use self::trial::{Outcome, Symptom, Trial};
 use crate::{Breakage, Error, Optimized, Optimizer};
 

@@ -18,16 +18,58 @@ pub struct Settings {
     /// Seeds the choice of inputs
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = Self::default().seed))]
     pub seed: u64,
-    /// The most inputs to make up after the first few
+    /// The most inputs to make up after the first few; each changed function gets at least a fortieth
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = Self::default().inputs))]
     pub inputs: u32,
     /// The most instructions for one run
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = Self::default().fuel))]
     pub fuel: u64,
+    /// Exit with 3 if any function is inconclusive, even if others agree
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub strict: bool,
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub limits: InputLimits,
+    /// Stop at the first witness, as only the verdict on the module is wanted.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub first_witness: bool,
     /// The source's profile is true already, so `profile` measures none.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
     pub measured: bool,
+}
+
+/// What inputs must not hold. A finding keeps this, as another input may show another fault.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default)]
+pub struct InputLimits {
+    /// Put no undef in arguments, memory or the results of unknown functions
+    #[cfg_attr(feature = "clap", arg(long))]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub disable_undef_input: bool,
+    /// Put no poison there
+    #[cfg_attr(feature = "clap", arg(long))]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub disable_poison_input: bool,
+}
+
+impl InputLimits {
+    /// The flags that say so.
+    pub fn words(self) -> impl Iterator<Item = String> {
+        let flags = [(self.disable_undef_input, "undef"), (self.disable_poison_input, "poison")];
+        flags.into_iter().filter(|flag| flag.0).map(|flag| format!("--disable-{}-input", flag.1))
+    }
+
+    /// What either rules out.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            disable_undef_input: self.disable_undef_input || other.disable_undef_input,
+            disable_poison_input: self.disable_poison_input || other.disable_poison_input,
+        }
+    }
 }
 
 #[cfg(feature = "clap")]
@@ -37,21 +79,34 @@ fn symbol(name: &str) -> Result<String, std::convert::Infallible> {
 
 impl Default for Settings {
     fn default() -> Self {
-        let Options { entries, profile, seed, inputs, fuel, .. } = Options::default();
-        Self { entries, profile, seed, inputs, fuel, measured: false }
+        let Options { entries, profile, seed, inputs, fuel, strict, .. } = Options::default();
+        Self {
+            entries,
+            profile,
+            seed,
+            inputs,
+            fuel,
+            strict,
+            limits: InputLimits::default(),
+            first_witness: false,
+            measured: false,
+        }
     }
 }
 
 impl Settings {
     /// For a generated case: little fuel, and this many inputs after the first few.
     pub fn campaign(inputs: u32) -> Self {
-        Self { inputs, fuel: Options::campaign().fuel, ..Self::default() }
+        Self { inputs, fuel: Options::campaign().fuel, first_witness: true, ..Self::default() }
     }
 
     pub(crate) fn oracle_options(&self) -> Options {
         let mut options = Options::default();
         (options.seed, options.inputs, options.fuel) = (self.seed, self.inputs, self.fuel);
         (options.entries, options.profile) = (self.entries.clone(), self.profile);
+        (options.strict, options.every_function) = (self.strict, !self.first_witness);
+        options.undef_input = !self.limits.disable_undef_input;
+        options.poison_input = !self.limits.disable_poison_input;
         options
     }
 

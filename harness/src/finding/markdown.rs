@@ -39,7 +39,8 @@ pub(super) fn report(
         block("text", &finding.trial.describe([BEFORE, AFTER].map(Some)))
     );
     let profile = if record.group.symptom.is(oracle::Kind::Profile) { " --profile" } else { "" };
-    let check = format!("optwitness check {BEFORE} {}{profile}", quote(finding.optimizer.words()));
+    let words = finding.optimizer.words().into_iter().chain(record.limits.words());
+    let check = format!("optwitness check {BEFORE} {}{profile}", quote(words));
     let _ = write!(text, "## To reproduce\n\n{}", block("sh", &format!("{run}\n{check}")));
     if let Some((driver, source)) = driver {
         let build = |file: &str| format!("clang -w {DRIVER} {file} -lm -o program && ./program");

@@ -19,7 +19,7 @@ pub use self::record::{Group, Record};
 pub use self::stored::{Replay, Stored};
 use crate::check::Outcome;
 use crate::optimizer::print_for;
-use crate::{Error, Optimizer, Request, Settings, Target, Trial, files};
+use crate::{Error, InputLimits, Optimizer, Request, Settings, Target, Trial, files};
 
 pub const BEFORE: &str = "before.ll";
 pub(crate) const AFTER: &str = "after.ll";
@@ -34,6 +34,7 @@ pub(crate) struct Finding {
     pub(crate) text: String,
     pub(crate) trial: Trial<'static>,
     pub(crate) group: Group,
+    limits: InputLimits,
 }
 
 impl Finding {
@@ -49,7 +50,7 @@ impl Finding {
         let target = Target::Optimize(&optimizer, Some(text.as_bytes()));
         let trial = Request::new(&source, target, settings).run()?.into_owned();
         let group = trial.symptom().map(|symptom| Group::new(symptom, &trial));
-        Ok(group.map(|group| Self { optimizer, text, trial, group }))
+        Ok(group.map(|group| Self { optimizer, text, trial, group, limits: settings.limits }))
     }
 
     /// Writes the finding's folder under `out`. `original` is the text that it was reduced from.
@@ -63,6 +64,7 @@ impl Finding {
             Record::new(self.group.clone(), &self.optimizer, origin, original.is_some());
         let mut contents = vec![(BEFORE, self.text.clone().into_bytes())];
         contents.extend(original.map(|text| (ORIGINAL, text.into())));
+        record.limits = self.limits;
         record.report = self.trial.json([BEFORE, AFTER].map(Some));
         let mut driver = None;
         match &self.trial.outcome {

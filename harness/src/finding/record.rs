@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features;
 use crate::check::Outcome;
-use crate::{Error, External, Optimizer, Settings, Symptom, Trial, files};
+use crate::{Error, External, InputLimits, Optimizer, Settings, Symptom, Trial, files};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -29,6 +29,8 @@ pub struct Record {
     pub(super) origin: Origin,
     #[serde(default)]
     reduced: bool,
+    #[serde(flatten)]
+    pub(super) limits: InputLimits,
     /// The witness's input. It stays JSON here, so that a record opens even if its input no longer does.
     #[serde(default)]
     pub(super) input: Option<serde_json::Value>,
@@ -111,6 +113,7 @@ impl Record {
             optimizer,
             origin,
             reduced,
+            limits: InputLimits::default(),
             input: None,
             report: serde_json::Value::Null,
         }
@@ -158,7 +161,13 @@ impl Record {
     /// How to check its `before.ll`, which holds the profile that the finding was made with.
     pub fn settings(&self) -> Settings {
         let profile = self.group.symptom.is(Kind::Profile);
-        Settings { profile, measured: true, ..Settings::default() }
+        Settings {
+            profile,
+            measured: true,
+            limits: self.limits,
+            first_witness: true,
+            ..Settings::default()
+        }
     }
 
     /// A few words of the symptom, and a digest of the module and the optimizer.

@@ -46,7 +46,13 @@ impl Stored {
                 return Ok(Replay::Inconclusive(refusal.to_string()));
             }
             Ok(passed) if input.is_some() && passed.kind().is_none() => {
-                Request::new(&source, passed.outcome.into_target(), &settings).run()?
+                let has_agreed = passed.doubt().is_none();
+                let trial = Request::new(&source, passed.outcome.into_target(), &settings).run()?;
+                // What the optimizer changes now may be dead code, which says nothing of the fault.
+                if has_agreed && matches!(trial.doubt(), Some(oracle::Reason::Unreached(_))) {
+                    return Ok(Replay::Fixed);
+                }
+                trial
             }
             trial => trial?,
         };

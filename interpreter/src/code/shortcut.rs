@@ -1,8 +1,9 @@
 //! Picks the op for an instruction. `None` means that only the general path can execute it.
 
+use ir::support::Support;
 use ir::{
-    Access, Attr, AttrKind, AttrList, AttrsId, BinaryOp, CallingConv, CastOp, Context, EntityRef,
-    Flags, FuncId, Inst, IntPredicate, Name, Type, TypeId, Value,
+    Access, AttrList, BinaryOp, CallingConv, CastOp, Context, EntityRef, Flags, FuncId, Inst,
+    IntPredicate, Type, TypeId, Value,
 };
 
 use super::decode::Decoder;
@@ -36,26 +37,15 @@ fn key(ctx: &Context, signature: TypeId, conv: CallingConv) -> Option<u32> {
 /// Whether well-defined arguments and a well-defined result keep all the promises, apart from
 /// those that are looked up when a run unwinds or ends.
 fn needs_no_watching(ctx: &Context, attrs: &AttrList) -> bool {
-    use AttrKind::{InReg, Memory, NoFree, NoRecurse, NoReturn, NoUndef, SignExt, ZeroExt};
-    let kinds = |set: AttrsId| ctx[set].iter().filter_map(Attr::kind);
-    let plain = |&set: &AttrsId| {
-        set == AttrsId::EMPTY
-            || kinds(set).all(|kind| matches!(kind, NoUndef | SignExt | ZeroExt | InReg))
-    };
-    attrs.params().iter().chain([&attrs.result]).all(plain)
-        && !kinds(attrs.function).any(|kind| matches!(kind, Memory | NoFree | NoRecurse | NoReturn))
+    let sets = attrs.params().iter().chain([&attrs.result, &attrs.function]);
+    !sets
+        .flat_map(|&set| &ctx[set])
+        .any(|attr| matches!(ctx.attr_support(attr), Support::Checked | Support::Unmodelled))
 }
 
 /// Whether metadata promises more of the result than that it is well defined.
-fn constrains_result(inst: &Inst) -> bool {
-    let promises = [
-        Name::RANGE,
-        Name::NONNULL,
-        Name::ALIGN,
-        Name::DEREFERENCEABLE,
-        Name::DEREFERENCEABLE_OR_NULL,
-    ];
-    inst.metadata.0.iter().any(|(kind, _)| promises.contains(kind))
+fn constrains_result(ctx: &Context, inst: &Inst) -> bool {
+    inst.metadata.0.iter().any(|&(kind, _)| ctx.metadata_support(kind) == Support::Checked)
 }
 
 fn flags(inst: &Inst) -> u8 {
@@ -99,7 +89,9 @@ impl Decoder<'_, '_> {
                 let (from, member) = (self.slot(operands[0])?, self.slot(operands[1])?);
                 Op::Insert { to, from, member, at, words }
             }
-            ir::Op::Load(access) if !constrains_result(inst) => self.transfer(inst, access, to)?,
+            ir::Op::Load(access) if !constrains_result(&self.machine.module.ctx, inst) => {
+                self.transfer(inst, access, to)?
+            }
             ir::Op::Store(access) => {
                 let value = self.slot(operands[0])?;
                 self.transfer(inst, access, value)?
@@ -117,7 +109,9 @@ impl Decoder<'_, '_> {
                 _ => Op::Branch { condition: self.slot(operands[0])?, edge, targets: [0; 2] },
             },
             ir::Op::Switch => self.switch(inst, edge)?,
-            ir::Op::Call(ref call) if !constrains_result(inst) && inst.flags.is_empty() => {
+            ir::Op::Call(ref call)
+                if !constrains_result(&self.machine.module.ctx, inst) && inst.flags.is_empty() =>
+            {
                 self.call(call, inst, to)?
             }
             ir::Op::Ret => match operands {

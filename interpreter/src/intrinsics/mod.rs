@@ -297,3 +297,8 @@ fn suits(code: Code, call: &Native<'_>, output: Lane) -> bool {
             Code::Float(_) => is_float(output) && output == first.lane && rest.iter().all(alike),
         }
 }
+
+/// Whether the intrinsic of this name, without `llvm.`, can be run.
+pub fn runs_intrinsic(name: &str) -> bool {
+    !matches!(Intrinsic::named(name), Intrinsic::Unknown)
+}

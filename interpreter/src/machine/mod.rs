@@ -103,6 +103,7 @@ impl<'m> Machine<'m> {
     /// Goes back to the initial state: memory, errno, budgets, choices and their script,
     /// replacements. Takes time in proportion to what changed. Limits, probes and coverage stay.
     pub fn reset(&mut self) {
+        self.coverage.reset(&self.code);
         if self.shadow.is_crowded() {
             let old = std::mem::replace(self, Machine::new(self.module, self.limits));
             (self.coverage, self.constants.open_world) = (old.coverage, old.constants.open_world);

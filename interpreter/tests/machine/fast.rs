@@ -156,13 +156,13 @@ fn a_block_is_new_once_and_is_still_reported_on_request() {
         machine.reset();
         machine.set_probes(Probes { blocks, ..Probes::default() });
         machine.call(&mut world, f, &[[Word::bits(condition)].into()]).unwrap();
-        let reached = module.functions[f].layout.iter().filter(|&&b| machine.has_reached(f, b));
-        (reached.count(), machine.take_new_blocks().count(), world.0)
+        (machine.reached_blocks().iter().map(|place| place.1).collect::<Vec<_>>(), world.0)
     };
-    assert_eq!(run(1, false), (2, 2, 0));
-    assert_eq!(run(1, false), (2, 0, 0));
-    assert_eq!(run(1, true), (2, 0, 2));
-    assert_eq!(run(0, false), (3, 1, 0));
+    let [e, a, b] = module.functions[f].layout[..] else { unreachable!() };
+    assert_eq!(run(1, false), (vec![e, a], 0));
+    assert_eq!(run(1, false), (vec![e, a], 0));
+    assert_eq!(run(1, true), (vec![e, a], 2));
+    assert_eq!(run(0, false), (vec![e, b], 0));
 }
 
 proptest! {
@@ -178,7 +178,7 @@ proptest! {
         let module = module(&text);
         let [fast, general] = [Machine::new(&module, LIMITS), general(&module)].map(|mut machine| {
             let outcome = describe(&mut machine, &[]);
-            (outcome, machine.fuel_used(), machine.take_new_blocks().collect::<Vec<_>>())
+            (outcome, machine.fuel_used(), machine.reached_blocks().to_vec())
         });
         prop_assert_eq!(fast, general, "{}", text);
     }

@@ -2,6 +2,7 @@
 
 use super::Printer;
 use crate::spellings::{ACCESSES, CAPTURES, FLOAT_CLASSES};
+use crate::support::Support;
 use crate::{
     Attr, AttrKind, AttrsId, CallingConv, Captures, Location, MemoryEffects, ModRef, Name,
 };
@@ -30,13 +31,17 @@ impl Printer<'_> {
         self
     }
 
-    /// A reference to the set's group. An excerpt spells the set out, less the target's strings.
+    /// A reference to the set's group. An excerpt spells the set out, less the strings that are hints.
     pub(super) fn function_attributes(&mut self, set: AttrsId) {
         match &mut self.groups {
             _ if set == AttrsId::EMPTY => {}
             Some(groups) => _ = self.out.put(" #").number(groups.insert_full(set).0 as u64),
             None => {
-                let attrs = self.ctx[set].iter().filter(|attr| !matches!(attr, Attr::String(..)));
+                let ctx = self.ctx;
+                let attrs = ctx[set].iter().filter(|attr| {
+                    !matches!(attr, Attr::String(..))
+                        || ctx.attr_support(attr) != Support::NoMeaning
+                });
                 attrs.for_each(|attr| self.put(" ").attribute(attr));
             }
         }

@@ -107,7 +107,7 @@ impl Printer<'_> {
         }
     }
 
-    fn variable(&mut self, id: VarId) {
+    pub(super) fn variable(&mut self, id: VarId) {
         let variable = &self.module.variables[id];
         let symbol = &variable.symbol;
         self.global_name(id.into());
@@ -134,7 +134,7 @@ impl Printer<'_> {
         self.function_attributes(variable.attrs);
     }
 
-    fn alias(&mut self, id: AliasId) {
+    pub(super) fn alias(&mut self, id: AliasId) {
         let alias = &self.module.aliases[id];
         self.global_name(id.into());
         self.put(" =").linkage(&alias.symbol);

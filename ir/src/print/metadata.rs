@@ -3,6 +3,7 @@
 use super::Printer;
 use super::locals::Slot;
 use crate::read::is_name_byte;
+use crate::support::Support;
 use crate::{
     Attachments, ConstId, Constant, DebugOperand, DebugRecord, Md, MdBody, MdId, MdValue, Name,
     TypeId, Value,
@@ -22,15 +23,39 @@ impl Printer<'_> {
 
     pub(super) fn attachments(&mut self, attachments: &Attachments, separator: &str) {
         for &(kind, node) in &attachments.0 {
-            // In an excerpt a number would mean nothing, but a short tuple in place does.
+            // In an excerpt a number would mean nothing, but a tuple in place does.
             if !self.is_excerpt() {
                 self.put(separator).metadata_name(kind).put(" ").node(node);
             } else if let MdBody::Tuple(operands) = &self.ctx[node].body
                 && operands.iter().all(|operand| !matches!(operand, Md::Node(_)))
             {
                 self.put(separator).metadata_name(kind).put(" ").node_body(node);
+            } else if self.ctx.metadata_support(kind) != Support::NoMeaning {
+                self.put(separator)
+                    .metadata_name(kind)
+                    .put(" ")
+                    .node_in_place(node, &mut Vec::new());
             }
         }
+    }
+
+    /// A tuple with its first levels of tuples in place. `outer` holds those around it.
+    fn node_in_place(&mut self, node: MdId, outer: &mut Vec<MdId>) {
+        let operands = self.ctx.tuple_operands(node);
+        if outer.len() == 3
+            || outer.contains(&node)
+            || !matches!(self.ctx[node].body, MdBody::Tuple(_))
+        {
+            self.put("...");
+            return;
+        }
+        outer.push(node);
+        self.put("!{").list(operands.iter().take(8), |printer, &operand| match operand {
+            Md::Node(inner) => printer.node_in_place(inner, outer),
+            _ => printer.metadata(operand),
+        });
+        self.put(if operands.len() > 8 { ", ...}" } else { "}" });
+        outer.pop();
     }
 
     fn node(&mut self, node: MdId) {

@@ -33,9 +33,18 @@ pub(crate) fn print_as(module: &Module, dialect: Dialect) -> String {
     printer.out.finish()
 }
 
-/// One function, for people to read: its attributes are in place, and its metadata is left out.
+/// One function, for people to read: its attributes and metadata are in place, less most hints.
 pub fn print_function(module: &Module, function: FuncId) -> String {
     Printer::excerpt(module, None, |printer| printer.function(function))
+}
+
+/// One global of any sort, for people to read.
+pub fn print_definition(module: &Module, global: GlobalId) -> String {
+    Printer::excerpt(module, None, |printer| match global {
+        GlobalId::Function(id) => printer.function(id),
+        GlobalId::Variable(id) => printer.variable(id),
+        GlobalId::Alias(id) => printer.alias(id),
+    })
 }
 
 /// One instruction, without indentation or debug records. Takes time in proportion to its function.
@@ -193,7 +202,7 @@ struct Printer<'a> {
     out: Text,
     /// The numbers of the globals that have no name, once one is met.
     global_numbers: Option<FxHashMap<GlobalId, u32>>,
-    /// `None` in an excerpt, which has its attributes in place and no metadata.
+    /// `None` in an excerpt, which has its attributes and metadata in place.
     groups: Option<IndexSet<AttrsId, FxBuildHasher>>,
     /// One more than each node's number, and the nodes in that order.
     node_numbers: SecondaryMap<MdId, u32>,

@@ -1,7 +1,7 @@
 //! What is learnt from runs: the blocks that they reached and the values that they compared.
 //!
 //! Coverage steers the search, and says which changes were looked at. It only watches: a run goes the
-//! same way with it and without. Which blocks were reached is a bitmap in each machine.
+//! same way with it and without.
 
 pub(crate) mod counts;
 
@@ -18,11 +18,12 @@ use counts::Profile;
 /// The most comparisons kept of one run, in changed blocks and again elsewhere.
 const MOST_COMPARISONS: usize = 16;
 
-/// The marks of an instruction: whether its block changed, and the outcomes that it has compared.
+/// The marks of an instruction: whether its block changed or was reached, and the outcomes that it has compared.
 const CHANGED: u8 = 1;
 const LESS: u8 = 2;
 const EQUAL: u8 = 4;
 const GREATER: u8 = 8;
+const REACHED: u8 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Comparison {
@@ -41,7 +42,7 @@ pub trait Watcher {
 /// What the runs of one module have reached and compared.
 pub(crate) struct Coverage<'m> {
     module: &'m Module,
-    /// Where each function's instructions start in `marks`.
+    /// Where each function's instructions start in `marks`. A block's marks are its first one's.
     starts: Vec<usize>,
     marks: Vec<u8>,
     /// Whether a run has reached a new block or a new outcome since this was last cleared.
@@ -111,14 +112,23 @@ impl<'m> Coverage<'m> {
         });
     }
 
-    /// Takes the blocks that the machine has reached for the first time.
-    pub fn end_run(&mut self, machine: &mut Machine<'_>) {
-        for (function, block) in machine.take_new_blocks() {
-            let first = self.module.functions[function][block].insts[0];
-            self.novel = true;
-            self.novel_change |=
-                self.marks[self.starts[function.index()] + first.index()] & CHANGED != 0;
+    /// Takes the blocks that the machine has reached.
+    pub fn end_run(&mut self, machine: &Machine<'_>) {
+        for &(function, block) in machine.reached_blocks() {
+            let index = self.index(function, block);
+            let marks = &mut self.marks[index];
+            self.novel |= *marks & REACHED == 0;
+            self.novel_change |= *marks & (REACHED | CHANGED) == CHANGED;
+            *marks |= REACHED;
         }
+    }
+
+    pub fn has_reached(&self, function: FuncId, block: BlockId) -> bool {
+        self.marks[self.index(function, block)] & REACHED != 0
+    }
+
+    fn index(&self, function: FuncId, block: BlockId) -> usize {
+        self.starts[function.index()] + self.module.functions[function][block].insts[0].index()
     }
 
     pub fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
@@ -157,7 +167,9 @@ impl<'m> Coverage<'m> {
 
     pub fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
         let marks = &mut self.marks[self.starts[place.function.index()] + place.inst.index()];
-        if *marks | CHANGED == CHANGED | LESS | EQUAL | GREATER || lane.kind == LaneKind::Pointer {
+        if *marks & (LESS | EQUAL | GREATER) == LESS | EQUAL | GREATER
+            || lane.kind == LaneKind::Pointer
+        {
             return;
         }
         let inst = &self.module.functions[place.function][place.inst];

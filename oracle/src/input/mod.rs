@@ -53,11 +53,12 @@ pub(crate) enum WorldVersion {
     /// Also that of a stored input which names none, and of the workload of a measured profile.
     #[default]
     V1 = 1,
+    V2 = 2,
 }
 
 impl WorldVersion {
     /// What a search uses.
-    pub const LATEST: Self = Self::V1;
+    pub const LATEST: Self = Self::V2;
 }
 
 impl TryFrom<u32> for WorldVersion {
@@ -66,6 +67,7 @@ impl TryFrom<u32> for WorldVersion {
     fn try_from(number: u32) -> Result<Self, String> {
         match number {
             1 => Ok(Self::V1),
+            2 => Ok(Self::V2),
             _ => Err(format!("world version {number} needs a later release of optwitness")),
         }
     }
@@ -104,6 +106,26 @@ impl Input {
                 Datum::Global(..) => true,
                 _ => false,
             })
+    }
+
+    /// Whether it holds `datum`, which is undef or poison.
+    pub(crate) fn holds(&self, datum: &Datum) -> bool {
+        let mut without = self.clone();
+        without.avoid(datum);
+        without != *self
+    }
+
+    /// Puts zeros in place of `datum`, which is undef or poison.
+    pub(crate) fn avoid(&mut self, datum: &Datum) {
+        let fill = if *datum == Datum::Undef { Fill::Undef } else { Fill::Poison };
+        let buffers = self.buffers.iter_mut().map(|buffer| &mut buffer.contents);
+        let contents = buffers.chain(self.globals.iter_mut().map(|(_, contents)| contents));
+        contents
+            .filter(|contents| contents.fill == fill)
+            .for_each(|contents| contents.fill = Fill::Initial);
+        self.scalars_mut()
+            .filter(|scalar| scalar.value == *datum)
+            .for_each(|scalar| scalar.value = Datum::Bits(0));
     }
 
     /// Every scalar that the input spells out.
@@ -212,6 +234,9 @@ pub(crate) struct WorldBehaviour {
     /// From this many calls on, the first that is allowed to never returns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub halts_after: Option<u32>,
+    /// After how many calls the run is cut short, if not after the usual number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patience: Option<u32>,
     /// Interposable definitions are replaced by unknown functions.
     #[serde(skip_serializing_if = "is_default")]
     pub interposes: bool,

@@ -42,7 +42,7 @@ fn float_text(format: Format, bits: u128) -> String {
     }
 }
 
-fn typed<'a>(scalars: impl IntoIterator<Item = &'a Scalar>) -> String {
+pub(crate) fn typed<'a>(scalars: impl IntoIterator<Item = &'a Scalar>) -> String {
     let texts: Vec<_> = scalars
         .into_iter()
         .map(|scalar| format!("{} {}", scalar.sort.name(), scalar_text(scalar)))

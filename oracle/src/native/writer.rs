@@ -8,12 +8,12 @@ use ir::{AttrKind, AttrsId, CallingConv, Function, Module, TypeId};
 use super::quote;
 use crate::input::{Contents, Datum, Input, Scalar, Sort};
 use crate::pair::interface::{Role, SOURCE};
+use crate::pair::library::is_known_to_optimizers;
 use crate::pair::names::escape;
 use crate::report::Kind;
 use crate::runner::PairRunner;
 use crate::world::Difference;
 use crate::world::layout::LARGEST_BUFFER;
-use crate::world::library::is_known_to_optimizers;
 use crate::world::trace::{Action, CallEvent, Event, Reply, Via};
 
 /// The text of each global of the driver, by its name. `runner` must have just run `input`.

@@ -95,6 +95,10 @@ impl<'m> Interface<'m> {
         self.entry_index.get(name).map(|&index| &self.entries[index])
     }
 
+    pub fn entry_index(&self, name: &str) -> Option<usize> {
+        self.entry_index.get(name).copied()
+    }
+
     /// The index of a `main` that a C runtime could call, and the input that runs it as a program.
     pub fn program(&self, world_version: WorldVersion) -> Option<(usize, Input)> {
         let &index = self.entry_index.get("main")?;

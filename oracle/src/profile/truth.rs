@@ -14,11 +14,17 @@ use crate::runner::{Outcome, PairRunner};
 /// The weights with which LLVM marks a branch as unlikely. They claim no measurement.
 const GUESSED_WEIGHTS: [[u64; 2]; 2] = [[1, (1 << 20) - 1], [1, 2000]];
 
-/// Whether the target, which behaves as the source does, has kept the source's profile true.
+/// Whether the target, which behaves as the source does, has kept the source's profile true, and
+/// if not, in which function.
 ///
 /// Only the functions that both modules enter equally often are judged. Where calls were split
 /// among clones or inlined, no optimizer can know how the counts divide.
-pub(crate) fn check(runner: &mut PairRunner<'_>, options: &Options) -> Verdict {
+pub(crate) fn check(runner: &mut PairRunner<'_>, options: &Options) -> (Verdict, Option<String>) {
+    let mut function = None;
+    (judge(runner, options, &mut function), function)
+}
+
+fn judge(runner: &mut PairRunner<'_>, options: &Options, culprit: &mut Option<String>) -> Verdict {
     let [source, target] = runner.interface.modules;
     let (inputs, before) = workload(source, options);
     let Some((first, _)) = inputs.first() else {
@@ -45,7 +51,7 @@ pub(crate) fn check(runner: &mut PairRunner<'_>, options: &Options) -> Verdict {
         runner.coverage[TARGET].profile = Some(after);
         let outcome = runner.run_with(input, &input.target_choices, *fuel);
         after = runner.coverage[TARGET].profile.take().unwrap_or_default();
-        if !matches!(outcome, Outcome::Same) {
+        if !matches!(outcome, Outcome::Same | Outcome::CutShort) {
             return Verdict::Inconclusive(Reason::OpenChoice(
                 "the runs that the profile counts".into(),
             ));
@@ -67,9 +73,12 @@ pub(crate) fn check(runner: &mut PairRunner<'_>, options: &Options) -> Verdict {
         return Verdict::Agree;
     };
     let Untruth { what, function, inst, claimed, measured } = untruth;
+    *culprit = Some(symbol_of(target, function.into()).to_string());
     Verdict::Counterexample(Box::new(Witness {
         kind: Kind::Profile,
         input: first.clone(),
+        needs: Vec::new(),
+        world: Vec::new(),
         observation: format!("the {what} in @{}", symbol_of(target, function.into())),
         source: Behaviour { observed: "has a true profile".into(), ..Behaviour::default() },
         target: Behaviour {

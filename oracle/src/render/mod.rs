@@ -5,18 +5,12 @@
 
 mod diff;
 mod dot;
-
-use std::fmt::Write;
+mod text;
 
 use ir::Module;
 use serde_json::{Value, json};
 
-use crate::input::text::{self, count};
-
-use crate::report::{Behaviour, Counts, Reason, Report, Verdict, Witness};
-
-/// The most entries whose trouble the text lists.
-const MOST_LISTED_ENTRIES: usize = 8;
+use crate::report::{Reason, Report, Verdict, Witness};
 
 /// What it takes to show a report: the modules that it is about.
 #[derive(Clone, Copy)]
@@ -37,20 +31,29 @@ impl Rendering<'_> {
 
     /// Version 1 of the JSON form. Later releases may add fields.
     pub fn json(&self, report: &Report) -> Value {
-        let reason =
-            |reason: &Reason| json!({ "kind": reason.name(), "message": reason.to_string() });
         let entries = report
             .inconclusive_entries
             .iter()
             .map(|(entry, why)| json!({ "entry": entry, "reason": reason(why) }));
+        let functions = report.functions.iter().map(|function| {
+            let mut value = json!({ "name": function.name, "proved": false });
+            self.add_verdict(&mut value, &function.verdict);
+            value
+        });
         let mut value = json!({
             "version": 1,
-            "verdict": report.verdict.name(),
+            "functions": functions.collect::<Vec<_>>(),
             "counts": report.counts,
             "inconclusive_entries": entries.collect::<Vec<_>>(),
             "unreached_blocks": report.unreached_blocks,
         });
-        match &report.verdict {
+        self.add_verdict(&mut value, &report.verdict);
+        value
+    }
+
+    fn add_verdict(&self, value: &mut Value, verdict: &Verdict) {
+        value["verdict"] = verdict.name().into();
+        match verdict {
             Verdict::Agree => {}
             Verdict::Inconclusive(why) => value["reason"] = reason(why),
             Verdict::Counterexample(witness) => {
@@ -58,6 +61,8 @@ impl Rendering<'_> {
                     "kind": witness.kind,
                     "signature": witness.signature,
                     "input": witness.input,
+                    "needs": witness.needs,
+                    "world": witness.world,
                     "observation": witness.observation,
                     "source": witness.source,
                     "target": witness.target,
@@ -66,7 +71,6 @@ impl Rendering<'_> {
                 });
             }
         }
-        value
     }
 
     /// Both control-flow graphs for Graphviz, with the paths of a witness marked.
@@ -86,91 +90,10 @@ impl Rendering<'_> {
         };
         [self.source_path, self.target_path].into_iter().flatten().filter_map(command).collect()
     }
+}
 
-    fn write_text(&self, out: &mut String, report: &Report) -> std::fmt::Result {
-        match &report.verdict {
-            Verdict::Counterexample(witness) => return self.write_witness(out, witness),
-            Verdict::Agree => writeln!(
-                out,
-                "agree: no difference on {} (tested, not proved)",
-                count(report.counts.compared, "input")
-            )?,
-            Verdict::Inconclusive(reason) => writeln!(out, "inconclusive: {reason}")?,
-        }
-        let Counts {
-            entries,
-            skipped_entries,
-            enumerated_entries,
-            inputs,
-            compared,
-            discarded,
-            undecided,
-            changed_blocks,
-            unreached_blocks,
-        } = report.counts;
-        write!(out, "  entries  {entries}")?;
-        for (number, what) in [
-            (enumerated_entries, "called with every value of the arguments"),
-            (skipped_entries, "not called"),
-        ] {
-            if number > 0 {
-                write!(out, ", {number} {what}")?;
-            }
-        }
-        writeln!(
-            out,
-            "\n  inputs   {inputs}: {compared} compared, {discarded} undefined in the source, {undecided} undecided"
-        )?;
-        writeln!(
-            out,
-            "  changes  {}, {unreached_blocks} not reached",
-            count(changed_blocks, "block")
-        )?;
-        for block in &report.unreached_blocks {
-            writeln!(out, "  not reached: {block}")?;
-        }
-        if entries > 1 {
-            for (entry, reason) in report.inconclusive_entries.iter().take(MOST_LISTED_ENTRIES) {
-                writeln!(out, "  no verdict on @{entry}: {reason}")?;
-            }
-            if let Some(more @ 1..) =
-                report.inconclusive_entries.len().checked_sub(MOST_LISTED_ENTRIES)
-            {
-                writeln!(out, "  no verdict on {more} more; --json lists them")?;
-            }
-        }
-        Ok(())
-    }
-
-    fn write_witness(&self, out: &mut String, witness: &Witness) -> std::fmt::Result {
-        writeln!(out, "counterexample ({})\n\ninput", witness.signature)?;
-        for line in text::lines(&witness.input).iter().chain(&self.commands(witness)) {
-            writeln!(out, "  {line}")?;
-        }
-        writeln!(out, "\nfirst difference: {}", witness.observation)?;
-        for (side, Behaviour { observed, instruction, .. }) in
-            [("source", &witness.source), ("target", &witness.target)]
-        {
-            writeln!(out, "  {side}  {observed}")?;
-            if let Some(site) = instruction {
-                writeln!(
-                    out,
-                    "          {}in @{}: {}",
-                    if witness.kind == crate::Kind::Memory {
-                        "last write to the object, "
-                    } else {
-                        ""
-                    },
-                    site.function,
-                    site.text.lines().next().unwrap_or_default()
-                )?;
-            }
-        }
-        match diff::diff([self.source, self.target], witness) {
-            diff if diff.is_empty() => Ok(()),
-            diff => write!(out, "\n{diff}"),
-        }
-    }
+fn reason(reason: &Reason) -> Value {
+    json!({ "kind": reason.name(), "message": reason.to_string(), "remedy": reason.remedy() })
 }
 
 /// A word as a POSIX shell must be given it.

@@ -6,6 +6,7 @@
 //! [`Outcome::Differs`] is final: the difference depends on no choice of the source, or all were tried.
 //! Whatever falls short of that is [`Outcome::Unsettled`].
 
+mod doubts;
 pub(crate) mod watch;
 
 use std::fmt;
@@ -16,7 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::coverage::Coverage;
 use crate::input::Input;
 use crate::pair::interface::{Interface, SOURCE, TARGET};
-use crate::report::{Kind, Reason};
+use crate::report::Reason;
 use crate::world::{Difference, Replayed, Trace, record, replay};
 
 /// The most runs of the source on one input.
@@ -38,6 +39,8 @@ pub(crate) enum Outcome {
     Differs(Box<Difference>),
     /// The source did not get to the end.
     Unfinished(Box<Stop>),
+    /// The world ended a run that kept calling it. Nothing had differed until then.
+    CutShort,
     /// The source got to the end, but the target could not be shown to match it or not to.
     Unsettled(Reason),
 }
@@ -49,6 +52,7 @@ impl fmt::Display for Outcome {
             Self::Discarded(rule) => write!(f, "the source is undefined: {rule}"),
             Self::Differs(difference) => write!(f, "{} differs", difference.observation),
             Self::Unfinished(stop) => reason_for(stop, "source").fmt(f),
+            Self::CutShort => f.write_str("cut short"),
             Self::Unsettled(reason) => reason.fmt(f),
         }
     }
@@ -109,6 +113,9 @@ impl<'m> PairRunner<'m> {
         // The two modules mostly make the same choices in the same order.
         let outcome = self.run_with(input, &input.target_choices, fuel);
         let Outcome::Differs(difference) = outcome else { return outcome };
+        if let Some(gap) = self.gap_met() {
+            return Outcome::Unsettled(Reason::Unsupported(gap));
+        }
         // libm is one fixed function, even where the source may assume any: a call that was moved or
         // repeated must not be blamed for another last bit, or for an errno that it promises not to set.
         let is_libms =
@@ -136,7 +143,7 @@ impl<'m> PairRunner<'m> {
             let Some(script) = guesses.pop().or_else(|| next.take()) else { break };
             match self.run_with(input, &script, fuel) {
                 Outcome::Differs(other) => open |= other.taint.is_open(),
-                Outcome::Unfinished(_) | Outcome::Unsettled(_) => open = true,
+                Outcome::Unfinished(_) | Outcome::CutShort | Outcome::Unsettled(_) => open = true,
                 explained => return explained,
             }
             if enumerating {
@@ -154,33 +161,6 @@ impl<'m> PairRunner<'m> {
             return self.audited(outcome, input, fuel);
         }
         Outcome::Unsettled(Reason::OpenChoice(difference.observation))
-    }
-
-    /// A difference does not count if the source may break what its metadata claims about aliasing.
-    /// Only a slow run can tell, so that is left until there is one.
-    fn audited(&mut self, outcome: Outcome, input: &Input, fuel: u64) -> Outcome {
-        let Outcome::Differs(difference) = &outcome else { return outcome };
-        if !self.source().needs_audit() {
-            return outcome;
-        }
-        self.prepare(SOURCE, &input.target_choices, fuel);
-        self.machines[SOURCE].start_audit();
-        if let Err(stop) = self.record_source(input) {
-            return Outcome::Unsettled(reason_for(&stop, "source"));
-        }
-        // Only an unobservable function's result depends on what it reads.
-        let unknown_reads = matches!(difference.kind, Kind::Memory | Kind::Errno)
-            || self.trace.calls_unobservable();
-        match self.source().broken_claim(unknown_reads) {
-            None => outcome,
-            // The world may be to blame, and there are enough inputs on which it cannot be.
-            Some(_) if input.may_break_claims() => {
-                Outcome::Discarded("an input that breaks what the source claims about aliasing")
-            }
-            Some(claim) => Outcome::Unsettled(Reason::Unsupported(format!(
-                "accesses that may break {claim}, in the source"
-            ))),
-        }
     }
 
     /// Scripts for the choices that have too many options to try: they take what the target showed.
@@ -256,6 +236,23 @@ impl<'m> PairRunner<'m> {
         Err(stop)
     }
 
+    /// Runs the target against the trace that the source has just left.
+    fn run_target(&mut self, input: &Input, fuel: u64, audit: bool) -> Replayed {
+        // A target may be slower than its source, and showing that it hangs takes fuel too.
+        let used = self.machines[SOURCE].fuel_used();
+        let fuel = fuel.min(1 << 20) + used.saturating_mul(8).min(fuel.saturating_mul(2));
+        self.prepare(TARGET, &input.target_choices, fuel);
+        let [source, target] = &mut self.machines;
+        if audit {
+            target.start_audit();
+        }
+        let replayed =
+            replay(target, source, self.interface, input, &mut self.coverage[TARGET], &self.trace);
+        self.coverage[TARGET].end_run(target);
+        self.work += target.fuel_used();
+        replayed
+    }
+
     /// Runs both modules once. The taint of a difference includes that of the source's path.
     pub fn run_with(&mut self, input: &Input, script: &[u64], fuel: u64) -> Outcome {
         if let Err(stop) = self.run_source_unless_starved(input, script, fuel) {
@@ -265,16 +262,10 @@ impl<'m> PairRunner<'m> {
             };
         }
 
-        // A target may be slower than its source, and showing that it hangs takes fuel too.
-        let used = self.machines[SOURCE].fuel_used();
-        let fuel = fuel.min(1 << 20) + used.saturating_mul(8).min(fuel.saturating_mul(2));
-        self.prepare(TARGET, &input.target_choices, fuel);
-        let [source, target] = &mut self.machines;
-        let replayed =
-            replay(target, source, self.interface, input, &mut self.coverage[TARGET], &self.trace);
-        self.coverage[TARGET].end_run(target);
-        self.work += target.fuel_used();
+        let replayed = self.run_target(input, fuel, false);
+        let source = &self.machines[SOURCE];
         match replayed {
+            Replayed::Same if self.trace.cut_short => Outcome::CutShort,
             Replayed::Same => Outcome::Same,
             Replayed::Doubtful(what) => Outcome::Unsettled(Reason::Unsupported(what)),
             Replayed::Stopped(stop) => Outcome::Unsettled(reason_for(&stop, "target")),

@@ -2,30 +2,33 @@
 //!
 //! It is a small coverage-guided fuzzer. `invent` makes up inputs from the `dictionary` of the two
 //! modules, and varies those that reached something new. `witness` simplifies one that shows a
-//! difference, and `verdict` says what the others have shown.
+//! difference. `attempt` books what each run has shown, and `verdict` sums that up for each function.
 //!
 //! Budgets count work and every draw comes from the seed, so a report depends on the modules and the
 //! options alone. Every search starts with the same few inputs.
 
+mod attempt;
 pub(crate) mod dictionary;
 pub(crate) mod invent;
+mod progress;
 mod verdict;
 mod witness;
 
 use std::hash::BuildHasher;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{self, Continue};
 
+use ir::FuncId;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::coverage::Comparison;
-use crate::input::{Datum, Input, Sort, WorldVersion, text};
+use crate::input::{Datum, Input, Sort, WorldVersion};
 use crate::options::Options;
 use crate::pair::changes::Changes;
 use crate::pair::interface::{SOURCE, TARGET};
-use crate::report::{Counts, Reason, Report, Witness};
-use crate::runner::{Outcome, PairRunner, is_out_of_fuel, reason_for};
-use crate::search::dictionary::Dictionary;
-use crate::search::invent::{Extremity, Inventor};
+use crate::report::{Counts, Report};
+use crate::runner::PairRunner;
+use dictionary::Dictionary;
+use invent::{Extremity, Inventor};
+use progress::Progress;
 
 /// The first inputs of every check, and their budgets. They are few, as a campaign finds more
 /// with another module than with another input.
@@ -44,38 +47,14 @@ const SHARE_OF_FUEL: u64 = 32;
 /// The largest space of arguments that is enumerated: two bytes, with undef and poison.
 const MOST_ENUMERATED: u64 = 258 * 258;
 
-const LARGEST_CORPUS: usize = 64;
+/// However many entries there are, each gets this part of the inputs and of the work.
+const LEAST_SHARE: usize = 40;
+/// How many outside calls a run gets once it has been cut short: if other runs of its entry have
+/// ended, and if none has.
+const LONGER_PATIENCE: [u32; 2] = [2_000, 100_000];
 
-/// A witness ends the search.
-type Step = ControlFlow<Box<Witness>>;
-
-/// What is known about one entry.
-#[derive(Default)]
-struct Progress {
-    inputs: u32,
-    compared: u32,
-    unsettled: u32,
-    /// The most telling reason why an input was not compared, with its rank.
-    obstacle: Option<(u8, Reason)>,
-    /// The first input on which the source ran out of fuel.
-    starved: Option<Input>,
-    /// Inputs that reached something new, with some of the comparisons that they led to.
-    corpus: Vec<(Input, Vec<Comparison>)>,
-}
-
-impl Progress {
-    /// A difference that cannot be settled is no evidence of a fault, but when there are many,
-    /// the inputs that agree say little.
-    fn agrees(&self) -> bool {
-        self.compared > 2 * self.unsettled
-    }
-
-    fn note(&mut self, rank: u8, reason: impl FnOnce() -> Reason) {
-        if self.obstacle.as_ref().is_none_or(|known| known.0 < rank) {
-            self.obstacle = Some((rank, reason()));
-        }
-    }
-}
+/// A witness ends the search, unless every function is to get a verdict.
+type Step = ControlFlow<()>;
 
 pub(crate) struct Search<'a, 'm> {
     runner: &'a mut PairRunner<'m>,
@@ -84,7 +63,15 @@ pub(crate) struct Search<'a, 'm> {
     inventor: Inventor<'m>,
     /// The entries on which the verdict rests: those that can reach a change, or all if none can.
     focus: Vec<usize>,
+    /// Whether any entry can.
+    reaches_change: bool,
     progress: Vec<Progress>,
+    /// For each module, the functions whose changed code has run on an input that was compared.
+    looked_at: [FxHashSet<FuncId>; 2],
+    /// If `main` has run as a program and was compared: whether the world played a function in it.
+    program: Option<bool>,
+    /// The entries with a witness, in the order in which those were found.
+    wrong: Vec<usize>,
     /// Fingerprints of the inputs made up so far.
     tried: FxHashSet<u64>,
     /// Whether the latest input showed something new about the changed blocks.
@@ -109,11 +96,21 @@ impl<'a, 'm> Search<'a, 'm> {
             WorldVersion::LATEST,
         );
         let entries = &interface.entries;
-        let focus = (0..entries.len()).filter(|&index| {
-            changes.affects(entries[index].source) || entries[index].target.is_none()
-        });
+        // Constructors run before any entry.
+        let constructors = interface.modules[SOURCE].find_global("llvm.global_ctors");
+        let all = constructors.is_some_and(|list| changes.affects(list));
+        let focus: Vec<_> = (0..entries.len())
+            .filter(|&index| {
+                all || changes.affects(entries[index].source.into())
+                    || entries[index].target.is_none()
+            })
+            .collect();
         Self {
-            focus: focus.collect(),
+            reaches_change: !focus.is_empty(),
+            focus,
+            looked_at: Default::default(),
+            program: None,
+            wrong: Vec::new(),
             progress: entries.iter().map(|_| Progress::default()).collect(),
             counts: Counts { entries: entries.len() as u32, ..Counts::default() },
             tried: FxHashSet::default(),
@@ -127,23 +124,21 @@ impl<'a, 'm> Search<'a, 'm> {
 
     /// Tries at least `fewest` inputs if anything changed.
     pub fn run(mut self, fewest: usize) -> Report {
-        let found = self.search(fewest).break_value();
-        self.report(found)
+        let _ = self.search(fewest);
+        self.report()
     }
 
-    /// Tries just `input`.
+    /// Tries just `input`. The verdict is on that, whether or not it reaches a change.
     pub fn replay(mut self, input: &Input) -> Report {
-        let entries = &self.runner.interface.entries;
-        self.focus = entries
-            .iter()
-            .position(|entry| input.entries().any(|name| *name == *entry.name))
-            .into_iter()
-            .collect();
-        let found =
-            self.focus.first().copied().and_then(|index| {
-                self.attempt(index, input.clone(), self.options.fuel).break_value()
-            });
-        self.report(found)
+        let interface = self.runner.interface;
+        self.focus =
+            input.entries().filter_map(|name| interface.entry_index(name)).take(1).collect();
+        self.reaches_change = false;
+        self.changes.functions.clear();
+        if let Some(&index) = self.focus.first() {
+            let _ = self.attempt(index, input.clone(), self.options.fuel);
+        }
+        self.report()
     }
 
     fn search(&mut self, fewest: usize) -> Step {
@@ -172,9 +167,21 @@ impl<'a, 'm> Search<'a, 'm> {
         self.run_program(self.options.fuel)?;
         let fuel_left = self.options.fuel.saturating_sub(self.runner.work - spent);
         self.explore(&all, (inputs / 10).max(all.len().min(inputs)), work / 10)?;
-        self.explore(&focus, inputs - inputs / 10, work)?;
+        let shares = focus.len().max(LEAST_SHARE);
+        let more = |budget: usize| budget * shares / LEAST_SHARE;
+        self.explore(
+            &focus,
+            more(inputs - inputs / 10).max(focus.len()),
+            more(work as usize) as u64,
+        )?;
+        if focus.len() > 1 {
+            let lagging: Vec<_> =
+                focus.iter().copied().filter(|&index| !self.progress[index].saw_change).collect();
+            self.explore(&lagging, inputs / 2, work / 2)?;
+        }
         let limit = self.runner.work + work;
         focus.iter().try_for_each(|&index| self.enumerate(index, limit))?;
+        self.retry_cut_short(fuel_left / SHARE_OF_FUEL)?;
         self.retry_starved(fuel_left / SHARE_OF_FUEL)
     }
 
@@ -195,23 +202,32 @@ impl<'a, 'm> Search<'a, 'm> {
             self.step(self.focus[turn % self.focus.len()], QUICK_FUEL.min(self.options.fuel))?;
         }
         if self.agrees() {
-            Continue(())
-        } else {
-            self.retry_starved(self.options.fuel.min(QUICK_RETRY_FUEL))
+            return Continue(());
         }
+        let fuel = self.options.fuel.min(QUICK_RETRY_FUEL);
+        // A longer search has more fuel for it.
+        if self.options.inputs == 0 {
+            self.retry_cut_short(fuel)?;
+        }
+        self.retry_starved(fuel)
     }
 
     fn agrees(&self) -> bool {
-        self.focus.iter().any(|&index| self.progress[index].agrees())
+        self.focus.iter().any(|&index| self.progress[index].doubt(self.reaches_change).is_none())
     }
 
+    /// Shares the inputs and the work among the entries. Each gets an input, whatever that costs.
     fn explore(&mut self, entries: &[usize], inputs: usize, work: u64) -> Step {
-        let limit = self.runner.work + work;
-        for &index in entries.iter().cycle().take(inputs) {
-            if self.runner.work > limit {
-                break;
+        let mut open: Vec<_> = entries.iter().map(|&index| (index, 0)).collect();
+        let (mut inputs, share) = (inputs, work / entries.len().max(1) as u64);
+        while !open.is_empty() && inputs > 0 {
+            for (index, spent) in open.iter_mut().take(inputs) {
+                let before = self.runner.work;
+                self.step(*index, FUEL.min(self.options.fuel))?;
+                *spent += self.runner.work - before;
             }
-            self.step(index, FUEL.min(self.options.fuel))?;
+            inputs = inputs.saturating_sub(open.len());
+            open.retain(|&(index, spent)| spent <= share && !self.progress[index].is_settled());
         }
         Continue(())
     }
@@ -253,10 +269,28 @@ impl<'a, 'm> Search<'a, 'm> {
         Continue(())
     }
 
+    /// Gives each entry that was cut short another run, in which the world waits longer.
+    fn retry_cut_short(&mut self, fuel: u64) -> Step {
+        let cut: Vec<_> = self
+            .focus
+            .iter()
+            .copied()
+            .filter(|&index| self.progress[index].cut_short.is_some())
+            .collect();
+        for &index in &cut {
+            let progress = &mut self.progress[index];
+            if let Some(mut input) = progress.cut_short.take() {
+                input.world.patience = Some(LONGER_PATIENCE[usize::from(!progress.completed)]);
+                self.attempt(index, input, fuel / cut.len() as u64)?;
+            }
+        }
+        Continue(())
+    }
+
     /// Shares `fuel` among the entries that have not ended on any input for want of it.
     fn retry_starved(&mut self, fuel: u64) -> Step {
         let starved = |progress: &Progress| {
-            progress.compared == 0
+            !progress.completed
                 && progress.starved.as_ref().is_some_and(|input| !input.calls[0].program)
         };
         let starved: Vec<_> =
@@ -284,7 +318,7 @@ impl<'a, 'm> Search<'a, 'm> {
         let mut input = self.inventor.fresh(entry, Extremity::Ordinary);
         let undecided = self.counts.undecided;
         for mut number in 0..size {
-            if self.runner.work > limit {
+            if self.runner.work > limit || self.progress[index].is_settled() {
                 return Continue(());
             }
             for scalar in &mut input.calls[0].args {
@@ -300,76 +334,5 @@ impl<'a, 'm> Search<'a, 'm> {
         }
         self.counts.enumerated_entries += u32::from(self.counts.undecided == undecided);
         Continue(())
-    }
-
-    fn attempt(&mut self, index: usize, mut input: Input, fuel: u64) -> Step {
-        let mut outcome = self.runner.run(&input, fuel);
-        // What the source did before it became undefined still counts if the world stops it there.
-        if let (Outcome::Discarded(_), Some(calls), None) =
-            (&outcome, self.runner.trace.last_exit, input.world.halts_after)
-        {
-            input.world.halts_after = Some(calls);
-            outcome = self.runner.run(&input, fuel);
-        }
-        log::trace!("{}: {outcome}", text::lines(&input).join("; "));
-        self.inventor.target_chooses |= !self.runner.target_choices().is_empty();
-        let progress = &mut self.progress[index];
-        progress.inputs += 1;
-        self.counts.inputs += 1;
-        self.learning = std::mem::take(&mut self.runner.coverage[TARGET].novel_change);
-        let novel = self
-            .runner
-            .coverage
-            .iter_mut()
-            .fold(false, |novel, coverage| std::mem::take(&mut coverage.novel) | novel);
-        match outcome {
-            Outcome::Differs(difference) => {
-                return Break(witness::minimal(self.runner, input, fuel, &difference));
-            }
-            Outcome::Same => {
-                progress.compared += 1;
-                self.counts.compared += 1;
-                if novel || progress.corpus.is_empty() || self.inventor.rng.percent(3) {
-                    self.keep(index, input);
-                }
-            }
-            Outcome::Discarded(rule) => {
-                self.counts.discarded += 1;
-                progress.note(0, || Reason::SourceUndefined(rule.into()));
-                // Until something is defined, an input that got further is the best lead.
-                if novel && progress.compared == 0 {
-                    self.keep(index, input);
-                }
-            }
-            Outcome::Unfinished(stop) => {
-                self.counts.undecided += 1;
-                progress.note(1, || reason_for(&stop, "source"));
-                if is_out_of_fuel(&stop) {
-                    progress.starved.get_or_insert(input);
-                }
-            }
-            Outcome::Unsettled(reason) => {
-                self.counts.undecided += 1;
-                progress.unsettled += 1;
-                progress.note(2, || reason);
-            }
-        }
-        Continue(())
-    }
-
-    fn keep(&mut self, index: usize, input: Input) {
-        if input.calls[0].program {
-            return;
-        }
-        let [source, target] = &self.runner.coverage;
-        // Comparisons far from a change lead to it, so they matter most until one is reached.
-        let near = target.near.len() + source.near.len();
-        let far = target.far.iter().take(2 + near.max(if target.near.is_empty() { 6 } else { 0 }));
-        let comparisons = target.near.iter().chain(&source.near).chain(far).copied().collect();
-        let corpus = &mut self.progress[index].corpus;
-        if corpus.len() == LARGEST_CORPUS {
-            corpus.swap_remove(self.inventor.rng.below(LARGEST_CORPUS));
-        }
-        corpus.push((input, comparisons));
     }
 }

@@ -1,26 +1,28 @@
-//! What a search has shown once it ends.
+//! What a search has shown once it ends: of each function, and so of the module.
 
 use super::Search;
-use crate::pair::interface::TARGET;
+use super::progress::Rank;
+use crate::input::WorldVersion;
+use crate::pair::interface::{SOURCE, TARGET};
 use crate::pair::names::{block_name, symbol_of};
-use crate::report::{Reason, Report, Verdict, Witness};
+use crate::report::{FunctionReport, Reason, Report, Verdict};
 
 const MOST_LISTED_BLOCKS: usize = 16;
 
 impl Search<'_, '_> {
-    pub(super) fn report(mut self, found: Option<Box<Witness>>) -> Report {
+    pub(super) fn report(mut self) -> Report {
         let interface = self.runner.interface;
         let target = interface.modules[TARGET];
         let changed = &self.changes.blocks[TARGET];
-        let unreached = changed
-            .iter()
-            .filter(|&&(function, block)| !self.runner.target().has_reached(function, block));
+        let unreached = changed.iter().filter(|&&(function, block)| {
+            !self.runner.coverage[TARGET].has_reached(function, block)
+        });
         self.counts.changed_blocks = changed.len() as u32;
         self.counts.unreached_blocks = unreached.clone().count() as u32;
         self.counts.skipped_entries =
             self.progress.iter().filter(|progress| progress.inputs == 0).count() as u32;
         let listed =
-            if self.options.inputs == 0 || found.is_some() { 0 } else { MOST_LISTED_BLOCKS };
+            if self.options.inputs == 0 || !self.wrong.is_empty() { 0 } else { MOST_LISTED_BLOCKS };
         let unreached_blocks = (unreached.take(listed))
             .map(|&(function, block)| {
                 format!(
@@ -31,24 +33,139 @@ impl Search<'_, '_> {
             })
             .collect();
 
-        let verdict = match found {
-            Some(witness) => Verdict::Counterexample(witness),
-            None if self.agrees() => Verdict::Agree,
-            None => {
-                let obstacles =
-                    self.focus.iter().filter_map(|&index| self.progress[index].obstacle.as_ref());
-                Verdict::Inconclusive(
-                    obstacles
-                        .rev()
-                        .max_by_key(|obstacle| obstacle.0)
-                        .map_or(Reason::NoEntry, |obstacle| obstacle.1.clone()),
-                )
-            }
+        let is_listed = |&index: &usize| {
+            self.progress[index].witness.is_some()
+                || self.reaches_change && self.focus.binary_search(&index).is_ok()
         };
-        let inconclusive_entries = (interface.entries.iter().zip(self.progress))
-            .filter(|(_, progress)| !progress.agrees() && verdict.witness().is_none())
-            .filter_map(|(entry, progress)| Some((entry.name.to_string(), progress.obstacle?.1)))
+        let entries = (0..self.progress.len()).filter(is_listed);
+        let mut functions: Vec<_> = entries
+            .map(|index| FunctionReport {
+                name: interface.entries[index].name.to_string(),
+                verdict: self.verdict_on(index),
+            })
             .collect();
-        Report { verdict, counts: self.counts, inconclusive_entries, unreached_blocks }
+        let overlooked = self.overlooked();
+        let verdict = self.verdict(&functions, &overlooked);
+        functions.extend(overlooked);
+        let doubt = functions.iter().find_map(|function| function.verdict.reason());
+        let verdict = match (verdict, doubt) {
+            (Verdict::Agree, Some(reason)) if self.options.strict => {
+                Verdict::Inconclusive(reason.clone())
+            }
+            (verdict, _) => verdict,
+        };
+        let tried = (0..self.progress.len())
+            .filter(|&index| self.wrong.is_empty() && self.progress[index].inputs > 0);
+        let inconclusive_entries = tried
+            .filter_map(|index| {
+                Some((
+                    interface.entries[index].name.to_string(),
+                    self.verdict_on(index).reason()?.clone(),
+                ))
+            })
+            .collect();
+        Report { verdict, functions, counts: self.counts, inconclusive_entries, unreached_blocks }
+    }
+
+    fn verdict_on(&self, index: usize) -> Verdict {
+        let (entry, progress) = (&self.runner.interface.entries[index], &self.progress[index]);
+        if let Some(witness) = &progress.witness {
+            return Verdict::Counterexample(witness.clone());
+        }
+        if let Some(gain) =
+            entry.target.and_then(|function| self.changes.gains.gained.get(&function))
+        {
+            return Verdict::Inconclusive(Reason::Unsupported(gain.clone()));
+        }
+        match progress.doubt(self.reaches_change && self.focus.binary_search(&index).is_ok()) {
+            None => Verdict::Agree,
+            Some(Some((_, reason))) => Verdict::Inconclusive(reason.clone()),
+            Some(None) => Verdict::Inconclusive(Reason::Unreached(format!(
+                "no call of @{} ran changed code",
+                entry.name
+            ))),
+        }
+    }
+
+    /// The changed functions that are no entries, and that gain a promise or were not looked at.
+    fn overlooked(&self) -> Vec<FunctionReport> {
+        let interface = self.runner.interface;
+        let reports = self.changes.functions.iter().filter_map(|&(old, new)| {
+            let has_run = old.is_some_and(|old| self.looked_at[SOURCE].contains(&old))
+                || self.looked_at[TARGET].contains(&new);
+            let gain = self.changes.gains.gained.get(&new);
+            // A run that shows a difference has looked at the code too.
+            let is_suspect = self
+                .wrong
+                .iter()
+                .filter_map(|&index| self.progress[index].witness.as_ref())
+                .any(|witness| witness.target.path.binary_search(&(new, None)).is_ok());
+            // A new function that no entry leads to changes nothing.
+            if has_run && gain.is_none() || is_suspect || old.is_none() && !self.reaches_change {
+                return None;
+            }
+            let name = symbol_of(interface.modules[TARGET], new.into()).to_string();
+            let reason = gain.map_or_else(
+                || Reason::Unreached(format!("no input reached the changed code of @{name}")),
+                |gain| Reason::Unsupported(gain.clone()),
+            );
+            interface
+                .entry(&name)
+                .is_none()
+                .then_some(FunctionReport { name, verdict: Verdict::Inconclusive(reason) })
+        });
+        reports.collect()
+    }
+
+    fn verdict(&self, entries: &[FunctionReport], overlooked: &[FunctionReport]) -> Verdict {
+        let witnesses =
+            self.wrong.iter().filter_map(|&index| self.progress[index].witness.as_ref());
+        if let Some(witness) = witnesses.min_by_key(|witness| witness.needs.len()) {
+            return Verdict::Counterexample(witness.clone());
+        }
+        let first_overlooked = overlooked.first().map(|function| function.verdict.clone());
+        let agrees = |&index: &usize| matches!(self.verdict_on(index), Verdict::Agree);
+        if !self.focus.iter().any(agrees) {
+            let obstacles = self
+                .focus
+                .iter()
+                .filter_map(|&index| self.progress[index].doubt(self.reaches_change)?);
+            let obstacle = obstacles
+                .rev()
+                .max_by_key(|obstacle| obstacle.0)
+                .map(|obstacle| Verdict::Inconclusive(obstacle.1.clone()));
+            let first = || entries.first().map(|function| function.verdict.clone());
+            let gain = entries
+                .iter()
+                .map(|function| &function.verdict)
+                .find(|verdict| matches!(verdict.reason(), Some(Reason::Unsupported(_))));
+            return obstacle
+                .or(gain.cloned())
+                .or(first_overlooked.filter(|_| !self.focus.is_empty()))
+                .or_else(first)
+                .unwrap_or(Verdict::Inconclusive(Reason::NoEntry));
+        }
+        if !self.reaches_change {
+            return first_overlooked.unwrap_or(Verdict::Agree);
+        }
+        let main = self.runner.interface.program(WorldVersion::LATEST).map(|(index, _)| index);
+        match (main.filter(|index| self.focus.binary_search(index).is_ok()), self.program) {
+            (None, _) | (_, Some(false)) => Verdict::Agree,
+            // The function that the world played may be what would have run the rest.
+            (_, Some(true)) => {
+                let mut verdicts = overlooked.iter().map(|function| &function.verdict);
+                verdicts
+                    .find(|verdict| matches!(verdict.reason(), Some(Reason::Unreached(_))))
+                    .cloned()
+                    .unwrap_or(Verdict::Agree)
+            }
+            (Some(main), None) => Verdict::Inconclusive(match &self.progress[main].obstacle {
+                Some((Rank::Undefined, Reason::SourceUndefined(rule))) => {
+                    Reason::SourceUndefined(format!("{rule}, when @main runs as a program"))
+                }
+                Some((_, reason)) => reason.clone(),
+                None => Reason::Unreached("@main was not run as a program".into()),
+            }),
+        }
     }
 }

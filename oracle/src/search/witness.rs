@@ -1,7 +1,7 @@
 //! From a difference to a witness: the plainest input that shows it, and where it comes from.
 
 use crate::coverage::Path;
-use crate::input::text::scalar_text;
+use crate::input::text::{count, scalar_text};
 use crate::input::{Contents, Datum, Input, WorldBehaviour};
 use crate::pair::interface::{Interface, SOURCE, TARGET};
 use crate::report::{Behaviour, Witness, site};
@@ -10,6 +10,7 @@ use crate::world::Difference;
 
 /// What simplifying an input may cost.
 const SHRINKING_WORK: u64 = 2_000_000;
+const MOST_CALLS_TOLD: usize = 8;
 
 /// Each edit changes the input at an index, and says whether there was anything at that index.
 const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
@@ -25,6 +26,7 @@ const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
             5 => world.interposes = false,
             6 => input.errno = 0,
             7 => input.target_choices.clear(),
+            8 => world.patience = None,
             _ => return false,
         }
         true
@@ -70,12 +72,13 @@ fn remove<T>(items: &mut Vec<T>, index: usize) -> bool {
     (index < items.len()).then(|| items.remove(index)).is_some()
 }
 
+/// With the entry during whose call the difference shows.
 pub(crate) fn minimal(
     runner: &mut PairRunner<'_>,
     mut input: Input,
     fuel: u64,
     difference: &Difference,
-) -> Box<Witness> {
+) -> (Box<Witness>, Option<usize>) {
     let limit = runner.work + SHRINKING_WORK;
     let same_fault =
         |other: &Difference| (other.kind, &other.cause) == (difference.kind, &difference.cause);
@@ -110,8 +113,19 @@ pub(crate) fn minimal(
         let instruction = party.place.map(|place| site(runner.interface.modules[side], place));
         Behaviour { observed: party.text.clone(), instruction, path }
     });
-    Box::new(Witness {
+    let story = &runner.trace.story;
+    let story = &story[..story.partition_point(|line| line.0 <= difference.events)];
+    let skipped = story.len().saturating_sub(MOST_CALLS_TOLD);
+    let earlier =
+        (skipped > 0).then(|| format!("({} before these)", count(skipped as u64, "call")));
+    let needs = [("undef", Datum::Undef), ("poison", Datum::Poison)];
+    let witness = Box::new(Witness {
         kind: difference.kind,
+        needs: needs.iter().filter(|need| input.holds(&need.1)).map(|need| need.0).collect(),
+        world: earlier
+            .into_iter()
+            .chain(story[skipped..].iter().map(|line| line.1.clone()))
+            .collect(),
         observation: difference.observation.clone(),
         signature: format!("{}: {}", difference.kind, difference.cause),
         run_arguments: run_arguments(runner.interface, &input)
@@ -119,7 +133,8 @@ pub(crate) fn minimal(
         input,
         source,
         target,
-    })
+    });
+    (witness, difference.entry)
 }
 
 /// `run` can make one call, with scalars that are no pointers to objects, in an untouched world.

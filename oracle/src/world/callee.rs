@@ -84,10 +84,6 @@ impl<'m> Contract<'m> {
 
     /// An attribute that obliges the callee to do something that the world does not do.
     pub fn unplayed(&self, arguments: usize) -> Option<&'static str> {
-        let allocates = |attr: &Attr| matches!(*attr, Attr::Other(text) if self.module.ctx[text].starts_with(b"alloc"));
-        if self.attrs(|list| list.function).any(allocates) {
-            return Some("an allocation function other than the C library's");
-        }
         (0..arguments)
             .any(|index| self.param_has(index, AttrKind::Initializes))
             .then_some("`initializes` on an unknown function")

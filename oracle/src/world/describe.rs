@@ -2,17 +2,18 @@
 
 use interpreter::math::{EDOM, ERANGE};
 use interpreter::{
-    Content, Lane, LaneKind, Machine, Origin, Place, Pointer, Stream, Undefined, Volatile, Word,
+    Cause, Content, ForeignCall, Lane, LaneKind, Machine, Origin, Place, Pointer, Run, Stream,
+    Undefined, Value, Volatile, Word,
 };
 use ir::{ModRef, Module, Op, TypeId};
 
 use super::callee::name_of;
 use super::difference::Party;
-use super::library::is_known_to_optimizers;
-use super::trace::{Ending, Event};
+use super::trace::{Action, Ending, Event};
 use crate::input::Sort;
-use crate::input::text::count;
+use crate::input::text::{count, typed};
 use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::library::is_known_to_optimizers;
 use crate::pair::names::{escape, symbol_of};
 
 /// The sorts of event, as a cause names them.
@@ -183,4 +184,56 @@ pub(super) fn operation(module: &Module, place: Option<Place>) -> String {
             _ => "an instruction",
         })
     })
+}
+
+/// What the world did in one call of an unknown function.
+pub(super) fn deeds(
+    machine: &Machine<'_>,
+    call: &ForeignCall<'_>,
+    actions: &[Action],
+    result: &Run<Value>,
+) -> String {
+    let module = machine.module();
+    let mut deeds: Vec<_> = actions
+        .iter()
+        .map(|action| match action {
+            Action::Store { via, offset, value } => format!(
+                "stores {} at offset {offset} of {}",
+                typed([value]),
+                object(machine, via.pointer)
+            ),
+            Action::SetErrno(errno) => format!("sets errno to {errno}"),
+            Action::CallBack { function, args } => {
+                format!("calls back @{}({})", symbol_of(module, (*function).into()), typed(args))
+            }
+        })
+        .collect();
+    deeds.push(match result {
+        Ok(value) if value.is_empty() => "returns".into(),
+        Ok(value) => {
+            let lane = Sort::of_type(module, call.result).map_or(Lane::int(64), Sort::lane);
+            let lanes: Vec<_> = value
+                .chunks_exact(lane.words())
+                .take(8)
+                .map(|words| machine.describe(lane, words))
+                .collect();
+            format!("returns {}", lanes.join(", "))
+        }
+        Err(stop) if matches!(stop.cause, Cause::Unwind) => "throws an exception".into(),
+        Err(_) => "never returns".into(),
+    });
+    format!("{} {}", name_of(module, call.callee), deeds.join(", "))
+}
+
+/// What differs when the target's next event is of the sort `actual`, and the source's is `expected`.
+pub(super) fn next_event(actual: &str, expected: &str) -> String {
+    match actual {
+        CALL if actual == expected => {
+            "which function is called next, or with how many arguments".into()
+        }
+        VOLATILE if actual == expected => {
+            "the direction or size of the next volatile access".into()
+        }
+        _ => format!("what happens next: {expected} in the source, {actual} in the target"),
+    }
 }

@@ -18,12 +18,24 @@ pub(crate) struct Difference {
     pub taint: Taint,
     /// The two words, if both are plain bits.
     pub bits: Option<[u64; 2]>,
+    /// The entry that the world was calling, by its index, and how many events had been matched.
+    pub entry: Option<usize>,
+    pub events: usize,
 }
 
 impl Difference {
     /// One that depends on no choice.
     pub(super) fn new(kind: Kind, cause: String, observation: String, parties: [Party; 2]) -> Self {
-        Self { kind, cause, observation, parties, taint: Taint::NONE, bits: None }
+        Self {
+            kind,
+            cause,
+            observation,
+            parties,
+            taint: Taint::NONE,
+            bits: None,
+            entry: None,
+            events: 0,
+        }
     }
 
     pub(super) fn with_taint(self, taint: Taint) -> Self {
@@ -48,7 +60,7 @@ impl Difference {
             _ => ("differs", None),
         };
         let parties = [Party::new(ours, places[SOURCE]), Party::new(theirs, places[TARGET])];
-        Self { kind, cause: format!("{what} {how}"), observation, parties, taint, bits }
+        Self { taint, bits, ..Self::new(kind, format!("{what} {how}"), observation, parties) }
     }
 }
 

@@ -12,7 +12,6 @@ pub(crate) mod callee;
 mod describe;
 mod difference;
 pub(crate) mod layout;
-pub(crate) mod library;
 mod record;
 mod refine;
 mod replay;

@@ -22,6 +22,12 @@ pub(crate) struct Trace {
     pub(crate) calls: u32,
     /// How many of them came before the last one that was free never to return.
     pub last_exit: Option<u32>,
+    /// The world ended the run, by an exception or by not returning, though it could have returned.
+    pub interrupted: bool,
+    /// It did so only because the run went on for too long.
+    pub cut_short: bool,
+    /// While a path is recorded: what unknown functions did, each with the number of events before.
+    pub story: Vec<(usize, String)>,
     /// The bytes of memory that were copied.
     pub copied: u64,
 }
@@ -40,6 +46,8 @@ impl Trace {
     pub fn clear(&mut self) {
         self.events.clear();
         self.objects.clear();
+        self.story.clear();
+        (self.interrupted, self.cut_short) = (false, false);
         self.unobservable.clear();
         (self.doubt, self.calls, self.last_exit, self.copied) = (None, 0, None, 0);
     }

@@ -189,7 +189,7 @@ fn visible_globals_without_names_correspond_by_order() {
 fn entries_can_be_named_even_if_internal() {
     let source = five("internal", "g") + NOTHING;
     let target = edit(&source, "i32 5", "i32 6");
-    assert_eq!(summary(&check(&source, &target)), "agree");
+    assert_eq!(summary(&check(&source, &target)), "unreached");
     for (entry, expected) in [("g", "value"), ("nothing", "agree"), ("absent", "no-entry")] {
         let mut options = few_inputs();
         options.entries.push(entry.into());

@@ -1,6 +1,8 @@
 //! Tests of the oracle through its public interface.
 
 mod files;
+mod functions;
+mod gaps;
 mod linkage;
 mod profiles;
 mod properties;

@@ -1,16 +1,19 @@
 //! Where the target differs from the source, and which functions can get there.
 //!
-//! This directs effort, and says which entries an agreement must rest on. It has no say in whether
-//! a difference counts.
+//! This directs effort, and says what must have run before a function agrees. It has no say in
+//! whether a difference counts. Whatever has a meaning is a change; names, hints and blocks that no
+//! edge leads to are not.
 
 mod fingerprint;
+mod gains;
 mod users;
 
 use ir::{BlockId, FuncId, GlobalId, Module};
 use rustc_hash::FxHashSet;
 
 use fingerprint::Fingerprints;
-use users::spread;
+use gains::Gains;
+use users::{blocks_that_use, spread};
 
 use crate::pair::interface::{Interface, SOURCE, TARGET};
 use crate::pair::names::counterpart;
@@ -18,6 +21,12 @@ use crate::pair::names::counterpart;
 pub(crate) struct Changes {
     /// For each module, the blocks that the other's function of the same name does not have.
     pub blocks: [Vec<(FuncId, BlockId)>; 2],
+    /// All changed code: those blocks, the entry of a function whose header differs, and the blocks
+    /// of the source that use a declaration or variable that differs.
+    pub code: [FxHashSet<(FuncId, BlockId)>; 2],
+    /// The definitions of the target that differ or are new, each after the source's.
+    pub functions: Vec<(Option<FuncId>, FuncId)>,
+    pub gains: Gains,
     /// The globals of the source that differ, or refer to one that does.
     affected: FxHashSet<GlobalId>,
 }
@@ -26,47 +35,96 @@ impl Changes {
     pub fn between(modules: [&Module; 2]) -> Self {
         let [source, target] = modules;
         let mut prints = modules.map(Fingerprints::new);
-        let mut blocks = [Vec::new(), Vec::new()];
-        let mut changed = Vec::new();
+        let mut changes = Self {
+            blocks: Default::default(),
+            code: Default::default(),
+            functions: Vec::new(),
+            gains: Gains::default(),
+            affected: FxHashSet::default(),
+        };
+        let (mut changed, mut data) = (Vec::new(), Vec::new());
         for global in source.globals() {
-            let same = match (global, counterpart(source, global, target)) {
+            let (same, is_code) = match (global, counterpart(source, global, target)) {
                 (GlobalId::Function(old), Some(GlobalId::Function(new))) => {
-                    let functions = [&source.functions[old], &target.functions[new]];
-                    // A clone of a module shares the functions that nothing has written to.
-                    std::ptr::eq(functions[SOURCE], functions[TARGET]) || {
-                        let outlines =
-                            [SOURCE, TARGET].map(|side| prints[side].function(functions[side]));
-                        let same = outlines[SOURCE].whole == outlines[TARGET].whole;
-                        for (side, id) in
-                            [(SOURCE, old), (TARGET, new)].into_iter().filter(|_| !same)
-                        {
-                            blocks[side].reserve(functions[side].layout.len());
-                            let layout = functions[side].layout.iter().zip(&outlines[side].blocks);
-                            let mut others = outlines[1 - side].blocks.clone();
-                            others.sort_unstable();
-                            let new =
-                                layout.filter(|(_, print)| others.binary_search(print).is_err());
-                            blocks[side].extend(new.map(|(&block, _)| (id, block)));
-                        }
-                        same
-                    }
+                    let defined =
+                        !source.is_declaration(global) && !target.is_declaration(new.into());
+                    (changes.compare(&mut prints, [old, new]), defined)
                 }
-                (_, Some(twin)) => prints[SOURCE].data(global) == prints[TARGET].data(twin),
-                (_, None) => false,
+                (_, Some(twin)) => {
+                    (prints[SOURCE].data(global) == prints[TARGET].data(twin), false)
+                }
+                (_, None) => (false, false),
             };
             if !same {
                 changed.push(global);
+                data.extend((!is_code).then_some(global));
             }
         }
-        for (id, function) in target.functions.iter() {
-            if counterpart(target, id.into(), source).is_none() {
-                blocks[TARGET].extend(function.layout.iter().map(|&block| (id, block)));
+        for (id, function) in
+            target.functions.iter().filter(|(_, function)| !function.is_declaration())
+        {
+            if !matches!(counterpart(target, id.into(), source), Some(GlobalId::Function(_))) {
+                changes.blocks[TARGET].extend(function.layout.iter().map(|&block| (id, block)));
+                changes.functions.push((None, id));
             }
         }
-        Self { blocks, affected: spread(source, changed) }
+        for &(old, new) in &changes.functions {
+            changes.gains.add(&mut prints, old, new);
+        }
+        // A function gains a promise also through a declaration or variable that it uses.
+        let mut seen: FxHashSet<_> = changes.functions.iter().filter_map(|pair| pair.0).collect();
+        for (old, block) in blocks_that_use(source, data) {
+            changes.code[SOURCE].insert((old, block));
+            if seen.insert(old)
+                && let Some(GlobalId::Function(new)) = counterpart(source, old.into(), target)
+            {
+                changes.gains.add(&mut prints, Some(old), new);
+            }
+        }
+        for (code, blocks) in changes.code.iter_mut().zip(&changes.blocks) {
+            code.extend(blocks);
+        }
+        changes.affected = spread(source, changed);
+        changes
     }
 
-    /// Forgets the blocks that no entry can lead to.
+    /// Notes how two functions of one name differ, and says whether they are the same.
+    fn compare(&mut self, prints: &mut [Fingerprints<'_>; 2], ids: [FuncId; 2]) -> bool {
+        let functions = [SOURCE, TARGET].map(|side| &prints[side].module.functions[ids[side]]);
+        // A clone of a module shares the functions that nothing has written to.
+        if std::ptr::eq(functions[SOURCE], functions[TARGET]) {
+            return true;
+        }
+        let outlines = [SOURCE, TARGET].map(|side| prints[side].function(ids[side]));
+        let [old, new] = &outlines;
+        if (old.header, old.body) == (new.header, new.body) {
+            return true;
+        }
+        let before = self.blocks[SOURCE].len() + self.blocks[TARGET].len();
+        for side in [SOURCE, TARGET].into_iter().filter(|_| old.body != new.body) {
+            let mut others: Vec<_> =
+                outlines[1 - side].blocks.iter().map(|block| block.1).collect();
+            others.sort_unstable();
+            let own = outlines[side]
+                .blocks
+                .iter()
+                .filter(|block| others.binary_search(&block.1).is_err());
+            self.blocks[side].extend(own.map(|block| (ids[side], block.0)));
+        }
+        if old.body != new.body && before == self.blocks[SOURCE].len() + self.blocks[TARGET].len() {
+            // The same blocks, put together in another way.
+            self.blocks[TARGET].extend(new.blocks.iter().map(|block| (ids[TARGET], block.0)));
+        }
+        if let Some(entry) = functions[TARGET].entry() {
+            self.functions.push((Some(ids[SOURCE]), ids[TARGET]));
+            if old.header != new.header {
+                self.code[TARGET].insert((ids[TARGET], entry));
+            }
+        }
+        false
+    }
+
+    /// Forgets the code that no entry can lead to.
     pub fn keep_reachable(&mut self, interface: &Interface<'_>) {
         for side in [SOURCE, TARGET] {
             let entries = interface
@@ -78,10 +136,13 @@ impl Changes {
                 .into_iter()
                 .collect();
             self.blocks[side].retain(|&(function, _)| reachable.contains(&function.into()));
+            if side == TARGET {
+                self.functions.retain(|&(_, function)| reachable.contains(&function.into()));
+            }
         }
     }
 
-    pub fn affects(&self, function: FuncId) -> bool {
-        self.affected.contains(&function.into())
+    pub fn affects(&self, global: GlobalId) -> bool {
+        self.affected.contains(&global)
     }
 }

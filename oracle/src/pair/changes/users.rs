@@ -1,7 +1,7 @@
 //! Which globals can reach which others.
 
-use ir::{ConstId, Constant, EntityRef, GlobalId, Module};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use ir::{BlockId, ConstId, Constant, EntityRef, FuncId, GlobalId, Module};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// `changed`, and every global that can reach one of them.
 pub(super) fn spread(module: &Module, changed: Vec<GlobalId>) -> FxHashSet<GlobalId> {
@@ -19,8 +19,7 @@ pub(super) fn spread(module: &Module, changed: Vec<GlobalId>) -> FxHashSet<Globa
     // A linked list of users for each node.
     let mut heads = vec![None; 1 + functions + variables + module.aliases.id_limit()];
     let mut users = Vec::with_capacity(128);
-    let met_in = vec![None; module.ctx.const_count()];
-    let mut references = References { module, pending: Vec::with_capacity(64), met_in };
+    let mut references = References::new(module);
     for global in module.globals() {
         references.each(global, |used, escapes| {
             let mut add = |user| users.push((user, heads[number(used)].replace(users.len())));
@@ -51,7 +50,15 @@ struct References<'m> {
     met_in: Vec<Option<GlobalId>>,
 }
 
-impl References<'_> {
+impl<'m> References<'m> {
+    fn new(module: &'m Module) -> Self {
+        Self {
+            module,
+            pending: Vec::with_capacity(64),
+            met_in: vec![None; module.ctx.const_count()],
+        }
+    }
+
     /// Calls `visit` on each global that the definition of `global` mentions, or with `None` for a
     /// call through a pointer. The flag says whether the mention is more than a direct call.
     fn each(&mut self, global: GlobalId, mut visit: impl FnMut(Option<GlobalId>, bool)) {
@@ -84,4 +91,47 @@ impl References<'_> {
             }
         }
     }
+}
+
+/// The blocks that mention one of `globals`, or a variable or alias that leads to one.
+pub(super) fn blocks_that_use(module: &Module, globals: Vec<GlobalId>) -> Vec<(FuncId, BlockId)> {
+    if globals.is_empty() {
+        return Vec::new();
+    }
+    let mut references = References::new(module);
+    let mut holders = FxHashMap::<_, Vec<_>>::default();
+    for global in module.globals().filter(|global| !matches!(global, GlobalId::Function(_))) {
+        references.each(global, |used, _| holders.entry(used).or_default().push(global));
+    }
+    let (mut pending, mut all) = (globals, FxHashSet::default());
+    while let Some(global) = pending.pop() {
+        if all.insert(global) {
+            pending.extend(holders.remove(&Some(global)).unwrap_or_default());
+        }
+    }
+    let mut known = vec![None; module.ctx.const_count()];
+    let mut blocks = Vec::new();
+    for (id, function) in module.functions.iter() {
+        for &block in &function.layout {
+            let operands = function[block].insts.iter().flat_map(|&inst| &function[inst].operands);
+            let mut constants = operands.filter_map(|operand| operand.as_const());
+            if constants.any(|constant| mentions(module, constant, &all, &mut known)) {
+                blocks.push((id, block));
+            }
+        }
+    }
+    blocks
+}
+
+fn mentions(
+    module: &Module,
+    constant: ConstId,
+    globals: &FxHashSet<GlobalId>,
+    known: &mut [Option<bool>],
+) -> bool {
+    let answer = known[constant.index()].unwrap_or_else(|| match &module.ctx[constant].kind {
+        Constant::Global(global) => globals.contains(global),
+        kind => kind.operands().iter().any(|&part| mentions(module, part, globals, known)),
+    });
+    *known[constant.index()].insert(answer)
 }

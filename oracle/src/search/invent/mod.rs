@@ -143,6 +143,7 @@ impl<'a> Inventor<'a> {
             unwinds: sometimes(12),
             halts_after: sometimes(8).then(|| self.rng.below(3) as u32),
             seed: self.rng.word() as u32,
+            patience: None,
         };
     }
 

@@ -15,12 +15,12 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::callee::{self, Contract, pointer_argument};
-use super::library::is_known_to_optimizers;
 use super::trace::{Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Trace, Via, View};
-use super::{LaidOut, construct, enter, unobservable};
+use super::{LaidOut, construct, describe, enter, unobservable};
 use crate::coverage::Coverage;
 use crate::input::Input;
 use crate::pair::interface::{Interface, Role, SOURCE, signature};
+use crate::pair::library::is_known_to_optimizers;
 use crate::world::layout::InputLayout;
 
 /// A longer trace counts as too much output.
@@ -174,6 +174,20 @@ impl Recorder<'_, '_> {
         Ok(())
     }
 
+    fn tell(
+        &mut self,
+        machine: &Machine<'_>,
+        call: &ForeignCall<'_>,
+        actions: &[Action],
+        result: &Run<Value>,
+    ) {
+        if self.coverage.path.is_some() {
+            self.trace
+                .story
+                .push((self.trace.events.len(), describe::deeds(machine, call, actions, result)));
+        }
+    }
+
     /// Notes whether calls of this callee are unobservable, and anything about it that leaves doubt.
     fn classify(
         &mut self,
@@ -209,7 +223,10 @@ impl World for Recorder<'_, '_> {
         let key = callee::key_of(module, call.callee);
         let contract = Contract::new(module, call.place, Some(call.callee));
         if self.classify(machine, call, &contract, key) {
-            return unobservable::play(machine, &mut self.layout, SOURCE, call, key);
+            let result = unobservable::play(machine, &mut self.layout, SOURCE, call, key);
+            self.trace.interrupted |= result.is_err() && !call.promises.no_return;
+            self.tell(machine, call, &[], &result);
+            return result;
         }
         let (mut arguments, mut kept, mut passed) = (Vec::new(), SmallVec::new(), Vec::new());
         for (index, (_, value)) in call.args.iter().enumerate() {
@@ -245,8 +262,14 @@ impl World for Recorder<'_, '_> {
             actions: actions.clone(),
             reply: reply.clone(),
         })));
+        let told = self.trace.story.len();
+        self.tell(machine, call, &actions, &Ok(Value::new()));
         self.act(machine, &actions)?;
-        callee::reply(machine, &mut self.layout, call, &reply)
+        let result = callee::reply(machine, &mut self.layout, call, &reply);
+        if let Some(line) = self.trace.story.get_mut(told) {
+            line.1 = describe::deeds(machine, call, &actions, &result);
+        }
+        result
     }
 
     fn output(&mut self, output: &Output<'_>) {

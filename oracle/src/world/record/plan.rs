@@ -11,7 +11,7 @@ use crate::pair::interface::{signature, sorts_of};
 use crate::world::callee::{Contract, pointer_argument};
 use crate::world::trace::{Action, Reply, Via};
 
-/// After this many calls the world stops returning, which ends a loop that waits for it.
+/// After this many calls the run is cut short: the world stops returning, as a loop may wait for it.
 const PATIENCE: u32 = 100;
 const PATIENCE_WITH_PROGRAMS: u32 = 100_000;
 const MOST_STORES: usize = 8;
@@ -132,17 +132,21 @@ impl Recorder<'_, '_> {
     ) -> Run<Reply> {
         let Input { world: behaviour, calls, .. } = self.layout.input;
         let promises = machine.promises();
-        let patience = if calls[0].program { PATIENCE_WITH_PROGRAMS } else { PATIENCE };
+        let usual = if calls[0].program { PATIENCE_WITH_PROGRAMS } else { PATIENCE };
+        let patience = behaviour.patience.unwrap_or(usual);
         if !promises.will_return {
             self.trace.last_exit = Some(self.trace.calls);
         }
         if behaviour.unwinds && !promises.no_unwind && rng.percent(50) {
+            self.trace.interrupted = true;
             return Ok(Reply::Unwind);
         }
         if call.promises.no_return
             || (!promises.will_return
                 && self.trace.calls >= behaviour.halts_after.unwrap_or(patience))
         {
+            self.trace.interrupted |= !call.promises.no_return;
+            self.trace.cut_short = !call.promises.no_return && behaviour.halts_after.is_none();
             return Ok(Reply::Never);
         }
         if let Some(index) = contract.returned(call.args.len()) {

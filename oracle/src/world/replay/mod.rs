@@ -15,12 +15,12 @@ use ir::{BlockId, FuncId, InstId, ModRef, TypeId};
 use super::callee;
 use super::describe;
 use super::difference::{Difference, Party};
-use super::library::is_known_to_optimizers;
 use super::trace::{Action, CallEvent, Ending, Event, Trace};
 use super::{LaidOut, construct, enter, unobservable};
 use crate::coverage::Coverage;
 use crate::input::Input;
 use crate::pair::interface::{Interface, TARGET, signature, sorts_of};
+use crate::pair::library::is_known_to_optimizers;
 use crate::report::Kind;
 use crate::world::layout::InputLayout;
 use crate::world::refine::Correspondence;
@@ -62,6 +62,7 @@ pub(crate) fn replay<'a>(
         objects,
         next: 0,
         printed: 0,
+        entry: None,
         difference: None,
         lost: false,
         doubt: None,
@@ -102,6 +103,8 @@ struct Replayer<'a, 's, 'p> {
     /// The event to come, and how much of it has been matched if it is output.
     next: usize,
     printed: usize,
+    /// The innermost entry that the world is calling.
+    entry: Option<usize>,
     difference: Option<Box<Difference>>,
     /// Nothing more can be learnt from this run.
     lost: bool,
@@ -125,6 +128,7 @@ impl<'a> Replayer<'a, '_, '_> {
         }
         for call in &input.calls {
             let Some(entry) = interface.entry(&call.entry) else { continue };
+            self.entry = interface.entry_index(&call.entry);
             let Some(function) = entry.target else {
                 return self.missing(Kind::NewUb, "function", &entry.name);
             };
@@ -155,7 +159,8 @@ impl<'a> Replayer<'a, '_, '_> {
     fn note(&mut self, difference: Difference) {
         let open = difference.taint.is_open();
         if !self.lost && (self.difference.is_none() || !open) {
-            self.difference = Some(Box::new(difference));
+            self.difference =
+                Some(Box::new(Difference { entry: self.entry, events: self.next, ..difference }));
         }
         self.lost |= !open;
     }
@@ -200,7 +205,7 @@ impl<'a> Replayer<'a, '_, '_> {
         let difference = Difference::new(
             kind,
             format!("{sort} in place of {other}"),
-            "what happens next".into(),
+            describe::next_event(sort, other),
             [party, actual],
         )
         .with_taint(taint);
@@ -281,6 +286,14 @@ impl<'a> Replayer<'a, '_, '_> {
                     machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?
                 }
                 Action::CallBack { function, args } => {
+                    let outer = self.entry;
+                    self.entry = self
+                        .layout
+                        .interface
+                        .entries
+                        .iter()
+                        .position(|entry| entry.source == *function)
+                        .or(outer);
                     let function = self
                         .partner_function(machine, *function)
                         .ok_or_else(|| self.no_partner())?;
@@ -291,6 +304,7 @@ impl<'a> Replayer<'a, '_, '_> {
                         return result.map(drop);
                     }
                     self.finish(machine, Some(function), result)?;
+                    self.entry = outer;
                 }
             }
         }

@@ -1,0 +1,83 @@
+//! What may excuse a difference or undo an agreement, though no run shows it.
+
+use ir::support::Support;
+
+use super::{Outcome, PairRunner, reason_for};
+use crate::input::Input;
+use crate::pair::gaps::{Gap, each_gap};
+use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::names::symbol_of;
+use crate::report::{Kind, Reason};
+
+impl PairRunner<'_> {
+    /// Something of the source that is not modelled, and that the latest runs have met. It counts
+    /// in the target's run too, as it may be what allowed code to be moved there.
+    pub(super) fn gap_met(&self) -> Option<String> {
+        self.gap_met_in(SOURCE, |_| true).or_else(|| {
+            let source = self.interface.modules[SOURCE];
+            self.gap_met_in(TARGET, |gap| {
+                let mut kept = gap.support == Support::Unmodelled;
+                for (function, body) in source.functions.iter() {
+                    for &block in &body.layout {
+                        each_gap(source, function, block, &mut |own| kept |= own.name == gap.name);
+                    }
+                }
+                kept
+            })
+        })
+    }
+
+    fn gap_met_in(&self, side: usize, counts: impl Fn(&Gap<'_>) -> bool) -> Option<String> {
+        let (module, mut met) = (self.interface.modules[side], None);
+        for &(function, block) in self.machines[side].reached_blocks() {
+            each_gap(module, function, block, &mut |gap| {
+                if met.is_none() && gap.support >= Support::Promise && counts(&gap) {
+                    met = Some(format!(
+                        "{} in @{}",
+                        gap.spelling(),
+                        symbol_of(module, function.into())
+                    ));
+                }
+            });
+        }
+        met
+    }
+
+    /// A difference does not count if the source may break what its metadata claims about aliasing.
+    /// Only a slow run can tell, so that is left until there is one.
+    pub(super) fn audited(&mut self, outcome: Outcome, input: &Input, fuel: u64) -> Outcome {
+        let Outcome::Differs(difference) = &outcome else { return outcome };
+        if !self.source().needs_audit() {
+            return outcome;
+        }
+        self.prepare(SOURCE, &input.target_choices, fuel);
+        self.machines[SOURCE].start_audit();
+        if let Err(stop) = self.record_source(input) {
+            return Outcome::Unsettled(reason_for(&stop, "source"));
+        }
+        // Only an unobservable function's result depends on what it reads.
+        let unknown_reads = matches!(difference.kind, Kind::Memory | Kind::Errno)
+            || self.trace.calls_unobservable();
+        match self.source().broken_claim(unknown_reads) {
+            None => outcome,
+            // The world may be to blame, and there are enough inputs on which it cannot be.
+            Some(_) if input.may_break_claims() => {
+                Outcome::Discarded("an input that breaks what the source claims about aliasing")
+            }
+            Some(claim) => Outcome::Unsettled(Reason::Unsupported(format!(
+                "accesses that may break {claim}, in the source"
+            ))),
+        }
+    }
+
+    /// A claim about aliasing that the target may break on an input on which the source breaks none.
+    /// Both must have just agreed on it.
+    pub fn audit_target(&mut self, input: &Input, fuel: u64) -> Option<&'static str> {
+        self.run_target(input, fuel, true);
+        let claim = self.target().broken_claim(false)?;
+        self.prepare(SOURCE, &input.target_choices, fuel);
+        self.machines[SOURCE].start_audit();
+        self.record_source(input).ok()?;
+        self.source().broken_claim(true).is_none().then_some(claim)
+    }
+}
