@@ -1,3 +1,4 @@
+; INCONCLUSIVE: limit
 @g0 = global [4 x i32] zeroinitializer
 @g1 = global i32 0
 @g2 = global i32 0

@@ -24,6 +24,14 @@ pub trait World {
     /// A volatile access that has just been made.
     fn volatile(&mut self, _machine: &mut Machine<'_>, _access: &Volatile) {}
 
+    /// What the volatile load that was just reported gives, if not what memory holds.
+    fn volatile_result(&mut self) -> Option<u64> {
+        None
+    }
+
+    /// An atomic instruction is about to access memory at `pointer`, or without one, a fence.
+    fn atomic(&mut self, _machine: &mut Machine<'_>, _place: Place, _pointer: Option<&Word>) {}
+
     /// With [`Probes::blocks`]: `block` is entered, through the successor with this index of a
     /// terminator, or as the function's entry.
     fn enter_block(&mut self, _function: FuncId, _block: BlockId, _from: Option<(InstId, u32)>) {}
@@ -63,6 +71,8 @@ pub struct ForeignCall<'a> {
     pub callee: Callee,
     /// After their attributes: out of `range` is poison, and a `byval` pointer is to the copy.
     pub args: &'a [(TypeId, Value)],
+    /// The operands of all its bundles.
+    pub bundled: &'a [(TypeId, Value)],
     pub result: TypeId,
     /// What the call and the callee promise together.
     pub promises: Promises,

@@ -51,6 +51,8 @@ struct Check {
     replay: Option<oracle::Input>,
     #[serde(flatten)]
     settings: Settings,
+    #[serde(flatten)]
+    limits: harness::InputLimits,
 }
 
 #[derive(Deserialize)]
@@ -155,7 +157,10 @@ fn opt(request: Opt) -> Answer {
     Ok(json!({ "module": ir::print(&made.map_err(|breakage| breakage.to_string())?.module) }))
 }
 
-fn check(Check { source, target, passes, flags, inject, replay, settings }: Check) -> Answer {
+fn check(
+    Check { source, target, passes, flags, inject, replay, settings, limits }: Check,
+) -> Answer {
+    let settings = Settings { limits, ..settings };
     let source = parse("source", source)?;
     let optimizer;
     let target = match (target, passes) {

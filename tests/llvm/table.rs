@@ -95,6 +95,7 @@ fn the_interpreter_runs_just_the_intrinsics_that_the_table_says() {
 fn the_manual_lists_what_the_table_does_not_model() {
     let mut list = String::from("\n");
     for (degree, support) in [
+        ("Modelled for unknown functions only", Support::Played),
         ("Tolerated", Support::Tolerated),
         ("Promises", Support::Promise),
         ("Changing meaning", Support::Unmodelled),

@@ -28,7 +28,7 @@ pub struct Settings {
     #[cfg_attr(feature = "clap", arg(long))]
     pub strict: bool,
     #[cfg_attr(feature = "clap", command(flatten))]
-    #[serde(flatten)]
+    #[serde(skip)]
     pub limits: InputLimits,
     /// Stop at the first witness, as only the verdict on the module is wanted.
     #[cfg_attr(feature = "clap", arg(skip))]

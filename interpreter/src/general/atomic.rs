@@ -1,6 +1,6 @@
 //! `cmpxchg` and `atomicrmw`, on one thread.
 
-use ir::{Access, Flags, Inst, IntPredicate, RmwOp};
+use ir::{Access, Flags, Inst, IntPredicate, Op, RmwOp};
 
 use crate::choice::ChoiceKind;
 use crate::machine::{Machine, Operand};
@@ -12,6 +12,27 @@ use crate::types::Lane;
 use crate::world::World;
 
 impl Machine<'_> {
+    #[inline]
+    pub(super) fn report_atomic(
+        &mut self,
+        world: &mut dyn World,
+        inst: &Inst,
+        operands: &[Operand],
+    ) {
+        let pointer = match inst.op {
+            Op::Load(Access { atomic: Some(_), .. }) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => {
+                operands.first()
+            }
+            Op::Store(Access { atomic: Some(_), .. }) => operands.get(1),
+            Op::Fence(_) => None,
+            _ => return,
+        };
+        let pointer = pointer.map(|pointer| self.export(pointer.words[0], pointer.width()));
+        if let Some(place) = self.place() {
+            world.atomic(self, place, pointer.as_ref());
+        }
+    }
+
     pub(crate) fn compare_exchange(
         &mut self,
         world: &mut dyn World,

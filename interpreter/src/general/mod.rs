@@ -188,6 +188,7 @@ impl<'m> Machine<'m> {
         let shape = self.types.shape(inst.ty)?;
         let mut operands = Operands::new();
         self.fetch(&inst.operands, &mut operands)?;
+        self.report_atomic(world, inst, &operands);
         let words = match inst.op {
             Op::Ret => {
                 let nothing = || Operand { ty: inst.ty, shape, words: Regs::new() };
@@ -327,11 +328,14 @@ impl<'m> Machine<'m> {
         ty: TypeId,
     ) -> Run<Regs> {
         self.note_special_access(inst, access, pointer)?;
-        let words = self.load_value(pointer, ty, access.align)?;
+        let mut words = self.load_value(pointer, ty, access.align)?;
         if inst.flags.contains(Flags::VOLATILE) {
             let size = self.types.footprint(ty)?.store_size;
             let value = self.export_value(ty, &words)?;
             self.report_volatile(world, ModRef::READ, pointer, size, value);
+            if let (Some(bits), [word]) = (world.volatile_result(), &mut words[..]) {
+                *word = Reg::plain(bits);
+            }
         }
         Ok(words)
     }

@@ -19,6 +19,8 @@ pub(crate) struct Exceptions {
     /// What the next landing pad gets.
     pub in_flight: Reg,
     pub selector: Reg,
+    /// The name of the type of the world's exceptions; empty if only `catch ptr null` matches them.
+    pub foreign_type: Box<[u8]>,
     /// Those that the module threw and that still exist. Any other is the world's.
     thrown: Vec<Thrown>,
     /// Those that are being handled, innermost last, and whether each was thrown again.
@@ -38,7 +40,7 @@ impl Exceptions {
     }
 }
 
-/// Starts an exception of the world's, which only `catch ptr null` matches.
+/// Starts an exception of the world's.
 pub(crate) fn raise_foreign_exception(machine: &mut Machine<'_>) -> Run<()> {
     machine.library.exceptions.in_flight =
         machine.allocate(Origin::Library("exception"), 32, 16, Fill::Zero)?;
@@ -67,7 +69,10 @@ pub(crate) fn type_id(machine: &Machine<'_>, type_info: Reg) -> Reg {
 pub(crate) fn catches(machine: &mut Machine<'_>, wanted: Reg) -> Run<bool> {
     let exceptions = &machine.library.exceptions;
     let Some(thrown) = exceptions.find(exceptions.in_flight).filter(|_| wanted.bits != 0) else {
-        return Ok(wanted.bits == 0);
+        let foreign = &*exceptions.foreign_type;
+        return Ok(
+            wanted.bits == 0 || !foreign.is_empty() && name_behind(machine, wanted) == foreign
+        );
     };
     let mut type_info = thrown.type_info;
     while type_info.bits != wanted.bits {

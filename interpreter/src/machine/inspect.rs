@@ -126,6 +126,29 @@ impl Machine<'_> {
         self.pointer_for_outside(pointer)
     }
 
+    /// Makes a buffer read-only for the rest of the run.
+    pub fn protect(&mut self, buffer: Pointer) {
+        let object = &mut self.memory.objects[buffer.object.index()];
+        object.constant = true;
+        object.admit();
+    }
+
+    /// Makes an object as `malloc` or `calloc` would.
+    pub fn create_heap_object(&mut self, size: u64, align: u64, zeroed: bool) -> Run<Pointer> {
+        let pointer = self.allocate(
+            Origin::Heap,
+            size,
+            align,
+            if zeroed { Fill::Zero } else { Fill::Undef },
+        )?;
+        self.pointer_for_outside(pointer)
+    }
+
+    /// The name of the type information that the world's exceptions have until the reset.
+    pub fn set_exception_type(&mut self, name: &[u8]) {
+        self.library.exceptions.foreign_type = name.into();
+    }
+
     /// Makes a function of any type whose calls go to the world.
     pub fn create_callback(&mut self, key: u32) -> Run<Pointer> {
         let pointer = self.memory.allocate(Origin::Callback(key), 0, 16, Fill::Zero, NOWHERE)?;
@@ -208,6 +231,13 @@ impl Machine<'_> {
             at += size;
         }
         Ok(image)
+    }
+
+    /// A byte of the pointer's object, if that is live and the byte is plain.
+    pub fn byte(&self, start: Pointer, at: usize) -> Option<u8> {
+        let object = &self.memory.objects[start.object.index()];
+        let (bits, tag) = (at < object.data.len()).then(|| object.byte(at))?;
+        (tag == Tag::PLAIN).then_some(bits)
     }
 
     /// Whether the object is live and holds just these plain bytes.

@@ -145,11 +145,23 @@ impl<'m> Machine<'m> {
     /// Calls a function with one value for each parameter. It may be called again after it
     /// returns or unwinds, and from within [`World::call`].
     pub fn call(&mut self, world: &mut dyn World, function: FuncId, args: &[Value]) -> Run<Value> {
+        self.call_variadic(world, function, args, &[])
+    }
+
+    /// As [`Machine::call`], with more arguments after those of the parameters.
+    pub fn call_variadic(
+        &mut self,
+        world: &mut dyn World,
+        function: FuncId,
+        args: &[Value],
+        more: &[(ir::TypeId, Value)],
+    ) -> Run<Value> {
         let params = &self.module.functions[function].params;
         assert_eq!(params.len(), args.len(), "one value for each parameter");
         let mut operands = Operands::new();
-        for (param, arg) in params.iter().zip(args) {
-            operands.push(self.import_value(param.ty, arg)?);
+        let fixed = params.iter().map(|param| param.ty).zip(args);
+        for (ty, arg) in fixed.chain(more.iter().map(|(ty, arg)| (*ty, arg))) {
+            operands.push(self.import_value(ty, arg)?);
         }
         let result = self.call_from_outside(world, function, operands)?;
         self.export_value(self.module.functions[function].result, &result)

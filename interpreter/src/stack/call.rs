@@ -177,6 +177,18 @@ impl<'m> Machine<'m> {
         let [of_call, _] = attrs.pick(|list| list.function);
         let of_callee = function.map_or(AttrsId::EMPTY, |function| function.attrs.function);
         let promises = Promises::of(&module.ctx, of_call).and(&module.ctx, of_callee);
+        let mut bundled = Operands::new();
+        for (_, operands) in
+            inst.into_iter().flat_map(Inst::bundles).filter(|_| !matches!(target, Target::Defined))
+        {
+            if operands.iter().all(|operand| {
+                operand
+                    .as_inst()
+                    .is_none_or(|id| module.functions[self.site().function][id].ty != TypeId::TOKEN)
+            }) {
+                self.fetch(operands, &mut bundled)?;
+            }
+        }
         if may_be_byval {
             self.copy_byval_arguments(args, attrs)?;
         }
@@ -190,10 +202,12 @@ impl<'m> Machine<'m> {
                 let mut call = Native { world, inst, args, result_type, result, promises };
                 match library.call(self, &mut call)? {
                     Some(words) => words,
-                    None => self.call_world(world, callee, args, result_type, promises)?,
+                    None => {
+                        self.call_world(world, callee, args, &bundled, result_type, promises)?
+                    }
                 }
             }
-            _ => self.call_world(world, callee, args, result_type, promises)?,
+            _ => self.call_world(world, callee, args, &bundled, result_type, promises)?,
         };
         self.finish_call(world, Operand { ty: result_type, shape: result, words })
     }
@@ -350,11 +364,12 @@ impl<'m> Machine<'m> {
         world: &mut dyn World,
         callee: Callee,
         args: &[Operand],
+        bundled: &[Operand],
         result: TypeId,
         promises: Promises,
     ) -> Run<Regs> {
         let mut values = SmallVec::<[_; 4]>::new();
-        for arg in args {
+        for arg in args.iter().chain(bundled) {
             values.push((arg.ty, self.export_value(arg.ty, &arg.words)?));
         }
         let writes = promises.memory.anywhere().contains(ir::ModRef::WRITE);
@@ -364,7 +379,8 @@ impl<'m> Machine<'m> {
         if self.audit.is_some() && promises.memory.anywhere().contains(ir::ModRef::READ) {
             self.audit_unknown_reads();
         }
-        let call = ForeignCall { place: self.place(), callee, args: &values, result, promises };
+        let (args, bundled) = values.split_at(args.len());
+        let call = ForeignCall { place: self.place(), callee, args, bundled, result, promises };
         match world.call(self, &call) {
             Ok(value) => match self.promises.scope().returned.clone() {
                 Some(argument) if self.types.shape(result)?.words as usize == argument.len() => {

@@ -36,6 +36,9 @@ pub enum Support {
     Checked,
     /// Modelled by a slow run that records every access.
     Audited,
+    /// Modelled where it is said of an unknown function, as the world then acts by it. The target must
+    /// not gain it, and on a definition it is a [`Support::Promise`].
+    Played,
     /// Not modelled, but it cannot excuse a difference that a run shows. The target must not gain it.
     Tolerated,
     /// Not modelled, and it gives an optimizer freedom. It may excuse a difference in a run of the

@@ -1,7 +1,9 @@
 //! The table itself. A `*` in a name stands for any text, and a plain name comes before any such.
 
 use super::Construct::{self, Attribute, Bundle, Flag, Intrinsic, Metadata, StringAttribute};
-use super::Support::{self, Audited, Checked, Modelled, NoMeaning, Promise, Tolerated, Unmodelled};
+use super::Support::{
+    self, Audited, Checked, Modelled, NoMeaning, Played, Promise, Tolerated, Unmodelled,
+};
 
 /// A string attribute with one of these values says only what holds without it.
 pub(super) const DEFAULT_VALUES: [&str; 3] = ["false", "ieee", "ieee,ieee"];
@@ -13,9 +15,10 @@ pub const TABLE: &[(Construct, Support, &str)] = &[
         range readnone readonly returned sret writable writeonly"),
     (Attribute, Modelled, "inreg mustprogress nocallback noext noundef nounwind null_pointer_is_valid signext
         willreturn zeroext"),
-    (Attribute, Tolerated, "allocalign allocptr builtin convergent nest nobuiltin nodivergencesource nosync
+    (Attribute, Tolerated, "builtin convergent nest nobuiltin nodivergencesource nosync
         swiftasync swiftself vscale_range"),
-    (Attribute, Promise, "allockind allocsize nocreateundeforpoison speculatable"),
+    (Attribute, Played, "allocalign allockind allocptr allocsize speculatable"),
+    (Attribute, Promise, "nocreateundeforpoison"),
     (Attribute, Unmodelled, "coro_elide_safe coro_only_destroy_when_complete inalloca naked preallocated
         presplitcoroutine returns_twice strictfp swifterror"),
     (Attribute, NoMeaning, "alignstack alwaysinline cold disable_sanitizer_instrumentation elementtype
@@ -24,7 +27,8 @@ pub const TABLE: &[(Construct, Support, &str)] = &[
         noprofile noredzone nosanitize_* optdebug optforfuzzing optnone optsize safestack sanitize_*
         shadowcallstack skipprofile speculative_load_hardening ssp sspreq sspstrong uwtable"),
 
-    (StringAttribute, Promise, "alloc-family alloc-variant-zeroed *-fp-math"),
+    (StringAttribute, Played, "alloc-family alloc-variant-zeroed"),
+    (StringAttribute, Promise, "*-fp-math"),
     (StringAttribute, Unmodelled, "denormal-fp-math denormal-fp-math-f32 thunk"),
     (StringAttribute, Tolerated, "no-builtin*"),
     (StringAttribute, NoMeaning, "dontcall-error dontcall-warn frame-pointer instcombine-no-verify-fixpoint
@@ -52,8 +56,9 @@ pub const TABLE: &[(Construct, Support, &str)] = &[
         section_prefix srcloc stack-protector type unpredictable"),
 
     (Bundle, Modelled, "align dereferenceable dereferenceable_or_null nonnull noundef separate_storage"),
+    (Bundle, Played, "deopt"),
     (Bundle, NoMeaning, "cold ignore"),
-    (Bundle, Unmodelled, "cfguardtarget clang.arc.attachedcall convergencectrl deactivation-symbol deopt funclet
+    (Bundle, Unmodelled, "cfguardtarget clang.arc.attachedcall convergencectrl deactivation-symbol funclet
         gc-live gc-transition kcfi preallocated ptrauth"),
 
     (Intrinsic, Modelled, "abs acos allow.runtime.check allow.ubsan.check annotation arithmetic.fence asin assume

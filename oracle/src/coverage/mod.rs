@@ -45,6 +45,8 @@ pub(crate) struct Coverage<'m> {
     /// Where each function's instructions start in `marks`. A block's marks are its first one's.
     starts: Vec<usize>,
     marks: Vec<u8>,
+    /// Likewise: the most leading zeros that the distance between the two sides of a comparison has had.
+    closeness: Vec<u8>,
     /// Whether a run has reached a new block or a new outcome since this was last cleared.
     pub novel: bool,
     /// Likewise, in a changed block.
@@ -81,6 +83,7 @@ impl<'m> Coverage<'m> {
             starts,
 
             marks: vec![0; insts],
+            closeness: vec![0; insts],
             novel: false,
             novel_change: false,
             near: Vec::new(),
@@ -192,6 +195,12 @@ impl<'m> Coverage<'m> {
             self.novel_change |= *marks & CHANGED != 0;
         }
         *marks |= outcome;
+        // An input that brings the two sides closer than any before is worth varying.
+        let closeness =
+            &mut self.closeness[self.starts[place.function.index()] + place.inst.index()];
+        let now = (left.abs_diff(right) as u64).leading_zeros() as u8;
+        self.novel |= *marks & EQUAL == 0 && outcome != 0 && now > *closeness;
+        *closeness = now.max(*closeness);
         let comparisons = if *marks & CHANGED == 0 { &mut self.far } else { &mut self.near };
         if comparisons.len() < MOST_COMPARISONS && lane.width > 1 {
             comparisons.push(Comparison { sort: Sort::of_lane(lane), left, right });

@@ -53,6 +53,8 @@ pub(crate) enum WorldVersion {
     /// Also that of a stored input which names none, and of the workload of a measured profile.
     #[default]
     V1 = 1,
+    /// Unknown functions may read and write any byte, have hidden state, allocate and free, and rely on
+    /// the ABI and on alignment. Volatile loads may give anything, and atomics are compared.
     V2 = 2,
 }
 
@@ -108,6 +110,10 @@ impl Input {
             })
     }
 
+    pub(crate) fn is_v2(&self) -> bool {
+        self.world_version >= WorldVersion::V2
+    }
+
     /// Whether it holds `datum`, which is undef or poison.
     pub(crate) fn holds(&self, datum: &Datum) -> bool {
         let mut without = self.clone();
@@ -141,7 +147,8 @@ impl Input {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Call {
     pub entry: Symbol,
-    /// The scalars of all arguments, with aggregates and vectors flattened.
+    /// The scalars of all arguments, with aggregates and vectors flattened. Those past the parameters
+    /// are variadic arguments.
     #[serde(default)]
     pub args: Vec<Scalar>,
     /// Whether this is `main`, called as a C runtime does, with no arguments on the command line.
@@ -184,12 +191,17 @@ pub(crate) enum Datum {
     Global(Symbol, i64),
     /// A pointer to a function of the world's own.
     Callback(u32),
+    /// A pointer that is based on one of [`Input::buffers`], and has the address of another pointer plus
+    /// an offset. It compares equal to pointers through which it cannot access.
+    Stray(u32, Box<Datum>, i64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Buffer {
     pub size: u32,
     pub contents: Contents,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read_only: bool,
 }
 
 /// The bytes of an object: a background, and scalars at offsets over it.
@@ -234,6 +246,13 @@ pub(crate) struct WorldBehaviour {
     /// From this many calls on, the first that is allowed to never returns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub halts_after: Option<u32>,
+    /// They may free the objects that they are passed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frees: bool,
+    /// One whose calls are unobservable is undefined for a null or zero argument, unless it is
+    /// `speculatable`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picky: bool,
     /// After how many calls the run is cut short, if not after the usual number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patience: Option<u32>,

@@ -13,6 +13,10 @@ pub(crate) fn scalar_text(Scalar { sort, value }: &Scalar) -> String {
         Datum::Buffer(index, at) => format!("buffer{index}{}", offset(at)),
         Datum::Global(ref name, at) => format!("@{name}{}", offset(at)),
         Datum::Callback(key) => format!("callback{key}"),
+        Datum::Stray(index, ref address, at) => {
+            let address = scalar_text(&Scalar { sort: *sort, value: (**address).clone() });
+            format!("{address}{} (but based on buffer{index})", offset(at))
+        }
         Datum::Bits(bits) => match (sort, sort.format()) {
             (_, Some(format)) => float_text(format, bits),
             (Sort::Ptr(_), _) if bits == 0 => "null".into(),
@@ -67,7 +71,8 @@ pub(crate) fn lines(input: &Input) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, buffer) in input.buffers.iter().enumerate() {
         lines.push(format!(
-            "buffer{index} is {} of {}",
+            "buffer{index} is {}{} of {}",
+            if buffer.read_only { "read-only, " } else { "" },
             count(buffer.size, "byte"),
             contents(&buffer.contents, "zeros")
         ));
@@ -88,6 +93,11 @@ pub(crate) fn lines(input: &Input) -> Vec<String> {
         (world.touches_memory, "use the memory that they can reach".to_owned()),
         (world.calls_back, "call back".to_owned()),
         (world.unwinds, "may unwind".to_owned()),
+        (world.frees, "may free their arguments".to_owned()),
+        (
+            world.picky,
+            "are undefined for a null or zero argument, if they only compute a result".to_owned(),
+        ),
         (
             world.halts_after.is_some(),
             format!("stop returning after {} calls", world.halts_after.unwrap_or(0)),

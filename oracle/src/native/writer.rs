@@ -163,6 +163,7 @@ impl Writer<'_, '_> {
         Some(match scalar.value {
             Datum::Buffer(key, offset) => offset_by(&self.object(Origin::Buffer(key))?, offset),
             Datum::Global(ref name, offset) => offset_by(&self.shared(name)?, offset),
+            Datum::Stray(..) => return None,
             Datum::Callback(key) => {
                 self.global(format!("driver.callback{key}"), "define void NAME() {\n  ret void\n}")
             }
@@ -235,6 +236,7 @@ impl Writer<'_, '_> {
                     };
                     address.and_then(|address| self.store(value, &address));
                 }
+                Action::Free(_) => return None,
                 Action::SetErrno(value) => {
                     let errno = self.errno();
                     self.line(format!("store i32 {value}, ptr {errno}"));

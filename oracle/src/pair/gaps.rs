@@ -3,7 +3,7 @@
 use ir::support::{Construct, Support, intrinsic_name};
 use ir::{
     Attachments, Attr, AttrList, BlockId, ConstId, Constant, Context, FuncId, GlobalId, Inst,
-    InstId, Md, MdId, Module, Name, Op,
+    InstId, Md, MdId, MemoryEffects, Module, Name, Op,
 };
 
 use super::library::is_known_to_optimizers;
@@ -55,7 +55,7 @@ pub(crate) fn each_gap<'m>(
     visit: &mut dyn FnMut(Gap<'m>),
 ) {
     let body = &module.functions[function];
-    let mut walker = Walker { module, visit, inst: None, owner: None };
+    let mut walker = Walker { module, visit, inst: None, owner: None, is_played: false };
     if body.entry() == Some(block) {
         walker.attributes(&body.attrs);
         walker.metadata(&body.symbol.metadata);
@@ -74,6 +74,8 @@ struct Walker<'m, 'v> {
     visit: &'v mut dyn FnMut(Gap<'m>),
     inst: Option<InstId>,
     owner: Option<GlobalId>,
+    /// What is being walked is said of an unknown function.
+    is_played: bool,
 }
 
 impl<'m> Walker<'m, '_> {
@@ -83,6 +85,8 @@ impl<'m> Walker<'m, '_> {
         support: Support,
         detail: Detail<'m>,
     ) {
+        let support =
+            if support == Support::Played && !self.is_played { Support::Promise } else { support };
         if support >= Support::Audited {
             (self.visit)(Gap {
                 construct,
@@ -141,15 +145,25 @@ impl<'m> Walker<'m, '_> {
             let callee = module.callee(inst).map(|callee| module.name_of(callee));
             let intrinsic = callee.and_then(|name| intrinsic_name(name));
             // Front ends repeat at each call what is known of a library function.
+            let declared =
+                module.callee(inst).filter(|&callee| module.is_declaration(callee.into()));
+            self.is_played = declared.is_some();
             let is_known = callee.is_some_and(|name| is_known_to_optimizers(name));
             self.attributes_from(
                 &call.attrs,
                 if is_known { Support::Unmodelled } else { Support::Audited },
             );
+            // A bundle is part of the observation, where the call is one.
+            let is_observed =
+                |attrs: &AttrList| module.ctx.memory_effects(attrs.function) == MemoryEffects::ANY;
+            let is_observed = declared
+                .is_some_and(|callee| is_observed(&module.functions[callee].attrs))
+                && is_observed(&call.attrs);
             for bundle in &call.bundles {
                 let tag = &module.ctx[bundle.tag];
                 match intrinsic {
                     Some(b"assume") => self.named(Construct::Bundle, tag),
+                    None if is_observed && Construct::Bundle.support(tag) == Support::Played => {}
                     _ => self.meet((Construct::Bundle, tag), Support::Unmodelled, Detail::None),
                 }
             }
@@ -178,7 +192,7 @@ impl<'m> Walker<'m, '_> {
     fn global(&mut self, global: GlobalId) {
         let module = self.module;
         let name = module.name_of(global);
-        self.owner = Some(global);
+        (self.owner, self.is_played) = (Some(global), true);
         match (global, intrinsic_name(name)) {
             (GlobalId::Function(_), Some(intrinsic)) => self.named(Construct::Intrinsic, intrinsic),
             (GlobalId::Function(id), None)

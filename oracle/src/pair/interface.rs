@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use interpreter::{Machine, Run};
-use ir::{AttrKind, FuncId, GlobalId, Linkage, Module, Op, TypeId};
+use ir::{AttrKind, FuncId, GlobalId, Linkage, MemoryEffects, Module, Op, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -16,6 +16,9 @@ pub(crate) const TARGET: usize = 1;
 
 /// The scalars of one value.
 pub(crate) type Sorts = SmallVec<[Sort; 1]>;
+
+/// The entry of a module that has constructors and nothing else to call. Calling it does nothing.
+pub(crate) const STARTUP: &str = "llvm.global_ctors";
 
 pub(crate) struct Interface<'m> {
     pub modules: [&'m Module; 2],
@@ -30,6 +33,9 @@ pub(crate) struct Interface<'m> {
     pub has_constructors: bool,
     /// The parameters, by callee and index, that some call of the source keeps the address from.
     address_blind: OnceCell<FxHashSet<(FuncId, usize)>>,
+    caught_types: OnceCell<Vec<GlobalId>>,
+    /// By unknown function: what all the source's calls of it allow it to read and write.
+    call_effects: OnceCell<FxHashMap<FuncId, MemoryEffects>>,
     entry_index: FxHashMap<Symbol, usize>,
     shared_index: FxHashMap<Symbol, usize>,
 }
@@ -77,12 +83,15 @@ impl<'m> Interface<'m> {
             lost_variable: None,
             forgotten_variable: None,
             address_blind: OnceCell::new(),
+            caught_types: OnceCell::new(),
+            call_effects: OnceCell::new(),
             interposable: Vec::new(),
             has_constructors: modules.into_iter().any(has_constructors),
             entry_index: FxHashMap::default(),
             shared_index: FxHashMap::default(),
         };
         interface.find_entries(machines, only);
+        interface.find_startup(only);
         interface.find_shared();
         interface.entry_index =
             interface.entries.iter().map(|entry| entry.name.clone()).zip(0..).collect();
@@ -140,6 +149,25 @@ impl<'m> Interface<'m> {
             || self.address_blind.get_or_init(at_calls).contains(&(callee, index))
     }
 
+    /// What an unknown function may access without breaking a promise at any call of the source.
+    pub fn effects_of(&self, callee: FuncId) -> MemoryEffects {
+        let source = self.modules[SOURCE];
+        let at_calls = self.call_effects.get_or_init(|| {
+            let mut effects = FxHashMap::default();
+            for (_, inst) in source.functions.values().flat_map(|function| function.instructions())
+            {
+                if let (Some(callee), Some(call)) = (source.callee(inst), inst.call()) {
+                    let all: &mut MemoryEffects =
+                        effects.entry(callee).or_insert(MemoryEffects::ANY);
+                    *all = all.intersect(source.ctx.memory_effects(call.attrs.function));
+                }
+            }
+            effects
+        });
+        let declared = source.ctx.memory_effects(source.functions[callee].attrs.function);
+        at_calls.get(&callee).map_or(declared, |&effects| declared.intersect(effects))
+    }
+
     fn find_entries(&mut self, machines: &mut [Machine<'m>; 2], only: &[String]) {
         let [source, target] = self.modules;
         let interposition = source.has_flag("SemanticInterposition");
@@ -175,6 +203,33 @@ impl<'m> Interface<'m> {
             let params = types.map_or_else(Vec::new, |(params, _)| params);
             self.entries.push(Entry { name, source: function, target, params });
         }
+    }
+
+    fn find_startup(&mut self, only: &[String]) {
+        let source = self.modules[SOURCE];
+        if let (Some(list), [], []) = (source.find_global(STARTUP), &self.entries[..], only) {
+            let first =
+                source.reachable([list]).into_iter().find_map(|global| definition(source, global));
+            self.entries.extend(first.map(|source| Entry {
+                name: STARTUP.into(),
+                source,
+                target: None,
+                params: Vec::new(),
+            }));
+        }
+    }
+
+    /// The visible types that the source catches.
+    pub fn caught_types(&self) -> &[GlobalId] {
+        self.caught_types.get_or_init(|| {
+            let source = self.modules[SOURCE];
+            let insts = source.functions.values().flat_map(|function| function.instructions());
+            let clauses = insts
+                .filter(|(_, inst)| matches!(inst.op, Op::LandingPad(_)))
+                .flat_map(|(_, inst)| &inst.operands);
+            let types = clauses.filter_map(|clause| source.ctx.as_global(clause.as_const()?));
+            types.filter(|&ty| is_visible(source, ty)).collect()
+        })
     }
 
     fn find_shared(&mut self) {

@@ -7,6 +7,7 @@
 //!
 //! Whatever comes in twos is an array, indexed by `SOURCE` and `TARGET`.
 
+pub(crate) mod abi;
 pub(crate) mod changes;
 pub(crate) mod constraints;
 pub(crate) mod gaps;

@@ -13,7 +13,7 @@ use crate::coverage::counts::Profile;
 
 use crate::input::{Input, WorldVersion};
 use crate::options::Options;
-use crate::pair::interface::{Interface, SOURCE};
+use crate::pair::interface::{Interface, SOURCE, STARTUP};
 use crate::runner::{self, PairRunner};
 use crate::search::dictionary::Dictionary;
 use crate::search::invent::{Extremity, Inventor};
@@ -41,7 +41,11 @@ fn workload(module: &Module, options: &Options) -> (Vec<(Input, u64)>, Profile) 
                 .cycle()
                 .take(CALLS_OF_EACH_ENTRY);
             let calls = extremities.flat_map(|extremity| {
-                interface.entries.iter().map(move |entry| (entry, extremity))
+                interface
+                    .entries
+                    .iter()
+                    .filter(|entry| *entry.name != *STARTUP)
+                    .map(move |entry| (entry, extremity))
             });
             calls
                 .take(MOST_CALLS)

@@ -11,7 +11,7 @@ pub(crate) mod watch;
 
 use std::fmt;
 
-use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Run, Stop, Taint};
+use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Origin, Run, Stop, Taint};
 use rustc_hash::FxHashMap;
 
 use crate::coverage::Coverage;
@@ -39,6 +39,8 @@ pub(crate) enum Outcome {
     Differs(Box<Difference>),
     /// The source did not get to the end.
     Unfinished(Box<Stop>),
+    /// Nothing differed, but that may be for want of this, which is not modelled.
+    Blind(String),
     /// The world ended a run that kept calling it. Nothing had differed until then.
     CutShort,
     /// The source got to the end, but the target could not be shown to match it or not to.
@@ -53,6 +55,7 @@ impl fmt::Display for Outcome {
             Self::Differs(difference) => write!(f, "{} differs", difference.observation),
             Self::Unfinished(stop) => reason_for(stop, "source").fmt(f),
             Self::CutShort => f.write_str("cut short"),
+            Self::Blind(what) => write!(f, "not modelled: {what}"),
             Self::Unsettled(reason) => reason.fmt(f),
         }
     }
@@ -67,6 +70,8 @@ pub(crate) struct PairRunner<'m> {
     pub work: u64,
     /// Of the latest run of the source.
     pub trace: Trace,
+    /// If that was undefined for an access past the end of a buffer: which, and how far.
+    pub overrun: Option<(u32, u64)>,
     /// Runs of the source that were out of fuel before the world or a choice had any say, by the
     /// [start](Input::start) of their input and their fuel: how each stopped, and its work.
     starved: FxHashMap<(Input, u64), (Box<Stop>, u64)>,
@@ -89,6 +94,7 @@ impl<'m> PairRunner<'m> {
             work: 0,
             trace: Trace::default(),
             starved: FxHashMap::default(),
+            overrun: None,
         }
     }
 
@@ -143,7 +149,10 @@ impl<'m> PairRunner<'m> {
             let Some(script) = guesses.pop().or_else(|| next.take()) else { break };
             match self.run_with(input, &script, fuel) {
                 Outcome::Differs(other) => open |= other.taint.is_open(),
-                Outcome::Unfinished(_) | Outcome::CutShort | Outcome::Unsettled(_) => open = true,
+                Outcome::Unfinished(_)
+                | Outcome::CutShort
+                | Outcome::Blind(_)
+                | Outcome::Unsettled(_) => open = true,
                 explained => return explained,
             }
             if enumerating {
@@ -257,7 +266,18 @@ impl<'m> PairRunner<'m> {
     pub fn run_with(&mut self, input: &Input, script: &[u64], fuel: u64) -> Outcome {
         if let Err(stop) = self.run_source_unless_starved(input, script, fuel) {
             return match &stop.cause {
-                Cause::Undefined(undefined) => Outcome::Discarded(undefined.rule),
+                Cause::Undefined(undefined) => {
+                    self.overrun =
+                        undefined.access.as_ref().and_then(|access| match access.object.origin {
+                            Origin::Buffer(key) => Some((
+                                key,
+                                u64::try_from(access.offset).ok()?.saturating_add(access.size),
+                            ))
+                            .filter(|end| end.1 > access.object.size),
+                            _ => None,
+                        });
+                    Outcome::Discarded(undefined.rule)
+                }
                 _ => Outcome::Unfinished(stop),
             };
         }
@@ -267,6 +287,7 @@ impl<'m> PairRunner<'m> {
         match replayed {
             Replayed::Same if self.trace.cut_short => Outcome::CutShort,
             Replayed::Same => Outcome::Same,
+            Replayed::Blind(what) => Outcome::Blind(what),
             Replayed::Doubtful(what) => Outcome::Unsettled(Reason::Unsupported(what)),
             Replayed::Stopped(stop) => Outcome::Unsettled(reason_for(&stop, "target")),
             Replayed::Differs(_) if self.interface.forgotten_variable.is_some() => {

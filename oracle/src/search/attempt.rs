@@ -11,6 +11,7 @@ use crate::pair::interface::{SOURCE, TARGET};
 use crate::report::Reason;
 use crate::runner::{Outcome, is_out_of_fuel, reason_for};
 use crate::world::Difference;
+use crate::world::layout::LARGEST_BUFFER;
 
 const LARGEST_CORPUS: usize = 64;
 /// Runs of up to this many instructions are audited now and then. Longer ones are only if the target
@@ -25,6 +26,15 @@ impl Search<'_, '_> {
         }
         self.restrict(index, &mut input);
         let mut outcome = self.runner.run(&input, fuel);
+        // A buffer grows until it is large enough for the code that walks it.
+        while let (Outcome::Discarded(_), Some((key, end)), true) =
+            (&outcome, self.runner.overrun, self.may_grow(index))
+            && let Some(buffer) =
+                input.buffers.get_mut(key as usize).filter(|_| end <= LARGEST_BUFFER)
+        {
+            buffer.size = (4 * end).min(LARGEST_BUFFER) as u32;
+            outcome = self.runner.run(&input, fuel);
+        }
         // What the source did before it became undefined still counts if the world stops it there.
         if let (Outcome::Discarded(_), Some(calls), None) =
             (&outcome, self.runner.trace.last_exit, input.world.halts_after)
@@ -43,6 +53,8 @@ impl Search<'_, '_> {
             .coverage
             .iter_mut()
             .fold(false, |novel, coverage| std::mem::take(&mut coverage.novel) | novel);
+        let progress = &mut self.progress[index];
+        progress.stale = if novel { 0 } else { progress.stale + 1 };
         let (rank, reason) = match outcome {
             Outcome::Differs(difference) => {
                 return self.book_difference(index, input, fuel, &difference);
@@ -66,6 +78,7 @@ impl Search<'_, '_> {
                 }
                 (Rank::Unfinished, reason_for(&stop, "source"))
             }
+            Outcome::Blind(what) => (Rank::Blind, Reason::Unsupported(what)),
             Outcome::CutShort => {
                 if !input.calls[0].program && input.world.patience.is_none() {
                     self.progress[index].cut_short.get_or_insert(input);
@@ -85,6 +98,13 @@ impl Search<'_, '_> {
         self.counts.undecided += 1;
         self.progress[index].note(rank, || reason);
         Continue(())
+    }
+
+    /// Large buffers cost time, so they are for an entry that does not end without, and now and then.
+    fn may_grow(&self, index: usize) -> bool {
+        let progress = &self.progress[index];
+        !self.is_replay
+            && (!progress.completed && progress.inputs < 64 || progress.inputs % 16 == 15)
     }
 
     /// Takes out of an input what the options forbid, and what could only show a known fault again.

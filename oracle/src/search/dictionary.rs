@@ -2,8 +2,8 @@
 
 use interpreter::math::{Format, Libm};
 use ir::{
-    Attr, AttrList, AttrsId, ConstId, Constant, EntityRef, FuncId, Function, Inst, Module, Op,
-    TypeId, Value,
+    Attr, AttrKind, AttrList, AttrsId, CastOp, ConstId, Constant, EntityRef, Flags, FuncId,
+    Function, Inst, InstId, Module, Name, Op, TypeId, Value,
 };
 
 use crate::input::Sort;
@@ -35,6 +35,16 @@ pub(crate) struct Dictionary {
     pub called_params: Vec<(FuncId, u32)>,
     pub calls_pointers: bool,
     pub calls_unknown: bool,
+    pub compares_pointers: bool,
+    /// The constant offsets of `getelementptr`s.
+    pub offsets: Vec<u32>,
+    /// What `va_arg` reads.
+    pub variadic: Vec<Sort>,
+    /// The formats that integers are converted to.
+    pub roundings: Vec<Format>,
+    pub has_volatile: bool,
+    /// Something is said to be dereferenceable, which LLVM takes to hold even past a call that may free.
+    pub has_dereferenceable: bool,
     /// Some function works on many bytes at once.
     pub bulk: bool,
 }
@@ -47,9 +57,11 @@ impl Dictionary {
         dictionary.anywhere.begin(source);
         for (id, function) in source.functions.iter() {
             dictionary.anywhere.add_attrs(source, &function.attrs);
-            for (_, inst) in function.instructions() {
+            dictionary.has_dereferenceable |= says_dereferenceable(source, &function.attrs);
+            for (inst_id, inst) in function.instructions() {
                 dictionary.anywhere.add_inst(source, inst, changes.is_some());
                 dictionary.add_use(source, function, inst);
+                dictionary.add_traits(source, function, inst_id);
                 if let (Some(_), Some(&Value::Arg(index))) = (inst.call(), inst.operands.first()) {
                     dictionary.called_params.push((id, index));
                 }
@@ -100,6 +112,35 @@ impl Dictionary {
     }
 
     #[inline]
+    fn add_traits(&mut self, module: &Module, function: &Function, id: InstId) {
+        let inst = &function[id];
+        self.has_volatile |= inst.flags.contains(Flags::VOLATILE);
+        self.has_dereferenceable |= [Name::DEREFERENCEABLE, Name::DEREFERENCEABLE_OR_NULL]
+            .iter()
+            .any(|&kind| inst.metadata.get(kind).is_some());
+        let sort = || Sort::of_type(module, inst.ty);
+        match &inst.op {
+            Op::ICmp(_) => {
+                self.compares_pointers |=
+                    Sort::of_type(module, function.type_of(&module.ctx, inst.operands[0]))
+                        .is_some_and(Sort::is_pointer)
+            }
+            Op::Gep { .. } if self.offsets.len() < MOST_ELEMENTS => {
+                self.offsets.extend(base_and_offset(module, function, id.into()).1)
+            }
+            Op::VaArg => self.variadic.extend(sort()),
+            Op::Cast(CastOp::SiToFp | CastOp::UiToFp | CastOp::FpTrunc) => {
+                self.roundings.extend(sort().and_then(Sort::format))
+            }
+            Op::Call(call) | Op::Invoke(call) => {
+                self.has_dereferenceable |=
+                    !call.bundles.is_empty() || says_dereferenceable(module, &call.attrs)
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
     fn add_use(&mut self, module: &Module, function: &Function, inst: &Inst) {
         if inst.call().is_some() {
             let callee = module.callee(inst);
@@ -143,6 +184,17 @@ fn range_edge(libm: Libm, format: Format, far: f64) -> Option<u128> {
         *(if fails(middle) { &mut failing } else { &mut passing }) = middle;
     }
     Some(failing)
+}
+
+fn says_dereferenceable(module: &Module, attrs: &AttrList) -> bool {
+    let mut all = attrs.params().iter().chain([&attrs.result]).flat_map(|&set| &module.ctx[set]);
+    all.any(|attr| {
+        matches!(
+            attr,
+            Attr::Int(AttrKind::Dereferenceable | AttrKind::DereferenceableOrNull, _)
+                | Attr::Type(..)
+        )
+    })
 }
 
 fn each_sort(module: &Module, ty: TypeId, depth: u32, visit: &mut impl FnMut(Sort)) {

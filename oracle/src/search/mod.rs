@@ -11,6 +11,7 @@ mod attempt;
 pub(crate) mod dictionary;
 pub(crate) mod invent;
 mod progress;
+mod sweep;
 mod verdict;
 mod witness;
 
@@ -20,7 +21,7 @@ use std::ops::ControlFlow::{self, Continue};
 use ir::FuncId;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::input::{Datum, Input, Sort, WorldVersion};
+use crate::input::{Input, WorldVersion};
 use crate::options::Options;
 use crate::pair::changes::Changes;
 use crate::pair::interface::{SOURCE, TARGET};
@@ -44,11 +45,10 @@ const FUEL: u64 = 100_000;
 const WORK_PER_INPUT: u64 = 4_000;
 /// The part of [`Options::fuel`] that entries other than a program get at most.
 const SHARE_OF_FUEL: u64 = 32;
-/// The largest space of arguments that is enumerated: two bytes, with undef and poison.
-const MOST_ENUMERATED: u64 = 258 * 258;
-
 /// However many entries there are, each gets this part of the inputs and of the work.
 const LEAST_SHARE: usize = 40;
+/// An entry whose changes have run is left once this part of the inputs has reached nothing new.
+const STALE_SHARE: u32 = 3;
 /// How many outside calls a run gets once it has been cut short: if other runs of its entry have
 /// ended, and if none has.
 const LONGER_PATIENCE: [u32; 2] = [2_000, 100_000];
@@ -65,6 +65,7 @@ pub(crate) struct Search<'a, 'm> {
     focus: Vec<usize>,
     /// Whether any entry can.
     reaches_change: bool,
+    is_replay: bool,
     progress: Vec<Progress>,
     /// For each module, the functions whose changed code has run on an input that was compared.
     looked_at: [FxHashSet<FuncId>; 2],
@@ -109,6 +110,7 @@ impl<'a, 'm> Search<'a, 'm> {
             reaches_change: !focus.is_empty(),
             focus,
             looked_at: Default::default(),
+            is_replay: false,
             program: None,
             wrong: Vec::new(),
             progress: entries.iter().map(|_| Progress::default()).collect(),
@@ -133,7 +135,7 @@ impl<'a, 'm> Search<'a, 'm> {
         let interface = self.runner.interface;
         self.focus =
             input.entries().filter_map(|name| interface.entry_index(name)).take(1).collect();
-        self.reaches_change = false;
+        (self.reaches_change, self.is_replay) = (false, true);
         self.changes.functions.clear();
         if let Some(&index) = self.focus.first() {
             let _ = self.attempt(index, input.clone(), self.options.fuel);
@@ -180,6 +182,7 @@ impl<'a, 'm> Search<'a, 'm> {
             self.explore(&lagging, inputs / 2, work / 2)?;
         }
         let limit = self.runner.work + work;
+        focus.iter().try_for_each(|&index| self.try_corners(index, limit))?;
         focus.iter().try_for_each(|&index| self.enumerate(index, limit))?;
         self.retry_cut_short(fuel_left / SHARE_OF_FUEL)?;
         self.retry_starved(fuel_left / SHARE_OF_FUEL)
@@ -227,7 +230,13 @@ impl<'a, 'm> Search<'a, 'm> {
                 *spent += self.runner.work - before;
             }
             inputs = inputs.saturating_sub(open.len());
-            open.retain(|&(index, spent)| spent <= share && !self.progress[index].is_settled());
+            let stale = (self.options.inputs / STALE_SHARE).max(500);
+            open.retain(|&(index, spent)| {
+                let progress = &self.progress[index];
+                spent <= share
+                    && !progress.is_settled()
+                    && !(progress.saw_change && progress.stale > stale)
+            });
         }
         Continue(())
     }
@@ -300,39 +309,6 @@ impl<'a, 'm> Search<'a, 'm> {
                 self.attempt(index, input, fuel / starved.len() as u64)?;
             }
         }
-        Continue(())
-    }
-
-    /// Calls an entry with all values of its arguments, if they are few, until `work` reaches `limit`.
-    fn enumerate(&mut self, index: usize, limit: u64) -> Step {
-        let entry = &self.runner.interface.entries[index];
-        let values = |sort: Sort| {
-            if let Sort::Int(width @ ..=16) = sort { Some((1u64 << width) + 2) } else { None }
-        };
-        let size = entry
-            .params
-            .iter()
-            .flatten()
-            .try_fold(1u64, |size, &sort| size.checked_mul(values(sort)?));
-        let Some(size @ 2..=MOST_ENUMERATED) = size else { return Continue(()) };
-        let mut input = self.inventor.fresh(entry, Extremity::Ordinary);
-        let undecided = self.counts.undecided;
-        for mut number in 0..size {
-            if self.runner.work > limit || self.progress[index].is_settled() {
-                return Continue(());
-            }
-            for scalar in &mut input.calls[0].args {
-                let count = values(scalar.sort).unwrap_or(1);
-                scalar.value = match count - number % count {
-                    1 => Datum::Poison,
-                    2 => Datum::Undef,
-                    _ => Datum::Bits((number % count).into()),
-                };
-                number /= count;
-            }
-            self.attempt(index, input.clone(), FUEL.min(self.options.fuel))?;
-        }
-        self.counts.enumerated_entries += u32::from(self.counts.undecided == undecided);
         Continue(())
     }
 }

@@ -20,6 +20,8 @@ pub(super) enum Rank {
 #[derive(Default)]
 pub(super) struct Progress {
     pub inputs: u32,
+    /// The inputs since one last reached something new.
+    pub stale: u32,
     pub compared: u32,
     /// The inputs on which the source ended, and the target could not be matched to it.
     pub unsettled: u32,

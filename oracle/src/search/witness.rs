@@ -3,7 +3,7 @@
 use crate::coverage::Path;
 use crate::input::text::{count, scalar_text};
 use crate::input::{Contents, Datum, Input, WorldBehaviour};
-use crate::pair::interface::{Interface, SOURCE, TARGET};
+use crate::pair::interface::{Interface, SOURCE, STARTUP, TARGET};
 use crate::report::{Behaviour, Witness, site};
 use crate::runner::{Outcome, PairRunner};
 use crate::world::Difference;
@@ -27,6 +27,9 @@ const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
             6 => input.errno = 0,
             7 => input.target_choices.clear(),
             8 => world.patience = None,
+            9 => world.frees = false,
+            10 => world.picky = false,
+            11 => input.buffers.iter_mut().for_each(|buffer| buffer.read_only = false),
             _ => return false,
         }
         true
@@ -53,14 +56,18 @@ const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
         input.scalars_mut().nth(index).map(|scalar| scalar.value = Datum::Bits(0)).is_some()
     },
     |input, index| {
+        let count = |datum: &Datum| {
+            if let Datum::Buffer(buffer, _) | Datum::Stray(buffer, ..) = *datum {
+                buffer as usize + 1
+            } else {
+                0
+            }
+        };
         let used = input
             .scalars_mut()
-            .filter_map(|scalar| {
-                if let Datum::Buffer(buffer, _) = scalar.value {
-                    Some(buffer as usize + 1)
-                } else {
-                    None
-                }
+            .map(|scalar| match &scalar.value {
+                Datum::Stray(_, address, _) => count(address).max(count(&scalar.value)),
+                other => count(other),
             })
             .max();
         input.buffers.truncate(used.unwrap_or(0));
@@ -159,5 +166,6 @@ fn run_arguments(interface: &Interface<'_>, input: &Input) -> Option<Vec<String>
         let (Datum::Bits(_) | Datum::Undef | Datum::Poison) = scalar.value else { return None };
         words.push(format!("--arg={}", scalar_text(scalar)));
     }
-    params.iter().all(|param| module.ctx.element_count(param.ty).is_none()).then_some(words)
+    let is_plain = params.iter().all(|param| module.ctx.element_count(param.ty).is_none());
+    (is_plain && call.args.len() <= params.len() && *call.entry != *STARTUP).then_some(words)
 }

@@ -9,6 +9,7 @@ use super::layout::InputLayout;
 use super::trace::{Ending, Reply};
 use crate::input::Scalar;
 use crate::input::rng::{hash_bytes, mix};
+use crate::pair::abi::Abi;
 use crate::pair::constraints::{Constraints, bits_of};
 use crate::pair::names::symbol_of;
 
@@ -64,6 +65,37 @@ impl<'m> Contract<'m> {
             Attr::Captures { other, .. } => other.contains(Captures::PROVENANCE),
             _ => attr.kind() != Some(AttrKind::ByVal),
         })
+    }
+
+    /// What stands in the parentheses of an attribute such as `allocsize(0, 1)`.
+    pub fn arguments_of(&self, keyword: &str) -> Option<&'m str> {
+        self.attrs(|list| list.function).find_map(|attr| {
+            let Attr::Other(text) = *attr else { return None };
+            str::from_utf8(&self.module.ctx[text])
+                .ok()?
+                .strip_prefix(keyword)?
+                .strip_prefix('(')?
+                .strip_suffix(')')
+        })
+    }
+
+    /// The parameter that has an attribute such as `allocptr`.
+    pub fn param_with(&self, keyword: &str, arguments: usize) -> Option<usize> {
+        let is_it =
+            |attr: &Attr| matches!(*attr, Attr::Other(text) if self.module.ctx[text] == keyword);
+        (0..arguments).find(|&index| self.attrs(|list| list.param(index)).any(is_it))
+    }
+
+    pub fn abi(&self) -> Option<Abi<'m>> {
+        Some(Abi { module: self.module, conv: self.inst?.call()?.conv, lists: self.lists })
+    }
+
+    pub fn bundle_tags(&self) -> impl Iterator<Item = (&'m [u8], usize)> {
+        let ctx = &self.module.ctx;
+        self.inst
+            .into_iter()
+            .flat_map(Inst::bundles)
+            .map(|(tag, operands)| (&*ctx[tag], operands.len()))
     }
 
     pub fn returned(&self, arguments: usize) -> Option<usize> {

@@ -54,7 +54,7 @@ pub(super) fn event(
                 ),
             )
         }
-        Some(Event::Volatile(access)) => {
+        Some(Event::Volatile(access, _)) => {
             (VOLATILE, Party::new(volatile(source, access), access.place))
         }
         Some(Event::Finish(finish)) => {
@@ -202,6 +202,7 @@ pub(super) fn deeds(
                 typed([value]),
                 object(machine, via.pointer)
             ),
+            Action::Free(via) => format!("frees {}", object(machine, via.pointer)),
             Action::SetErrno(errno) => format!("sets errno to {errno}"),
             Action::CallBack { function, args } => {
                 format!("calls back @{}({})", symbol_of(module, (*function).into()), typed(args))
@@ -232,7 +233,7 @@ pub(super) fn next_event(actual: &str, expected: &str) -> String {
             "which function is called next, or with how many arguments".into()
         }
         VOLATILE if actual == expected => {
-            "the direction or size of the next volatile access".into()
+            "the direction, size or type of the next volatile access".into()
         }
         _ => format!("what happens next: {expected} in the source, {actual} in the target"),
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::input::rng::Rng;
 use crate::input::{Contents, Datum, Fill, Input, Scalar, Sort};
-use crate::pair::interface::{Interface, Sorts};
+use crate::pair::interface::{Interface, SOURCE, Sorts};
 
 /// Within these bounds the interpreter gives a buffer the same address in every run.
 pub(crate) const MOST_BUFFERS: usize = 64;
@@ -25,6 +25,8 @@ pub(crate) struct InputLayout<'a> {
     pub shared: SmallVec<[Option<Pointer>; 8]>,
     callbacks: SmallVec<[(u32, Pointer); 2]>,
     fresh: u32,
+    /// How many observed calls have changed the memory that only unknown functions can reach.
+    pub hidden: u64,
 }
 
 impl<'a> InputLayout<'a> {
@@ -42,6 +44,7 @@ impl<'a> InputLayout<'a> {
             shared: SmallVec::new(),
             callbacks: SmallVec::new(),
             fresh: 0,
+            hidden: 0,
         };
         if input.buffers.len() > MOST_BUFFERS
             || input.buffers.iter().any(|buffer| u64::from(buffer.size) > LARGEST_BUFFER)
@@ -68,6 +71,19 @@ impl<'a> InputLayout<'a> {
             {
                 layout.fill(machine, pointer, interface.shared[index].size, contents)?;
             }
+        }
+        for (_, &buffer) in
+            input.buffers.iter().zip(&layout.buffers).filter(|pair| pair.0.read_only)
+        {
+            machine.protect(buffer);
+        }
+        if input.is_v2()
+            && input.world.unwinds
+            && let Some(&ty) = Rng::new(input.world.seed.into())
+                .pick(interface.caught_types())
+                .filter(|_| input.world.seed % 4 > 0)
+        {
+            machine.set_exception_type(interface.modules[SOURCE].name_of(ty));
         }
         if input.errno != 0 {
             machine.set_word(
@@ -146,6 +162,25 @@ impl<'a> InputLayout<'a> {
                 global.map(|global| global.at(global.offset.wrapping_add(offset)))
             }
             Datum::Callback(key) => Some(self.callback(machine, key)?),
+            Datum::Stray(index, ref address, offset) => {
+                let start = |buffer: u32| {
+                    self.buffers
+                        .get(buffer as usize)
+                        .map(|buffer| machine.object(buffer.object).address)
+                };
+                let address = match **address {
+                    Datum::Buffer(other, at) => {
+                        start(other).map(|start| start.wrapping_add(at as u64))
+                    }
+                    Datum::Bits(bits) => Some(bits as u64),
+                    _ => None,
+                };
+                let distance = address
+                    .zip(start(index))
+                    .map(|(address, start)| address.wrapping_sub(start) as i64);
+                distance
+                    .map(|distance| self.buffers[index as usize].at(distance.wrapping_add(offset)))
+            }
             _ => None,
         };
         let word = |low: u32| match (datum, pointer) {

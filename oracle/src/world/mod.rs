@@ -8,9 +8,12 @@
 //! The world breaks no promise that the source makes, and decides only from the input and the
 //! source's run: nothing in the target can make it behave better or worse.
 
+mod allocator;
+mod atomics;
 pub(crate) mod callee;
 mod describe;
 mod difference;
+mod digest;
 pub(crate) mod layout;
 mod record;
 mod refine;
@@ -24,11 +27,15 @@ pub(crate) use replay::{Replayed, replay};
 pub(crate) use trace::Trace;
 
 use interpreter::{Cause, Machine, Run, Stop, Value, World};
-use ir::FuncId;
+use ir::{FuncId, TypeId};
 
-use crate::input::Call;
+use crate::input::{Call, Sort};
 use crate::pair::interface::Entry;
 use layout::InputLayout;
+
+/// What C passes as a variadic argument, beside pointers.
+const VARIADIC: [(Sort, TypeId); 3] =
+    [(Sort::Int(32), TypeId::I32), (Sort::Int(64), TypeId::I64), (Sort::Double, TypeId::DOUBLE)];
 
 /// A world that has put its input into a machine.
 trait LaidOut<'a>: World {
@@ -58,5 +65,30 @@ fn enter<'a>(
         crate::pair::interface::signature(machine, function)?;
     }
     let args = world.layout().arguments(machine, &entry.params, &call.args)?;
-    machine.call(world, function, &args)
+    let module = machine.module();
+    let is_variadic = module
+        .ctx
+        .signature(module.functions[function].signature)
+        .is_some_and(|signature| signature.variadic);
+    let mut more = Vec::new();
+    for scalar in call
+        .args
+        .iter()
+        .skip(entry.params.iter().map(|sorts| sorts.len()).sum())
+        .filter(|_| is_variadic)
+    {
+        let (sort, ty) = VARIADIC
+            .into_iter()
+            .find(|pair| pair.0 == scalar.sort)
+            .unwrap_or((scalar.sort, TypeId::PTR));
+        let mut value = Value::new();
+        world.layout().push_words(
+            machine,
+            if ty == TypeId::PTR { Sort::Ptr(machine.pointer_width()) } else { sort },
+            &scalar.value,
+            &mut value,
+        )?;
+        more.push((ty, value));
+    }
+    machine.call_variadic(world, function, &args, &more)
 }

@@ -152,6 +152,14 @@ impl<'a, 'm> Correspondence<'a, 'm> {
                 decide(Some(fixed_address(machine, pointer) == Some(bits)))
             }
             (&Pointer(pointer), &Bits(bits)) => decide(match fixed_address(self.source, pointer) {
+                // No integer gives back a pointer that lies in no object, but is based on one.
+                Some(address)
+                    if address == bits
+                        && usage == Usage::Pointer
+                        && is_far(self.source, pointer) =>
+                {
+                    Some(false)
+                }
                 Some(address) if address == bits => (usage == Usage::Number).then_some(true),
                 Some(_) => Some(false),
                 // The source could have put its object at any address that a program can have.
@@ -268,8 +276,11 @@ fn is_inside(machine: &Machine<'_>, pointer: Pointer) -> bool {
 /// Whether the word may be pieces of two pointers to one object, which read as a pointer far from
 /// it. Its offset then depends on where the object lies.
 fn is_garbled(machine: &Machine<'_>, pointer: Pointer) -> bool {
-    let reach = machine.object(pointer.object).size.saturating_add(1 << 12);
-    fixed_address(machine, pointer).is_none() && pointer.offset.unsigned_abs() > reach
+    fixed_address(machine, pointer).is_none() && is_far(machine, pointer)
+}
+
+fn is_far(machine: &Machine<'_>, pointer: Pointer) -> bool {
+    pointer.offset.unsigned_abs() > machine.object(pointer.object).size.saturating_add(1 << 12)
 }
 
 fn global_of(object: &ObjectInfo) -> Option<GlobalId> {

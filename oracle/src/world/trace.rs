@@ -18,6 +18,7 @@ pub(crate) struct Trace {
     /// Something was reached that an optimizer may know more about than the world does. The runs
     /// can still agree, but a difference proves nothing.
     pub(crate) doubt: Option<String>,
+    pub(super) atomics: Vec<super::atomics::Atomic>,
     /// The number of observed calls so far.
     pub(crate) calls: u32,
     /// How many of them came before the last one that was free never to return.
@@ -36,7 +37,8 @@ pub(crate) enum Event {
     Call(Box<CallEvent>),
     /// Consecutive writes to one stream are one event, however they were split.
     Output(OutputEvent),
-    Volatile(Volatile),
+    /// With what a load gave, if not what memory held.
+    Volatile(Volatile, Option<u64>),
     /// A function that the world called is done.
     Finish(Box<FinishEvent>),
 }
@@ -47,6 +49,7 @@ impl Trace {
         self.events.clear();
         self.objects.clear();
         self.story.clear();
+        self.atomics.clear();
         (self.interrupted, self.cut_short) = (false, false);
         self.unobservable.clear();
         (self.doubt, self.calls, self.last_exit, self.copied) = (None, 0, None, 0);
@@ -71,6 +74,9 @@ pub(crate) struct CallEvent {
     pub callee: interpreter::Callee,
     pub key: u64,
     pub args: Vec<(TypeId, Value)>,
+    pub bundled: Vec<(TypeId, Value)>,
+    /// How the callee was free to access memory that the module cannot reach.
+    pub hidden: ir::ModRef,
     /// The arguments whose pointers the world may keep.
     pub kept: SmallVec<[usize; 4]>,
     pub view: View,
@@ -134,6 +140,7 @@ pub(crate) enum Action {
         value: Scalar,
     },
     SetErrno(u32),
+    Free(Via),
     /// Its events replay, up to its [`Event::Finish`].
     CallBack {
         function: FuncId,

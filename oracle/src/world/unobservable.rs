@@ -2,19 +2,22 @@
 //!
 //! A call that leaves no trace outside its arguments may be merged, moved or dropped, so the world
 //! cannot count such calls. It plays the callee as a fixed function instead: of its name, its
-//! arguments, and some of the memory that the source's declaration lets it read.
+//! arguments, and the memory that the source lets it read, of which each input picks other bytes.
 
 use interpreter::{
-    Callee, Cause, Content, ForeignCall, Machine, Origin, Pointer, Run, Stop, Taint, Undefined,
-    Value, Word,
+    Callee, Cause, Content, ForeignCall, Machine, Run, Stop, Taint, Undefined, Value, Word,
 };
-use ir::{AttrKind, Location, MemoryEffects, ModRef};
+use ir::{AttrKind, FuncId, Location, MemoryEffects, ModRef};
 
 use super::callee::{Contract, pointer_argument};
+use super::digest::{Digest, has_no_fixed_size, in_bounds, stretch};
 use super::layout::InputLayout;
 use crate::input::Datum;
 use crate::input::rng::{Rng, mix};
-use crate::pair::interface::{Role, SOURCE, sorts_of};
+use crate::pair::interface::{SOURCE, sorts_of};
+
+const PICKY: &str =
+    "a function that is not speculatable is called with an argument that it may reject";
 
 fn writes_elsewhere(effects: MemoryEffects) -> bool {
     effects.with(Location::Argument, ModRef::empty()).anywhere().contains(ModRef::WRITE)
@@ -47,8 +50,22 @@ pub(super) fn play(
     let mut digest = Digest { hash: mix(behaviour.seed.into(), key), taint: Taint::NONE };
 
     // Whether it returns depends on no argument, so the target cannot change it by refining one.
-    let finite = contract.has(AttrKind::WillReturn) || contract.has(AttrKind::MustProgress);
-    if behaviour.unwinds && digest.hash & 1 == 0 && !contract.has(AttrKind::NoUnwind) {
+    let is_v2 = layout.input.is_v2();
+    let is_total = is_v2 && contract.has(AttrKind::Speculatable);
+    let finite =
+        is_total || contract.has(AttrKind::WillReturn) || contract.has(AttrKind::MustProgress);
+    if behaviour.picky && !is_total && declaration.is_some() && !call.args.is_empty() {
+        let words = &call.args[(digest.hash >> 8) as usize % call.args.len()].1;
+        let is_rejected =
+            |word: &Word| !matches!(word.content, Content::Bits(1..) | Content::Pointer(_));
+        // The source is undefined too if some choice of its own could make it so.
+        if words.iter().all(is_rejected)
+            || side == SOURCE && words.iter().any(|word| !word.taint.is_none())
+        {
+            return Err(Stop::new(Cause::Undefined(Undefined { rule: PICKY, access: None })));
+        }
+    }
+    if behaviour.unwinds && digest.hash & 1 == 0 && !contract.has(AttrKind::NoUnwind) && !is_total {
         return Err(Stop::new(Cause::Unwind));
     }
     if contract.has(AttrKind::NoReturn)
@@ -69,7 +86,9 @@ pub(super) fn play(
             declaration.is_some_and(|callee| !layout.interface.may_pass_a_copy(callee, index));
         value.iter().for_each(|word| digest.add(machine, by_address.then_some(&*layout), word));
     }
-    if let Some(declaration) =
+    if let Some(declaration) = declaration.filter(|_| behaviour.touches_memory && is_v2) {
+        use_memory(machine, layout, side, call, (declaration, &contract), &mut digest)?;
+    } else if let Some(declaration) =
         declaration.filter(|_| behaviour.touches_memory && contract.has(AttrKind::Memory))
     {
         let effects = source.ctx.memory_effects(source.functions[declaration].attrs.function);
@@ -126,59 +145,72 @@ pub(super) fn play(
     Ok(value)
 }
 
-fn in_bounds(machine: &Machine<'_>, pointer: Pointer) -> bool {
-    let object = machine.object(pointer.object);
-    object.live && (pointer.offset as u64) < object.size
-}
-
-/// A number for a pointer that no legal change of the module alters. Only the objects that the world
-/// can write are told apart: constants may be merged, and internal objects renamed or split.
-fn identity(machine: &Machine<'_>, layout: &InputLayout<'_>, pointer: Pointer) -> u64 {
-    let is_variable =
-        |index: usize| matches!(layout.interface.shared[index].role, Role::Mutable | Role::Foreign);
-    let shared = layout.shared.iter().enumerate().find(|&(index, start)| {
-        is_variable(index) && start.is_some_and(|start| start.object == pointer.object)
-    });
-    let object = machine.object(pointer.object);
-    let base = match (shared, object.origin) {
-        (Some((index, _)), _) => mix(1 << 42, index as u64),
-        (None, Origin::Buffer(_)) => object.address,
-        _ => 1 << 40,
-    };
-    base.wrapping_add(pointer.offset as u64)
-}
-
-/// A hash of what a call depends on, which is the same in both modules if that is.
-struct Digest {
-    hash: u64,
-    taint: Taint,
-}
-
-impl Digest {
-    /// Without `layout`, all pointers to objects are alike.
-    fn add(&mut self, machine: &Machine<'_>, layout: Option<&InputLayout<'_>>, word: &Word) {
-        self.taint |= word.taint;
-        let print = match word.content {
-            Content::Bits(bits) => bits,
-            Content::Pointer(pointer) => {
-                layout.map_or(1 << 40, |layout| identity(machine, layout, pointer))
-            }
-            // The target may put any value in its place, and get any result.
-            _ => {
-                self.taint |= Taint::OPEN | Taint::FRAGILE;
-                1 << 41
-            }
-        };
-        self.hash = mix(self.hash, print);
+/// Reads, and then writes, what the source allows at every call of the function.
+fn use_memory(
+    machine: &mut Machine<'_>,
+    layout: &InputLayout<'_>,
+    side: usize,
+    call: &ForeignCall<'_>,
+    (declaration, contract): (FuncId, &Contract<'_>),
+    digest: &mut Digest,
+) -> Run<()> {
+    let (module, effects) = (machine.module(), layout.interface.effects_of(declaration));
+    if effects == MemoryEffects::ANY {
+        return Ok(());
     }
-
-    fn read(&mut self, machine: &mut Machine<'_>, layout: &InputLayout<'_>, pointer: Pointer) {
-        if in_bounds(machine, pointer) {
-            let byte = machine
-                .may_access(pointer, 1, ModRef::READ)
-                .then(|| machine.load(pointer, 1).ok())
-                .flatten();
-            self.add(machine, Some(layout), &byte.unwrap_or(Word::UNDEF));
+    let seed = mix(layout.input.world.seed.into(), declaration.as_u32().into());
+    let allowed = |access: ModRef, denial: AttrKind| {
+        let is_allowed = move |&index: &usize| {
+            effects.get(Location::Argument).contains(access)
+                && !contract.param_has(index, AttrKind::ReadNone)
+                && !contract.param_has(index, denial)
+        };
+        let pointer = move |index| {
+            Some((Rng::new(mix(seed, index as u64)), pointer_argument(call, module, index)?))
+        };
+        (0..call.args.len()).filter(is_allowed).filter_map(pointer)
+    };
+    let reads = |location| effects.get(location).contains(ModRef::READ);
+    for (mut rng, pointer) in allowed(ModRef::READ, AttrKind::WriteOnly) {
+        digest.read_stretch(
+            machine,
+            layout,
+            pointer,
+            &mut rng,
+            if reads(Location::Other) { 2 } else { 0 },
+        );
+    }
+    if reads(Location::Other) {
+        let mut rng = Rng::new(seed);
+        let objects: Vec<_> = layout.objects().flatten().collect();
+        for _ in 0..objects.len().min(4) {
+            let pointer = objects[rng.below(objects.len())];
+            digest.read_stretch(machine, layout, pointer, &mut Rng::new(rng.word()), 1);
         }
     }
+    if reads(Location::Inaccessible)
+        && machine.promises().memory.get(Location::Inaccessible).contains(ModRef::READ)
+    {
+        digest.hash = mix(digest.hash, layout.hidden);
+    } else if reads(Location::Inaccessible) {
+        digest.add(machine, None, &Word::UNDEF);
+    }
+    for (mut rng, pointer) in allowed(ModRef::WRITE, AttrKind::ReadOnly) {
+        let at = pointer.at(pointer.offset.saturating_add(stretch(&mut rng).end as i64 - 1));
+        if in_bounds(machine, pointer)
+            && in_bounds(machine, at)
+            && machine.object(at.object).writable
+        {
+            machine.store(
+                at,
+                1,
+                &Word { content: Content::Bits(digest.hash >> 56), taint: digest.taint },
+            )?;
+        } else if side == SOURCE && has_no_fixed_size(machine, pointer) {
+            // The target's object may be larger, and the callee would then write to it.
+            let rule = "an unknown function writes past the object that it is passed";
+            return Err(Stop::new(Cause::Undefined(Undefined { rule, access: None })));
+        }
+    }
+    Ok(())
 }

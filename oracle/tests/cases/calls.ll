@@ -410,11 +410,11 @@ define void @tgt.value.callback_result() {
   ret void
 }
 
-define void @src.unsupported.allocator_dropped() {
+define void @src.events.call_with_only_allocsize_dropped() {
   %p = call ptr @allocate(i64 4)
   ret void
 }
-define void @tgt.unsupported.allocator_dropped() {
+define void @tgt.events.call_with_only_allocsize_dropped() {
   ret void
 }
 

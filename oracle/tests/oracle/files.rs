@@ -93,7 +93,19 @@ macro_rules! topics {
     };
 }
 
-topics!(calls, choices, events, inputs, metadata, pointers, undef, unobservable, world);
+topics!(
+    atomics,
+    calls,
+    choices,
+    events,
+    inputs,
+    metadata,
+    outside,
+    pointers,
+    undef,
+    unobservable,
+    world
+);
 
 #[test]
 fn more_inputs_change_no_verdict() {

@@ -126,7 +126,19 @@ fn undef_and_poison_are_a_last_resort_and_can_be_ruled_out() {
 fn a_witness_tells_what_the_world_did_and_shows_a_changed_declaration() {
     let source = "@g = global i32 0\ndeclare void @h()
         define i32 @f() {\n call void @h()\n %r = load i32, ptr @g\n ret i32 %r\n}";
-    let text = text(source, &edit(source, "declare void @h()", "declare void @h() memory(read)"));
-    assert!(text.contains("+declare void @h() memory(read)"), "{text}");
-    assert!(text.contains("@h stores i32") || text.contains("@h sets errno"), "{text}");
+    let stale = "%r = load i32, ptr @g
+ call void @h()";
+    let told = text(
+        source,
+        &edit(
+            source,
+            "call void @h()
+ %r = load i32, ptr @g",
+            stale,
+        ),
+    );
+    assert!(told.contains("  @h stores i32"), "{told}");
+    let shown = text(source, &edit(source, "declare void @h()", "declare void @h() nounwind"));
+    assert!(shown.contains("+declare void @h() nounwind"), "{shown}");
+    assert!(shown.contains("  @h throws an exception"), "{shown}");
 }

@@ -38,6 +38,7 @@ entry:
 left:
   ret void
 right:
+  %spare = alloca i8
   ret void
 }
 "#;

@@ -130,3 +130,24 @@ fn a_run_out_of_fuel_says_nothing_of_inputs_that_could_end_it() {
         assert!(report.verdict.witness().is_some(), "{source}");
     }
 }
+
+#[test]
+fn a_callee_may_free_its_argument_unless_it_promises_not_to() {
+    let source = "declare void @use(ptr)
+        define void @f(ptr noundef %p) {\n %v = load i8, ptr %p\n call void @use(ptr %p)\n ret void\n}";
+    let late = |source: &str| {
+        let target = edit(source, "ret void", "%w = load i8, ptr %p\n ret void");
+        summary(&check(&module(source), &module(&target), &Options::default()))
+    };
+    assert_eq!(late(source), "new-ub");
+    assert_eq!(late(&edit(source, "@use(ptr)", "@use(ptr) nofree")), "agree");
+}
+
+#[test]
+fn a_module_with_only_a_constructor_can_be_checked() {
+    let source = "@g = global i8 0
+        @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @c, ptr null }]
+        define internal void @c() {\n store i8 1, ptr @g\n ret void\n}";
+    assert_eq!(summary(&crate::check(source, "@g = global i8 1")), "agree");
+    assert_eq!(summary(&crate::check(source, "@g = global i8 0")), "memory");
+}

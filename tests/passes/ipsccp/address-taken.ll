@@ -1,4 +1,5 @@
 ; RUN: -passes=ipsccp<no-func-spec>
+; VERDICT: inconclusive unreached
 ; CATCHES: ipsccp-address-taken-ignored
 ; A call through a pointer, or with another type, may pass anything.
 @table = internal constant [2 x ptr] [ptr @next, ptr @next]

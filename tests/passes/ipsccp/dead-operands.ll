@@ -1,4 +1,5 @@
 ; RUN: -passes=ipsccp<no-func-spec>
+; VERDICT: inconclusive unsupported
 ; STATS
 ; What loses its last use goes too, unless it has an effect. What never had a use is not this pass's to remove.
 @cell = global i8 0

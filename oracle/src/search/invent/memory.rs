@@ -1,11 +1,11 @@
 //! Pointers, and the contents of buffers and visible globals.
 
-use ir::TypeId;
+use ir::{AttrKind, TypeId};
 
 use super::{Extremity, Inventor};
 use crate::input::{Buffer, Contents, Datum, Fill, Input, Scalar, Sort};
 use crate::pair::constraints::Constraints;
-use crate::pair::interface::{Role, Shared};
+use crate::pair::interface::{Entry, Role, SOURCE, Shared};
 use crate::search::dictionary::member_offset;
 use crate::world::layout::{LARGEST_BUFFER, MOST_BUFFERS};
 
@@ -108,10 +108,67 @@ impl Inventor<'_> {
         )
     }
 
+    /// Perhaps makes a buffer read-only, or an argument an integer address or equal to another pointer.
+    pub(super) fn harshen_pointers(&mut self, entry: &Entry, input: &mut Input) {
+        let module = self.interface.modules[SOURCE];
+        let attrs = &module.functions[entry.source].attrs;
+        let Some(call) = input.calls.iter_mut().find(|call| call.entry == entry.name) else {
+            return;
+        };
+        let params = entry
+            .params
+            .iter()
+            .enumerate()
+            .flat_map(|(index, sorts)| sorts.iter().map(move |_| attrs.param(index)));
+        let pointers: Vec<_> = params
+            .zip(&call.args)
+            .enumerate()
+            .filter_map(|(at, (set, scalar))| match scalar.value {
+                Datum::Buffer(buffer, offset) => Some((at, set, buffer, offset)),
+                _ => None,
+            })
+            .collect();
+        let Some(&(at, set, buffer, _)) = self.rng.pick(&pointers) else { return };
+        let is_free = Constraints::of(module, [set]).extent == 0;
+        let known = self.known_int().unwrap_or(0) as u128;
+        let value = match self.rng.below(10) {
+            // The callee may write to an `sret` argument without a store in the source to show it.
+            0..=2 if !module.ctx.has_attr(set, AttrKind::StructRet) => {
+                return input.buffers[buffer as usize].read_only = true;
+            }
+            3 if is_free => {
+                call.args[at]
+                    .sort
+                    .with_bits(self.rng.among([u128::MAX, u128::MAX - 7, known]))
+                    .value
+            }
+            4..=7 if is_free && self.dictionary.compares_pointers => {
+                let other = self
+                    .rng
+                    .pick(&pointers)
+                    .filter(|other| other.2 != buffer && self.rng.percent(80));
+                let address =
+                    other.map_or(Datum::Bits(known), |other| Datum::Buffer(other.2, other.3));
+                let back = self.rng.pick(&self.dictionary.offsets).filter(|_| self.rng.percent(50));
+                Datum::Stray(
+                    buffer,
+                    Box::new(address),
+                    back.map_or(0, |&offset| -i64::from(offset)),
+                )
+            }
+            _ => return,
+        };
+        call.args[at].value = value;
+    }
+
     /// Adds a buffer with `extent` bytes after `start`, filled with what the modules load.
     fn buffer(&mut self, start: u32, extent: u32, input: &mut Input) -> u32 {
         let index = input.buffers.len();
-        input.buffers.push(Buffer { size: start + extent, contents: Contents::default() });
+        input.buffers.push(Buffer {
+            size: start + extent,
+            contents: Contents::default(),
+            read_only: false,
+        });
         let mut contents = Contents { fill: self.fill(), cells: Vec::new() };
         let count = self.dictionary.loads.len();
         let first = self.rng.below(count);

@@ -68,11 +68,18 @@ impl<'a> Inventor<'a> {
             if self.dictionary.calls_unknown {
                 input.errno = self.rng.among([0, 0, 0, 1, math::EDOM, math::ERANGE]);
             }
+            if self.is_v2() && extremity == Extremity::Hostile {
+                self.harshen_pointers(entry, &mut input);
+            }
             if self.target_chooses && self.rng.percent(60) {
                 self.set_choices(&mut input);
             }
         }
         input
+    }
+
+    fn is_v2(&self) -> bool {
+        self.world_version >= WorldVersion::V2
     }
 
     fn add_call(&mut self, input: &mut Input) {
@@ -99,12 +106,26 @@ impl<'a> Inventor<'a> {
                     Some(&Datum::Bits(bits)) if self.rng.percent(12) => {
                         sort.with_bits(self.nudge(sort, bits))
                     }
+                    Some(&Datum::Bits(bits)) if self.is_v2() && self.rng.percent(5) => sort
+                        .with_bits(
+                            sort.format()
+                                .map_or(bits.wrapping_neg(), |format| bits ^ format.sign_mask()),
+                        ),
                     _ => self.scalar(sort, &constraints, input),
                 };
                 if self.extremity < Extremity::Hostile {
                     constraints.confine(&mut scalar);
                 }
                 args.push(scalar);
+            }
+        }
+        let function = &module.functions[entry.source];
+        if self.is_v2()
+            && module.ctx.signature(function.signature).is_some_and(|signature| signature.variadic)
+        {
+            let sort = self.rng.pick(&self.dictionary.variadic).copied().unwrap_or(Sort::Int(64));
+            for _ in 0..8 {
+                args.push(self.scalar(sort, &Constraints::default(), input));
             }
         }
         Call { entry: entry.name.clone(), args, program: false }
@@ -122,7 +143,9 @@ impl<'a> Inventor<'a> {
         let ordinary = self.extremity == Extremity::Ordinary;
         let interposes =
             !self.interface.interposable.is_empty() && !ordinary && self.rng.percent(50);
-        if !self.dictionary.calls_unknown && (ordinary || self.rng.percent(50)) {
+        let is_watched =
+            self.dictionary.calls_unknown || self.dictionary.has_volatile && self.is_v2();
+        if !is_watched && (ordinary || self.rng.percent(50)) {
             return;
         }
         let mut sorts = self.dictionary.results.clone();
@@ -143,8 +166,12 @@ impl<'a> Inventor<'a> {
             unwinds: sometimes(12),
             halts_after: sometimes(8).then(|| self.rng.below(3) as u32),
             seed: self.rng.word() as u32,
-            patience: None,
+            ..WorldBehaviour::default()
         };
+        if self.is_v2() && !ordinary && self.dictionary.calls_unknown {
+            input.world.frees = !self.dictionary.has_dereferenceable && self.rng.percent(15);
+            input.world.picky = self.rng.percent(15);
+        }
     }
 
     fn scalar(&mut self, sort: Sort, constraints: &Constraints, input: &mut Input) -> Scalar {

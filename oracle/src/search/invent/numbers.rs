@@ -13,6 +13,19 @@ impl Inventor<'_> {
             return self.rng.below(8) as i128;
         }
         let step = self.rng.among([0, 0, 1, -1]);
+        // Just off the middle between two floats, where rounding twice goes wrong.
+        if self.is_v2()
+            && !self.dictionary.roundings.is_empty()
+            && self.rng.percent(10)
+            && let Some(format) = self
+                .rng
+                .pick(&self.dictionary.roundings)
+                .filter(|format| format.precision() < width - 1)
+        {
+            let half = self.rng.below((width - 1 - format.precision()) as usize);
+            return ((1i128 << format.precision() | self.rng.among([1, 3])) << half)
+                .wrapping_add(step);
+        }
         let (known, least) = (self.known_int().unwrap_or(0), i128::MIN >> (128 - width));
         match self.rng.below(20) {
             0..=6 => known.wrapping_add(step),
@@ -107,7 +120,7 @@ impl Inventor<'_> {
         (constants, self.rng.below(count(constants)))
     }
 
-    fn known_int(&mut self) -> Option<i128> {
+    pub(super) fn known_int(&mut self) -> Option<i128> {
         let (constants, index) = self.constants(|constants| constants.ints.len());
         constants.ints.get(index).copied()
     }

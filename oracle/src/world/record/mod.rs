@@ -10,16 +10,16 @@ use interpreter::{
     Callee, Cause, Content, ForeignCall, Lane, Limit, Machine, ObjectId, Origin, Output, Place,
     Pointer, Run, Stop, Taint, Value, Volatile, Word, World,
 };
-use ir::{BlockId, FuncId, InstId};
+use ir::{BlockId, FuncId, InstId, Location, ModRef};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::callee::{self, Contract, pointer_argument};
 use super::trace::{Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Trace, Via, View};
-use super::{LaidOut, construct, describe, enter, unobservable};
+use super::{LaidOut, allocator, atomics, construct, describe, enter, unobservable};
 use crate::coverage::Coverage;
 use crate::input::Input;
-use crate::pair::interface::{Interface, Role, SOURCE, signature};
+use crate::pair::interface::{Interface, Role, SOURCE, STARTUP, signature};
 use crate::pair::library::is_known_to_optimizers;
 use crate::world::layout::InputLayout;
 
@@ -56,6 +56,7 @@ pub(crate) fn record<'a>(
         functions: Vec::new(),
         calling_back: false,
         overflowed: false,
+        loaded: None,
     };
     owned.into_iter().for_each(|pointer| world.expose(machine, pointer));
     if let Err(stop) = construct(machine, &mut world) {
@@ -63,6 +64,10 @@ pub(crate) fn record<'a>(
     }
     for call in &input.calls {
         let Some(entry) = interface.entry(&call.entry) else { continue };
+        if *entry.name == *STARTUP {
+            world.finish(machine, None, Ok(Value::new()))?;
+            continue;
+        }
         let result = enter(machine, &mut world, entry, entry.source, call);
         let goes_on = callee::survives(&result);
         let actions = world.finish(machine, Some(entry.source), result)?;
@@ -91,6 +96,8 @@ struct Recorder<'a, 'm> {
     functions: Vec<FuncId>,
     calling_back: bool,
     overflowed: bool,
+    /// What the latest volatile load is to give.
+    loaded: Option<u64>,
 }
 
 impl<'a> LaidOut<'a> for Recorder<'a, '_> {
@@ -155,6 +162,7 @@ impl Recorder<'_, '_> {
                 Action::Store { via, offset, value } => {
                     callee::store(machine, &mut self.layout, via.pointer.at(*offset), value)?
                 }
+                Action::Free(via) => machine.free(via.pointer)?,
                 &Action::SetErrno(errno) => {
                     machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?
                 }
@@ -172,6 +180,10 @@ impl Recorder<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn is_known(&self, machine: &Machine<'_>, call: &ForeignCall<'_>) -> bool {
+        matches!(call.callee, Callee::Function(id) if is_known_to_optimizers(machine.module().name_of(id)))
     }
 
     fn tell(
@@ -197,18 +209,26 @@ impl Recorder<'_, '_> {
         key: u64,
     ) -> bool {
         let module = machine.module();
-        let is_unobservable =
-            unobservable::is_unobservable(machine, call) && !contract.result().no_alias;
+        let is_unobservable = unobservable::is_unobservable(machine, call)
+            && !contract.result().no_alias
+            && !(self.layout.input.is_v2() && contract.arguments_of("allocsize").is_some());
         let name = || callee::name_of(module, call.callee);
         match (self.trace.unobservable.insert(key, is_unobservable), call.callee) {
             (Some(before), _) if before != is_unobservable => {
                 self.trace.doubt =
                     Some(format!("{}, which only some calls allow to have side effects", name()));
             }
-            (None, Callee::Function(id)) if is_known_to_optimizers(module.name_of(id)) => {
+            (None, _) if self.is_known(machine, call) => {
                 self.trace.doubt = Some(format!("the library function {}", name()));
             }
             _ => {}
+        }
+        if !self.layout.input.is_v2()
+            && ["allockind", "allocsize"]
+                .iter()
+                .any(|keyword| contract.arguments_of(keyword).is_some())
+        {
+            self.trace.doubt = Some("an allocation function other than the C library's".into());
         }
         if let Some(what) = contract.unplayed(call.args.len()) {
             self.trace.doubt = Some(what.to_owned());
@@ -222,6 +242,12 @@ impl World for Recorder<'_, '_> {
         let module = machine.module();
         let key = callee::key_of(module, call.callee);
         let contract = Contract::new(module, call.place, Some(call.callee));
+        if self.layout.input.is_v2()
+            && !self.is_known(machine, call)
+            && let Some(result) = allocator::play(machine, call, &contract)
+        {
+            return result;
+        }
         if self.classify(machine, call, &contract, key) {
             let result = unobservable::play(machine, &mut self.layout, SOURCE, call, key);
             self.trace.interrupted |= result.is_err() && !call.promises.no_return;
@@ -250,13 +276,18 @@ impl World for Recorder<'_, '_> {
         self.plan_stores(machine, &arguments, &mut rng, &mut actions);
         actions.extend(self.plan_reentry(machine, call, &contract, &passed, &mut rng));
         let reply = self.plan_reply(machine, call, &contract, &kept, &mut rng)?;
+        actions.extend(self.plan_free(machine, &arguments, &actions, &reply, &mut rng));
         self.trace.calls += 1;
+        let hidden = machine.promises().memory.get(Location::Inaccessible);
+        self.layout.hidden += u64::from(hidden.contains(ModRef::WRITE));
         let (place, args) = (call.place, call.args.to_vec());
         self.push(Event::Call(Box::new(CallEvent {
             place,
             callee: call.callee,
             key,
             args,
+            bundled: call.bundled.to_vec(),
+            hidden,
             kept,
             view,
             actions: actions.clone(),
@@ -294,9 +325,20 @@ impl World for Recorder<'_, '_> {
         }
     }
 
-    fn volatile(&mut self, _: &mut Machine<'_>, access: &Volatile) {
+    fn volatile(&mut self, machine: &mut Machine<'_>, access: &Volatile) {
+        self.loaded = self.plan_volatile(machine, access);
         if access.size > 0 {
-            self.push(Event::Volatile(access.clone()));
+            self.push(Event::Volatile(access.clone(), self.loaded));
+        }
+    }
+
+    fn volatile_result(&mut self) -> Option<u64> {
+        self.loaded.take()
+    }
+
+    fn atomic(&mut self, machine: &mut Machine<'_>, place: Place, pointer: Option<&Word>) {
+        if self.layout.input.is_v2() {
+            atomics::note(&mut self.trace.atomics, machine, &self.layout, place, pointer);
         }
     }
 

@@ -1,14 +1,16 @@
 //! What the world decides to do, within the promises of the source: stores, calls back and replies.
 
-use interpreter::{ForeignCall, Machine, Origin, Run};
-use ir::{AttrKind, FuncId, MemoryEffects, ModRef};
+use interpreter::{Content, ForeignCall, Machine, Origin, Run, Stop, Volatile};
+use ir::{AttrKind, FuncId, MemoryEffects, ModRef, Op};
 
 use super::Recorder;
 use crate::input::rng::{Rng, mix};
 use crate::input::{Datum, Input, Scalar, Sort};
 use crate::pair::constraints::Constraints;
-use crate::pair::interface::{signature, sorts_of};
+use crate::pair::interface::{STARTUP, signature, sorts_of};
+use crate::world::allocator;
 use crate::world::callee::{Contract, pointer_argument};
+use crate::world::layout::LARGEST_BUFFER;
 use crate::world::trace::{Action, Reply, Via};
 
 /// After this many calls the run is cut short: the world stops returning, as a loop may wait for it.
@@ -59,7 +61,8 @@ impl Recorder<'_, '_> {
             let offset = if rng.percent(70) {
                 via.pointer.offset
             } else {
-                (rng.below((object.size / size).min(16) as usize) as u64 * size) as i64
+                let most = if self.layout.input.is_v2() && rng.percent(50) { u64::MAX } else { 16 };
+                (rng.below((object.size / size).min(most) as usize) as u64 * size) as i64
             };
             if rng.percent(65) && machine.may_access(via.pointer.at(offset), size, ModRef::WRITE) {
                 actions.push(Action::Store { via, offset, value: self.layout.answer(sort, rng) });
@@ -85,7 +88,10 @@ impl Recorder<'_, '_> {
         if !(unbound && !self.calling_back && self.trace.calls < 8 && rng.percent(60)) {
             return None;
         }
-        let entry = rng.pick(&self.layout.interface.entries).map(|entry| entry.source);
+        let entry = rng
+            .pick(&self.layout.interface.entries)
+            .filter(|entry| *entry.name != *STARTUP)
+            .map(|entry| entry.source);
         let given =
             rng.pick(passed).or(rng.pick(&self.functions)).copied().filter(|_| rng.percent(80));
         self.plan_callback(machine, given.or(entry)?, rng)
@@ -111,6 +117,59 @@ impl Recorder<'_, '_> {
             args.extend(sorts.into_iter().map(|sort| self.answer(sort, &constraints, rng)));
         }
         Some(Action::CallBack { function, args })
+    }
+
+    /// Perhaps frees an argument, as the last thing that a call does.
+    pub(super) fn plan_free(
+        &mut self,
+        machine: &mut Machine<'_>,
+        arguments: &[Via],
+        actions: &[Action],
+        reply: &Reply,
+        rng: &mut Rng,
+    ) -> Option<Action> {
+        let promises = machine.promises();
+        let is_simple = actions.iter().all(|action| !matches!(action, Action::CallBack { .. }))
+            && !matches!(reply, Reply::Argument(_));
+        if !self.layout.input.world.frees
+            || promises.no_free
+            || promises.memory != MemoryEffects::ANY
+            || !is_simple
+        {
+            return None;
+        }
+        let via = *rng.pick(arguments)?;
+        let object = machine.object(via.pointer.object);
+        let is_heap =
+            via.pointer.offset == 0 && matches!(object.origin, Origin::Heap | Origin::Buffer(_));
+        (is_heap && rng.percent(60) && machine.may_access(via.pointer, object.size, ModRef::WRITE))
+            .then_some(Action::Free(via))
+    }
+
+    /// What a volatile load of the world's memory gives, which may be a device's register.
+    pub(super) fn plan_volatile(
+        &mut self,
+        machine: &Machine<'_>,
+        access: &Volatile,
+    ) -> Option<u64> {
+        let input = self.layout.input;
+        let (Content::Pointer(at), Some(place)) = (&access.pointer.content, access.place) else {
+            return None;
+        };
+        let inst = &machine.module().functions[place.function][place.inst];
+        let is_worlds = self.layout.objects().flatten().any(|start| start.object == at.object)
+            && machine.object(at.object).writable;
+        let width = machine.module().ctx.int_width(inst.ty).filter(|&width| width <= 64)?;
+        if !(input.is_v2()
+            && input.world.touches_memory
+            && is_worlds
+            && matches!(inst.op, Op::Load(_)))
+        {
+            return None;
+        }
+        let mut rng = Rng::new(mix(input.world.seed.into(), self.trace.events.len() as u64));
+        let number = if rng.percent(50) { rng.below(4) as u64 } else { rng.word() };
+        Some(Sort::Int(width).truncate(number.into()) as u64)
     }
 
     fn answer(&self, sort: Sort, constraints: &Constraints, rng: &mut Rng) -> Scalar {
@@ -154,6 +213,14 @@ impl Recorder<'_, '_> {
         }
         let constraints = contract.result();
         if machine.module().ctx.is_pointer(call.result) {
+            if let Some(size) =
+                allocator::promised_size(call, contract).filter(|_| self.layout.input.is_v2())
+            {
+                let size = size.filter(|&size| size <= LARGEST_BUFFER);
+                return size
+                    .map(|size| Reply::Fresh(size.max(constraints.extent)))
+                    .ok_or_else(|| Stop::unsupported("`allocsize` with this size"));
+            }
             if constraints.no_alias {
                 return Ok(Reply::Fresh(constraints.extent.max(256)));
             }

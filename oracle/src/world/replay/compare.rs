@@ -1,13 +1,13 @@
 //! Holds the values, errno and memory of the target against what the source showed at an event.
 
-use interpreter::{ForeignCall, Lane, Machine, Place, Pointer, Run, Word};
-use ir::{ModRef, TypeId};
+use interpreter::{Content, ForeignCall, Lane, Machine, Place, Pointer, Run, Word};
+use ir::{AttrKind, Location, ModRef, TypeId};
 
 use super::Replayer;
 use crate::input::text::count;
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::report::Kind;
-use crate::world::callee::pointer_argument;
+use crate::world::callee::{Contract, pointer_argument};
 use crate::world::describe;
 use crate::world::difference::{Difference, Party};
 use crate::world::refine::{Fit, Usage};
@@ -118,8 +118,31 @@ impl Replayer<'_, '_, '_> {
             }
             if call.is_some() && !machine.may_access(pointer.at(0), 1, ModRef::READ) {
                 // The target promises that the callee does not read what the source lets it read.
-                // The load fails if that read is undefined; under `writeonly` it is not.
-                machine.load(pointer.at(0), 1)?;
+                // The load fails if that read is undefined; under `writeonly` it gives poison.
+                let is_poison = machine.load(pointer.at(0), 1)?.content == Content::Poison;
+                let is_promised = call.zip(seen.via.argument).is_some_and(|(call, index)| {
+                    let contract = Contract::new(machine.module(), call.place, Some(call.callee));
+                    contract.param_has(index, AttrKind::WriteOnly)
+                        || !call.promises.memory.get(Location::Argument).contains(ModRef::READ)
+                });
+                if (is_poison || is_promised)
+                    && self.layout.input.is_v2()
+                    && matches!(seen.image.word(0, 1), Word { content: Content::Bits(_), taint } if taint.is_none())
+                {
+                    let parties = [
+                        Party::new("lets the callee read it", None),
+                        Party::new(
+                            "promises that the callee only writes it",
+                            call.and_then(|call| call.place),
+                        ),
+                    ];
+                    return Err(self.diverge(Difference::new(
+                        Kind::Memory,
+                        "an unknown function reads against `writeonly`".into(),
+                        name(),
+                        parties,
+                    )));
+                }
             }
             if seen.image.cells.is_empty() && machine.holds(pointer.object, &seen.image.bytes) {
                 continue;

@@ -5,6 +5,7 @@
 //! one may be certain, and stops once the two runs are out of step.
 
 mod compare;
+mod rules;
 
 use interpreter::{
     Callee, Cause, Content, ForeignCall, Lane, Machine, Origin, Output, Place, Run, Stop, Taint,
@@ -12,14 +13,15 @@ use interpreter::{
 };
 use ir::{BlockId, FuncId, InstId, ModRef, TypeId};
 
-use super::callee;
+use super::atomics::{self, Atomic, Comparison};
+use super::callee::{self, Contract};
 use super::describe;
 use super::difference::{Difference, Party};
 use super::trace::{Action, CallEvent, Ending, Event, Trace};
-use super::{LaidOut, construct, enter, unobservable};
+use super::{LaidOut, allocator, construct, enter, unobservable};
 use crate::coverage::Coverage;
 use crate::input::Input;
-use crate::pair::interface::{Interface, TARGET, signature, sorts_of};
+use crate::pair::interface::{Interface, STARTUP, TARGET, signature, sorts_of};
 use crate::pair::library::is_known_to_optimizers;
 use crate::report::Kind;
 use crate::world::layout::InputLayout;
@@ -31,6 +33,8 @@ pub(crate) enum Replayed {
     Differs(Box<Difference>),
     /// There was a difference, but also this, which the world cannot play.
     Doubtful(String),
+    /// Nothing differed, but that may be for want of this.
+    Blind(String),
     /// The target met a limit or something that is not modelled.
     Stopped(Box<Stop>),
 }
@@ -66,6 +70,8 @@ pub(crate) fn replay<'a>(
         difference: None,
         lost: false,
         doubt: None,
+        loaded: None,
+        atomics: Vec::new(),
     };
     if let Err(stop) = world.run(machine)
         && !world.lost
@@ -86,6 +92,17 @@ pub(crate) fn replay<'a>(
             "whether the run is defined".into(),
             parties,
         ));
+    }
+    if world.difference.is_none() {
+        match atomics::compare(&trace.atomics, &world.atomics, source) {
+            Comparison::Alike => {}
+            Comparison::Unlike => {
+                return Replayed::Blind(
+                    "what other threads see of changed atomic instructions".into(),
+                );
+            }
+            Comparison::Fault(difference) => world.difference = Some(difference),
+        }
     }
     match (world.difference, world.doubt.or_else(|| trace.doubt.clone())) {
         (None, _) => Replayed::Same,
@@ -108,6 +125,9 @@ struct Replayer<'a, 's, 'p> {
     difference: Option<Box<Difference>>,
     /// Nothing more can be learnt from this run.
     lost: bool,
+    /// What the latest volatile load is to give.
+    loaded: Option<u64>,
+    atomics: Vec<Atomic>,
     doubt: Option<String>,
 }
 
@@ -129,9 +149,14 @@ impl<'a> Replayer<'a, '_, '_> {
         for call in &input.calls {
             let Some(entry) = interface.entry(&call.entry) else { continue };
             self.entry = interface.entry_index(&call.entry);
+            if *entry.name == *STARTUP {
+                self.finish(machine, None, Ok(Value::new()))?;
+                continue;
+            }
             let Some(function) = entry.target else {
                 return self.missing(Kind::NewUb, "function", &entry.name);
             };
+            self.entry_rules(entry, function)?;
             let result = enter(machine, self, entry, function, call);
             let goes_on = callee::survives(&result);
             let actions = self.finish(machine, Some(function), result)?;
@@ -282,6 +307,11 @@ impl<'a> Replayer<'a, '_, '_> {
                         self.locate(machine, *via, call).ok_or_else(|| self.no_partner())?;
                     callee::store(machine, &mut self.layout, pointer.at(*offset), value)?;
                 }
+                Action::Free(via) => {
+                    let pointer =
+                        self.locate(machine, *via, call).ok_or_else(|| self.no_partner())?;
+                    machine.free(pointer)?;
+                }
                 &Action::SetErrno(errno) => {
                     machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?
                 }
@@ -369,6 +399,16 @@ impl World for Replayer<'_, '_, '_> {
     fn call(&mut self, machine: &mut Machine<'_>, call: &ForeignCall<'_>) -> Run<Value> {
         self.proceed()?;
         let key = callee::key_of(machine.module(), call.callee);
+        if let (Callee::Function(id), true) = (call.callee, self.layout.input.is_v2())
+            && !is_known_to_optimizers(machine.module().name_of(id))
+            && let Some(result) = allocator::play(
+                machine,
+                call,
+                &Contract::new(machine.module(), call.place, Some(call.callee)),
+            )
+        {
+            return result;
+        }
         // The target may have gained or lost attributes, so the source says which calls count.
         let is_unobservable = self.trace.unobservable.get(&key).copied().unwrap_or_else(|| {
             self.weigh(machine, call.callee);
@@ -405,6 +445,8 @@ impl World for Replayer<'_, '_, '_> {
             }
         }
         self.memory(machine, &event.view, Some(call))?;
+        self.call_rules(machine, event, call)?;
+        self.layout.hidden += u64::from(event.hidden.contains(ModRef::WRITE));
         self.act(machine, &event.actions, Some(call))?;
         callee::reply(machine, &mut self.layout, call, &event.reply)
     }
@@ -441,10 +483,15 @@ impl World for Replayer<'_, '_, '_> {
         }
         let shape = |access: &Volatile| (access.access, access.size);
         let event = match self.expected() {
-            Some(Event::Volatile(event)) if shape(event) == shape(access) => event,
+            Some(Event::Volatile(event, loaded))
+                if shape(event) == shape(access) && self.is_same_sort(machine, event, access) =>
+            {
+                self.loaded = *loaded;
+                event
+            }
             expected => {
                 // LangRef does not say how a volatile memory intrinsic is split into accesses.
-                if matches!(expected, Some(Event::Volatile(event)) if event.value.is_empty() != access.value.is_empty())
+                if matches!(expected, Some(Event::Volatile(event, _)) if event.value.is_empty() != access.value.is_empty() && (event.value.is_empty() || !self.layout.input.is_v2()))
                 {
                     self.doubt =
                         Some("how a volatile memory intrinsic is split into accesses".into());
@@ -467,6 +514,16 @@ impl World for Replayer<'_, '_, '_> {
             self.values(machine, TypeId::VOID, [&event.value, &access.value], places, || {
                 (Kind::Events, "volatile value", "the value of a volatile store".into())
             });
+        }
+    }
+
+    fn volatile_result(&mut self) -> Option<u64> {
+        self.loaded.take()
+    }
+
+    fn atomic(&mut self, machine: &mut Machine<'_>, place: Place, pointer: Option<&Word>) {
+        if self.layout.input.is_v2() {
+            atomics::note(&mut self.atomics, machine, &self.layout, place, pointer);
         }
     }
 
