@@ -70,8 +70,8 @@ pub(crate) struct PairRunner<'m> {
     pub work: u64,
     /// Of the latest run of the source.
     pub trace: Trace,
-    /// If that was undefined for an access past the end of a buffer: which, and how far.
-    pub overrun: Option<(u32, u64)>,
+    /// Whether that was undefined for a pointer that may have left its buffer.
+    pub overrun: bool,
     /// Runs of the source that were out of fuel before the world or a choice had any say, by the
     /// [start](Input::start) of their input and their fuel: how each stopped, and its work.
     starved: FxHashMap<(Input, u64), (Box<Stop>, u64)>,
@@ -94,7 +94,7 @@ impl<'m> PairRunner<'m> {
             work: 0,
             trace: Trace::default(),
             starved: FxHashMap::default(),
-            overrun: None,
+            overrun: false,
         }
     }
 
@@ -267,15 +267,15 @@ impl<'m> PairRunner<'m> {
         if let Err(stop) = self.run_source_unless_starved(input, script, fuel) {
             return match &stop.cause {
                 Cause::Undefined(undefined) => {
-                    self.overrun =
-                        undefined.access.as_ref().and_then(|access| match access.object.origin {
-                            Origin::Buffer(key) => Some((
-                                key,
-                                u64::try_from(access.offset).ok()?.saturating_add(access.size),
-                            ))
-                            .filter(|end| end.1 > access.object.size),
-                            _ => None,
-                        });
+                    // An `inbounds` step out of the object makes the pointer poison before it is used.
+                    self.overrun = undefined.access.as_ref().map_or(
+                        undefined.rule.contains("pointer that is poison"),
+                        |access| {
+                            matches!(access.object.origin, Origin::Buffer(_))
+                                && access.offset as u64
+                                    >= access.object.size.saturating_sub(access.size)
+                        },
+                    );
                     Outcome::Discarded(undefined.rule)
                 }
                 _ => Outcome::Unfinished(stop),

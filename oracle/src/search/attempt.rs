@@ -26,14 +26,20 @@ impl Search<'_, '_> {
         }
         self.restrict(index, &mut input);
         let mut outcome = self.runner.run(&input, fuel);
-        // A buffer grows until it is large enough for the code that walks it.
-        while let (Outcome::Discarded(_), Some((key, end)), true) =
-            (&outcome, self.runner.overrun, self.may_grow(index))
-            && let Some(buffer) =
-                input.buffers.get_mut(key as usize).filter(|_| end <= LARGEST_BUFFER)
-        {
-            buffer.size = (4 * end).min(LARGEST_BUFFER) as u32;
-            outcome = self.runner.run(&input, fuel);
+        // Buffers grow until they are large enough for the code that walks them.
+        for size in [LARGEST_BUFFER / 16, LARGEST_BUFFER] {
+            if matches!(outcome, Outcome::Discarded(_))
+                && self.runner.overrun
+                && self.may_grow(index)
+                && !input.buffers.is_empty()
+            {
+                input
+                    .buffers
+                    .iter_mut()
+                    .take(4)
+                    .for_each(|buffer| buffer.size = buffer.size.max(size as u32));
+                outcome = self.runner.run(&input, fuel);
+            }
         }
         // What the source did before it became undefined still counts if the world stops it there.
         if let (Outcome::Discarded(_), Some(calls), None) =

@@ -36,6 +36,8 @@ pub(crate) struct Dictionary {
     pub calls_pointers: bool,
     pub calls_unknown: bool,
     pub compares_pointers: bool,
+    /// The integer constants that pointers are compared with.
+    pub addresses: Vec<u128>,
     /// The constant offsets of `getelementptr`s.
     pub offsets: Vec<u32>,
     /// What `va_arg` reads.
@@ -120,10 +122,17 @@ impl Dictionary {
             .any(|&kind| inst.metadata.get(kind).is_some());
         let sort = || Sort::of_type(module, inst.ty);
         match &inst.op {
-            Op::ICmp(_) => {
-                self.compares_pointers |=
-                    Sort::of_type(module, function.type_of(&module.ctx, inst.operands[0]))
-                        .is_some_and(Sort::is_pointer)
+            Op::ICmp(_)
+                if Sort::of_type(module, function.type_of(&module.ctx, inst.operands[0]))
+                    .is_some_and(Sort::is_pointer) =>
+            {
+                self.compares_pointers = true;
+                let mut constants = Constants::default();
+                inst.operands
+                    .iter()
+                    .filter_map(|operand| operand.as_const())
+                    .for_each(|id| constants.add(module, id, 2));
+                self.addresses.extend(constants.ints.iter().map(|&address| address as u128));
             }
             Op::Gep { .. } if self.offsets.len() < MOST_ELEMENTS => {
                 self.offsets.extend(base_and_offset(module, function, id.into()).1)

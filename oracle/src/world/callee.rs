@@ -114,11 +114,12 @@ impl<'m> Contract<'m> {
         constraints
     }
 
-    /// An attribute that obliges the callee to do something that the world does not do.
-    pub fn unplayed(&self, arguments: usize) -> Option<&'static str> {
-        (0..arguments)
-            .any(|index| self.param_has(index, AttrKind::Initializes))
-            .then_some("`initializes` on an unknown function")
+    /// The bytes after an argument that the callee must write before it reads them.
+    pub fn initialized(&self, index: usize) -> impl Iterator<Item = (i64, i64)> {
+        let ranges = self.attrs(move |list| list.param(index)).filter_map(|attr| {
+            if let Attr::Initializes(ranges) = attr { Some(ranges) } else { None }
+        });
+        ranges.flatten().copied()
     }
 }
 

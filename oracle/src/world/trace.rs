@@ -121,6 +121,8 @@ pub(crate) struct View {
 pub(crate) struct Seen {
     pub via: Via,
     pub image: Image,
+    /// The bytes that the callee writes before it reads.
+    pub unread: Vec<std::ops::Range<i64>>,
     pub written_at: Option<Place>,
 }
 

@@ -15,6 +15,7 @@ declare i32 @total(i32) memory(none) speculatable
 declare noalias ptr @grab(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="own"
 declare ptr @regrab(ptr allocptr, i64) allockind("realloc,uninitialized") allocsize(1) "alloc-family"="own"
 declare void @drop(ptr allocptr) allockind("free") "alloc-family"="own"
+declare void @init(ptr initializes((0, 4)))
 declare i32 @personality(...)
 
 define i32 @src.value.callee_reads_a_far_byte() {
@@ -393,4 +394,36 @@ define float @src.value.rounding_twice(i64 noundef %a) {
 define float @tgt.value.rounding_twice(i64 noundef %a) {
   %r = uitofp i64 %a to float
   ret float %r
+}
+
+define void @src.agree.store_that_the_callee_overwrites(ptr noundef %p) {
+  store i32 1, ptr %p
+  call void @init(ptr %p)
+  ret void
+}
+define void @tgt.agree.store_that_the_callee_overwrites(ptr noundef %p) {
+  call void @init(ptr %p)
+  ret void
+}
+
+define void @src.memory.store_past_what_the_callee_overwrites(ptr noundef %p) {
+  %q = getelementptr i8, ptr %p, i64 8
+  store i32 1, ptr %q
+  call void @init(ptr %p)
+  ret void
+}
+define void @tgt.memory.store_past_what_the_callee_overwrites(ptr noundef %p) {
+  call void @init(ptr %p)
+  ret void
+}
+
+define i8 @src.value.buffer_must_be_large_for_inbounds(ptr noundef %p) {
+  %q = getelementptr inbounds i8, ptr %p, i64 5000
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt.value.buffer_must_be_large_for_inbounds(ptr noundef %p) {
+  %q = getelementptr inbounds i8, ptr %p, i64 4999
+  %r = load i8, ptr %q
+  ret i8 %r
 }

@@ -130,7 +130,7 @@ impl Inventor<'_> {
             .collect();
         let Some(&(at, set, buffer, _)) = self.rng.pick(&pointers) else { return };
         let is_free = Constraints::of(module, [set]).extent == 0;
-        let known = self.known_int().unwrap_or(0) as u128;
+        let known = self.rng.pick(&self.dictionary.addresses).copied().unwrap_or(1 << 16);
         let value = match self.rng.below(10) {
             // The callee may write to an `sret` argument without a store in the source to show it.
             0..=2 if !module.ctx.has_attr(set, AttrKind::StructRet) => {
@@ -143,10 +143,14 @@ impl Inventor<'_> {
                     .value
             }
             4..=7 if is_free && self.dictionary.compares_pointers => {
-                let other = self
-                    .rng
-                    .pick(&pointers)
-                    .filter(|other| other.2 != buffer && self.rng.percent(80));
+                let other = self.rng.pick(&pointers).filter(|other| {
+                    other.2 != buffer
+                        && self.rng.percent(if self.dictionary.addresses.is_empty() {
+                            95
+                        } else {
+                            40
+                        })
+                });
                 let address =
                     other.map_or(Datum::Bits(known), |other| Datum::Buffer(other.2, other.3));
                 let back = self.rng.pick(&self.dictionary.offsets).filter(|_| self.rng.percent(50));

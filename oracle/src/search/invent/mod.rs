@@ -124,7 +124,7 @@ impl<'a> Inventor<'a> {
             && module.ctx.signature(function.signature).is_some_and(|signature| signature.variadic)
         {
             let sort = self.rng.pick(&self.dictionary.variadic).copied().unwrap_or(Sort::Int(64));
-            for _ in 0..8 {
+            for _ in 0..self.rng.among([0, 1, 2, 3, 8, 8]) {
                 args.push(self.scalar(sort, &Constraints::default(), input));
             }
         }

@@ -10,7 +10,7 @@ use interpreter::{
     Callee, Cause, Content, ForeignCall, Lane, Limit, Machine, ObjectId, Origin, Output, Place,
     Pointer, Run, Stop, Taint, Value, Volatile, Word, World,
 };
-use ir::{BlockId, FuncId, InstId, Location, ModRef};
+use ir::{AttrKind, BlockId, FuncId, InstId, Location, ModRef};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -230,8 +230,10 @@ impl Recorder<'_, '_> {
         {
             self.trace.doubt = Some("an allocation function other than the C library's".into());
         }
-        if let Some(what) = contract.unplayed(call.args.len()) {
-            self.trace.doubt = Some(what.to_owned());
+        let initializes =
+            (0..call.args.len()).any(|index| contract.param_has(index, AttrKind::Initializes));
+        if initializes && (is_unobservable || !self.layout.input.is_v2()) {
+            self.trace.doubt = Some("`initializes` on an unknown function".into());
         }
         is_unobservable
     }
@@ -270,9 +272,11 @@ impl World for Recorder<'_, '_> {
                 self.expose_words(machine, value);
             }
         }
-        let view = self.view(machine, &arguments)?;
-
+        let mut view = self.view(machine, &arguments)?;
         let (mut rng, mut actions) = (self.rng(), Vec::new());
+        if self.layout.input.is_v2() {
+            self.plan_initialization(&contract, &arguments, &mut view, &mut rng, &mut actions)?;
+        }
         self.plan_stores(machine, &arguments, &mut rng, &mut actions);
         actions.extend(self.plan_reentry(machine, call, &contract, &passed, &mut rng));
         let reply = self.plan_reply(machine, call, &contract, &kept, &mut rng)?;

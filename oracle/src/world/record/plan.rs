@@ -11,7 +11,7 @@ use crate::pair::interface::{STARTUP, signature, sorts_of};
 use crate::world::allocator;
 use crate::world::callee::{Contract, pointer_argument};
 use crate::world::layout::LARGEST_BUFFER;
-use crate::world::trace::{Action, Reply, Via};
+use crate::world::trace::{Action, Reply, Via, View};
 
 /// After this many calls the run is cut short: the world stops returning, as a loop may wait for it.
 const PATIENCE: u32 = 100;
@@ -117,6 +117,36 @@ impl Recorder<'_, '_> {
             args.extend(sorts.into_iter().map(|sort| self.answer(sort, &constraints, rng)));
         }
         Some(Action::CallBack { function, args })
+    }
+
+    /// Writes the bytes that `initializes` names, and leaves unread what they held.
+    pub(super) fn plan_initialization(
+        &self,
+        contract: &Contract<'_>,
+        arguments: &[Via],
+        view: &mut View,
+        rng: &mut Rng,
+        actions: &mut Vec<Action>,
+    ) -> Run<()> {
+        for &via in arguments {
+            for (start, end) in contract.initialized(via.argument.unwrap_or(0)) {
+                if end.saturating_sub(start) > LARGEST_BUFFER as i64 {
+                    return Err(Stop::unsupported("`initializes` with so large a range"));
+                }
+                let range = via.pointer.offset.saturating_add(start)
+                    ..via.pointer.offset.saturating_add(end);
+                for seen in view
+                    .objects
+                    .iter_mut()
+                    .filter(|seen| seen.via.pointer.object == via.pointer.object)
+                {
+                    seen.unread.push(range.clone());
+                }
+                let mut byte = || Sort::Int(8).with_bits(rng.word().into());
+                actions.extend(range.map(|offset| Action::Store { via, offset, value: byte() }));
+            }
+        }
+        Ok(())
     }
 
     /// Perhaps frees an argument, as the last thing that a call does.

@@ -53,7 +53,7 @@ impl Recorder<'_, '_> {
             .cells
             .iter()
             .for_each(|cell| self.expose_words(machine, std::slice::from_ref(&cell.word)));
-        view.objects.push(Seen { via, image, written_at: object.written_at });
+        view.objects.push(Seen { via, image, unread: Vec::new(), written_at: object.written_at });
         Ok(true)
     }
 

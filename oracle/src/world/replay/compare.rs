@@ -1,6 +1,6 @@
 //! Holds the values, errno and memory of the target against what the source showed at an event.
 
-use interpreter::{Content, ForeignCall, Lane, Machine, Place, Pointer, Run, Word};
+use interpreter::{CellPair, Content, ForeignCall, Lane, Machine, Place, Pointer, Run, Word};
 use ir::{AttrKind, Location, ModRef, TypeId};
 
 use super::Replayer;
@@ -151,7 +151,13 @@ impl Replayer<'_, '_, '_> {
             if image == seen.image && image.pointers().next().is_none() {
                 continue;
             }
-            for pair in seen.image.zip(&image) {
+            let is_read = |pair: &CellPair| {
+                seen.unread.iter().all(|range| {
+                    range.end <= pair.offset as i64
+                        || (pair.offset + pair.size) as i64 <= range.start
+                })
+            };
+            for pair in seen.image.zip(&image).into_iter().filter(is_read) {
                 if let Fit::Differs(taint) =
                     self.objects.word(machine, &pair.left, &pair.right, Usage::Unknown)
                     && (self.difference.is_none() || !taint.is_open())
