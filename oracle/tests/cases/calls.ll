@@ -418,13 +418,13 @@ define void @tgt.events.call_with_only_allocsize_dropped() {
   ret void
 }
 
-define void @src.unsupported.store_before_initializes() {
+define void @src.agree.store_before_initializes() {
   %p = alloca i32
   store i32 1, ptr %p
   call void @initialize(ptr %p)
   ret void
 }
-define void @tgt.unsupported.store_before_initializes() {
+define void @tgt.agree.store_before_initializes() {
   %p = alloca i32
   call void @initialize(ptr %p)
   ret void
