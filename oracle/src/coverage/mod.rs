@@ -5,8 +5,8 @@
 
 pub(crate) mod counts;
 
-use interpreter::{Lane, LaneKind, Machine, Place, Probes, Word};
-use ir::{BlockId, EntityRef, FuncId, InstId, Module, Op};
+use interpreter::{Content, Lane, LaneKind, Machine, Place, Probes, Word};
+use ir::{BinaryOp, BlockId, EntityRef, Flags, FuncId, Inst, InstId, Module, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::input::Sort;
@@ -56,6 +56,9 @@ pub(crate) struct Coverage<'m> {
     pub far: Vec<Comparison>,
     /// The switches seen so far, which picks the case to compare with.
     clock: u64,
+    /// Whether a changed instruction has `nsw` or `nuw`, and whether the next run is to watch those.
+    pub may_overflow: bool,
+    pub watches_overflow: bool,
     /// Recorded on request.
     pub path: Option<Path>,
     pub profile: Option<Profile>,
@@ -89,6 +92,8 @@ impl<'m> Coverage<'m> {
             near: Vec::new(),
             far: Vec::new(),
             clock: 0,
+            may_overflow: false,
+            watches_overflow: false,
             path: None,
             profile: None,
             watcher: None,
@@ -99,6 +104,8 @@ impl<'m> Coverage<'m> {
         for &(function, block) in blocks {
             for inst in &self.module.functions[function][block].insts {
                 self.marks[self.starts[function.index()] + inst.index()] |= CHANGED;
+                self.may_overflow |=
+                    wrap_flags(&self.module.functions[function][*inst]) != Flags::empty();
             }
         }
     }
@@ -111,7 +118,7 @@ impl<'m> Coverage<'m> {
             blocks: self.path.is_some() || self.profile.is_some() || self.watcher.is_some(),
             // The comparisons of a long run cost much and cannot be steered.
             comparisons: fuel < 1 << 20,
-            values: matches!(self.watcher, Some((_, true))),
+            values: self.watches_overflow || matches!(self.watcher, Some((_, true))),
         });
     }
 
@@ -168,6 +175,32 @@ impl<'m> Coverage<'m> {
         }
     }
 
+    /// Takes a changed instruction's result as compared with the limit past which its flag makes it poison.
+    pub fn result(&mut self, place: Place, value: &[Word]) {
+        let inst = &self.module.functions[place.function][place.inst];
+        let is_changed =
+            self.marks[self.starts[place.function.index()] + place.inst.index()] & CHANGED != 0;
+        let (flags, width) = (wrap_flags(inst), self.module.ctx.int_width(inst.ty));
+        if let ([Word { content: Content::Bits(bits), .. }], Some(width @ 2..=64)) = (value, width)
+            && is_changed
+            && !flags.is_empty()
+        {
+            let least = 1u64 << (width - 1);
+            let limit = match inst.op {
+                _ if flags.contains(Flags::NSW) => {
+                    if bits & least == 0 {
+                        least - 1
+                    } else {
+                        least
+                    }
+                }
+                Op::Binary(BinaryOp::Sub) => 0,
+                _ => least | (least - 1),
+            };
+            self.compare(place, Lane::int(width), *bits, limit);
+        }
+    }
+
     pub fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
         let marks = &mut self.marks[self.starts[place.function.index()] + place.inst.index()];
         if *marks & (LESS | EQUAL | GREATER) == LESS | EQUAL | GREATER
@@ -205,5 +238,13 @@ impl<'m> Coverage<'m> {
         if comparisons.len() < MOST_COMPARISONS && lane.width > 1 {
             comparisons.push(Comparison { sort: Sort::of_lane(lane), left, right });
         }
+    }
+}
+
+fn wrap_flags(inst: &Inst) -> Flags {
+    if let Op::Binary(_) = inst.op {
+        inst.flags & (Flags::NSW | Flags::NUW)
+    } else {
+        Flags::empty()
     }
 }

@@ -43,6 +43,7 @@ const QUICK_RETRY_FUEL: u64 = 200_000;
 /// The budgets of the inputs after those.
 const FUEL: u64 = 100_000;
 const WORK_PER_INPUT: u64 = 4_000;
+const SHORT_WORK: u64 = 1_000;
 /// The part of [`Options::fuel`] that entries other than a program get at most.
 const SHARE_OF_FUEL: u64 = 32;
 /// However many entries there are, each gets this part of the inputs and of the work.
@@ -226,7 +227,14 @@ impl<'a, 'm> Search<'a, 'm> {
         while !open.is_empty() && inputs > 0 {
             for (index, spent) in open.iter_mut().take(inputs) {
                 let before = self.runner.work;
-                self.step(*index, FUEL.min(self.options.fuel))?;
+                // Watching every result is slow, so it is for some runs of an entry whose runs are short.
+                let inputs = u64::from(self.progress[*index].inputs);
+                let target = &mut self.runner.coverage[TARGET];
+                target.watches_overflow =
+                    target.may_overflow && inputs % 3 == 0 && *spent < (inputs + 1) * SHORT_WORK;
+                let step = self.step(*index, FUEL.min(self.options.fuel));
+                self.runner.coverage[TARGET].watches_overflow = false;
+                step?;
                 *spent += self.runner.work - before;
             }
             inputs = inputs.saturating_sub(open.len());

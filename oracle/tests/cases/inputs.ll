@@ -105,3 +105,19 @@ call:
 out:
   ret void
 }
+
+; Only a sum within 3 of the limit shows the flag, and no constant is near it.
+define i32 @src.value.flag_overflows_in_a_narrow_window(i32 noundef %x) {
+  %a = add i32 %x, 123456789
+  %b = xor i32 %a, 0
+  %c = add i32 %b, 987654321
+  %r = add i32 %c, 3
+  ret i32 %r
+}
+define i32 @tgt.value.flag_overflows_in_a_narrow_window(i32 noundef %x) {
+  %a = add i32 %x, 123456789
+  %b = xor i32 %a, 0
+  %c = add i32 %b, 987654321
+  %r = add nsw i32 %c, 3
+  ret i32 %r
+}

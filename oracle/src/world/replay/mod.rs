@@ -535,6 +535,10 @@ impl World for Replayer<'_, '_, '_> {
         self.coverage.compare(place, lane, left, right);
     }
 
+    fn trace(&mut self, _: &Machine<'_>, place: Place, value: &[Word]) {
+        self.coverage.result(place, value);
+    }
+
     fn memop(&mut self, place: Place, size: u64) {
         self.coverage.memop(place, size);
     }
