@@ -22,7 +22,10 @@ pub enum ChoiceKind {
     Fusion,
     /// Which of the results allowed for a signaling NaN or two zeros `minnum` and its kin give.
     MinMax,
-    /// The last bit of an inexact libm result: unchanged, one up, one down.
+    /// Whether a subnormal number is flushed to zero, where the denormal mode leaves that open.
+    Flush,
+    /// The last bits of an inexact libm result, or under `!fpmath`: unchanged, one up, one down,
+    /// two up, and so on.
     LastBit,
     /// The magnitude of what `memcmp`, `bcmp` or `strcmp` returns. Always open; a scripted number
     /// other than 0 is the result itself, if its sign is right.

@@ -2,13 +2,15 @@
 //!
 //! Fuel is handed to the fast path in slices. At ever rarer checkpoints the machine notes its
 //! state and then watches for a while, one block at a time, whether that state comes again. If it
-//! does, and nothing was observed in between, the run goes round for ever.
+//! does, and nothing was observed in between, the run goes round for ever. A recursion does if a
+//! deeper frame is in that state.
 
 use ir::{BlockId, Cfg, Dominators, EntityRef, FuncId, InstId, Loops, Md, Name};
 
 use crate::limits::Limit;
 use crate::machine::Machine;
 use crate::reg::Reg;
+use crate::stack::Frame;
 use crate::stop::{Cause, Run, Stop};
 use crate::world::Promises;
 
@@ -129,12 +131,11 @@ impl Machine<'_> {
             Some(watch) => {
                 if watch.depth == depth {
                     watch.visited.push(self.stack.pc);
-                    if watch.pc == self.stack.pc
-                        && watch.regs == regs
-                        && self.memory.is_as_journaled()
-                    {
-                        return Err(self.judge_endless(FuncId::new(frame.function as usize)));
-                    }
+                }
+                // The watched frame has not returned, so a deeper one in the same state will not.
+                if watch.pc == self.stack.pc && watch.regs == regs && self.memory.is_as_journaled()
+                {
+                    return Err(self.judge_endless(FuncId::new(frame.function as usize)));
                 }
             }
             None => {
@@ -158,11 +159,13 @@ impl Machine<'_> {
     }
 
     /// The stop for a cycle in `function`. `willreturn` is judged as for any run that does not return.
-    fn judge_endless(&self, function: FuncId) -> Box<Stop> {
+    fn judge_endless(&mut self, function: FuncId) -> Box<Stop> {
         let watch = self.fuel.watch.as_ref().expect("a watch has found the cycle");
         let attrs = self.module.functions[function].attrs.function;
         if watch.synchronized {
             Stop::new(Cause::Endless)
+        } else if watch.depth < self.stack.frames.len() {
+            self.judge_recursion(watch.depth)
         } else if Promises::of(&self.module.ctx, attrs).must_progress {
             Stop::undefined("a mustprogress function loops for ever")
         } else if self.is_in_loop_that_must_progress(function, &watch.visited) {
@@ -170,6 +173,21 @@ impl Machine<'_> {
         } else {
             Stop::new(Cause::Endless)
         }
+    }
+
+    /// The frames from `depth` on are one round of a recursion that never ends.
+    fn judge_recursion(&mut self, depth: usize) -> Box<Stop> {
+        let round = &self.stack.frames[depth..];
+        let must_progress = |frame: &&Frame| self.add_promises(Promises::NONE, frame).must_progress;
+        match round.iter().filter(must_progress).count() {
+            0 => {}
+            count if count == round.len() => {
+                return Stop::undefined("a mustprogress function calls itself for ever");
+            }
+            // Inlining may leave only those functions in the round.
+            _ => self.choices.doubt(),
+        }
+        Stop::new(Cause::Endless)
     }
 
     fn is_in_loop_that_must_progress(&self, id: FuncId, visited: &[u32]) -> bool {

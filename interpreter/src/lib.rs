@@ -16,7 +16,9 @@ mod bits;
 mod choice;
 mod code;
 mod coverage;
+mod environment;
 mod fast;
+mod floats;
 mod fuel;
 mod general;
 mod intrinsics;
@@ -37,6 +39,8 @@ mod value;
 mod world;
 
 pub use choice::{Choice, ChoiceKind};
+pub use environment::{Denormals, Environment, vscale_range};
+pub use floats::{Status, allows_rewrites};
 pub use intrinsics::runs_intrinsic;
 pub use library::is_library_name;
 pub use limits::{Limit, Limits};

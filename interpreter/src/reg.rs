@@ -95,6 +95,14 @@ pub(crate) fn taint_of(words: &[Reg]) -> Taint {
     words.iter().fold(Taint::NONE, |taint, word| taint | word.taint())
 }
 
+/// What is known of a NaN beyond that it is one.
+#[derive(Clone, Copy)]
+pub(crate) struct Nan {
+    /// Whether its sign is the one in its bits.
+    pub has_sign: bool,
+    pub may_signal: bool,
+}
+
 /// What a tag's payload means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -109,8 +117,9 @@ pub(crate) enum Kind {
     /// One of a set, whose first member is in `bits`. In memory, the low three bits of the payload
     /// say which byte of the word this is.
     Set,
-    /// One fixed value of which only a part is specified: that it is a NaN, or the sign of a
-    /// comparison's result. What depends on no more than that part is certain, and all else open.
+    /// One fixed value of which only a part is specified: that it is a NaN, the sign of a
+    /// comparison's result, or a bound on a size.
+    /// What depends on no more than that part is certain, and all else open.
     Unspecified,
     /// A sum of multiples of addresses, with this linear form.
     Linear,
@@ -122,8 +131,11 @@ pub(crate) struct Tag(u32);
 
 const KIND_SHIFT: u32 = 26;
 const TAINT_SHIFT: u32 = 29;
-/// Two words of each format, and two magnitudes, rounded up.
+/// Two words of each format, two magnitudes and two bounds. After the sort, a payload has the
+/// significance of a byte in memory, and then details.
 const UNSPECIFIED_SORTS: u32 = 16;
+const UNSPECIFIED_DETAIL: u32 = 8 * UNSPECIFIED_SORTS;
+const FIRST_BOUND: u32 = 14;
 const FORMATS: [Format; 6] =
     [Format::Half, Format::BFloat, Format::Single, Format::Double, Format::X87, Format::Quad];
 
@@ -141,9 +153,28 @@ impl Tag {
     }
 
     /// The tag of the word with this index of a NaN.
-    pub fn nan(format: Format, word: usize) -> Tag {
+    pub fn of_nan(format: Format, word: usize, nan: Nan) -> Tag {
+        let known = (u32::from(nan.has_sign) | u32::from(nan.may_signal) << 1) * UNSPECIFIED_DETAIL;
         let format = FORMATS.iter().position(|&other| other == format).expect("all are listed");
-        Tag::new(Kind::Unspecified, (2 * format + word) as u32)
+        Tag::new(Kind::Unspecified, (2 * format + word) as u32 + known)
+    }
+
+    /// What is known of the NaN that an operation gave, if this is a word of one.
+    pub fn nan(self) -> Option<Nan> {
+        let known = self.payload() / UNSPECIFIED_DETAIL;
+        (self.kind() == Kind::Unspecified && self.nan_word().is_some())
+            .then_some(Nan { has_sign: known & 1 != 0, may_signal: known & 2 != 0 })
+    }
+
+    /// The tag of an `i32` or `i64` that is only specified to be at least its bits, or at most.
+    pub fn bound(at_least: bool, width: u32) -> Tag {
+        let detail = u32::from(width == 64) * UNSPECIFIED_DETAIL;
+        Tag::new(Kind::Unspecified, FIRST_BOUND + u32::from(at_least) + detail)
+    }
+
+    /// For a tag of kind [`Kind::Unspecified`] that is a bound's: whether the word is at least that.
+    pub fn is_lower_bound(self) -> Option<bool> {
+        (self.payload() % UNSPECIFIED_SORTS).checked_sub(FIRST_BOUND).map(|sort| sort == 1)
     }
 
     /// The tag of an `i32` that is only specified not to be zero, and with `signed` to have its sign.
@@ -160,13 +191,16 @@ impl Tag {
     /// For a tag of kind [`Kind::Unspecified`]: that of the word's byte with this significance in
     /// memory. Pieces of two neighbours then never pass for one word.
     pub fn unspecified_byte(self, significance: u32) -> Tag {
-        let payload = self.payload() % UNSPECIFIED_SORTS + significance * UNSPECIFIED_SORTS;
+        let detail = self.payload() / UNSPECIFIED_DETAIL * UNSPECIFIED_DETAIL;
+        let payload =
+            self.payload() % UNSPECIFIED_SORTS + significance * UNSPECIFIED_SORTS + detail;
         Tag::new(Kind::Unspecified, payload).tainted(self.taint())
     }
 
     /// The width of a word of kind [`Kind::Unspecified`].
     pub fn unspecified_width(self) -> u32 {
-        self.nan_word().map_or(32, |(format, index)| word_width(format.bits(), index))
+        let integer = if self.payload() < UNSPECIFIED_DETAIL { 32 } else { 64 };
+        self.nan_word().map_or(integer, |(format, index)| word_width(format.bits(), index))
     }
 
     #[inline]

@@ -3,11 +3,13 @@
 //! A value is flat: its scalars, called lanes, follow one another, and each takes as many words
 //! as its width needs.
 
+use std::num::NonZeroU16;
 use std::rc::Rc;
 
 use ir::{EntityRef, FloatKind, Module, Type, TypeId};
 
 use crate::bits::{word_width, words_for};
+use crate::environment::least_vscale;
 use crate::limits::{Limit, Limits};
 use crate::math::Format;
 use crate::stop::{Run, Stop};
@@ -84,6 +86,10 @@ pub(crate) struct Shape {
 impl Shape {
     const EMPTY: Shape = Shape { form: Form::Empty, lane: Lane::BOOL, lanes: 0, words: 0 };
 
+    pub const fn scalar(lane: Lane) -> Shape {
+        Shape { form: Form::Scalar, lane, lanes: 1, words: words_for(lane.width) as u32 }
+    }
+
     /// The lane of a scalar that fits one word.
     pub fn single(self) -> Option<Lane> {
         (self.form == Form::Scalar && self.words == 1).then_some(self.lane)
@@ -118,12 +124,29 @@ pub(crate) struct Types<'m> {
     /// The shapes found so far. Every instruction asks, so they lie close together.
     shapes: Vec<Option<Shape>>,
     entries: Vec<Entry>,
+    pub vscale: NonZeroU16,
+    pub default_vscale: NonZeroU16,
+    /// Whether some answer has depended on `vscale`.
+    is_scaled: bool,
 }
 
 impl<'m> Types<'m> {
     pub fn new(module: &'m Module) -> Types<'m> {
         let count = module.ctx.type_count();
-        Types { module, shapes: vec![None; count], entries: vec![Entry::default(); count] }
+        let (shapes, entries) = (vec![None; count], vec![Entry::default(); count]);
+        let vscale = least_vscale(module);
+        Types { module, shapes, entries, vscale, default_vscale: vscale, is_scaled: false }
+    }
+
+    /// Says whether that makes an answer wrong that was already given.
+    pub fn set_vscale(&mut self, vscale: Option<NonZeroU16>) -> bool {
+        let old = std::mem::replace(&mut self.vscale, vscale.unwrap_or(self.default_vscale));
+        self.is_scaled && old != self.vscale
+    }
+
+    fn scaled(&mut self, count: u64) -> u64 {
+        self.is_scaled = true;
+        count * u64::from(self.vscale.get())
     }
 
     #[inline(always)]
@@ -165,9 +188,7 @@ impl<'m> Types<'m> {
 
     fn work_out_shape(&mut self, ty: TypeId) -> Result<Shape, Unfit> {
         let module = self.module;
-        let scalar = |lane: Lane| {
-            Ok(Shape { form: Form::Scalar, lane, lanes: 1, words: lane.words() as u32 })
-        };
+        let scalar = |lane: Lane| Ok(Shape::scalar(lane));
         let bounded = |words: u64| match u32::try_from(words) {
             Ok(words @ ..=Limits::VALUE_WORDS) => Ok(words),
             _ => Err(Unfit::Limit(Limit::ValueSize)),
@@ -189,11 +210,11 @@ impl<'m> Types<'m> {
                 }
                 scalar(Lane { kind: LaneKind::Pointer, width })
             }
-            Type::Vector { scalable: true, .. } => Err(Unfit::Unsupported("scalable vectors")),
-            Type::Vector { len, element, .. } => {
+            Type::Vector { len, element, scalable } => {
                 let element = self.cached_shape(element)?;
-                let words = bounded(u64::from(len) * u64::from(element.words))?;
-                Ok(Shape { form: Form::Vector, lane: element.lane, lanes: len, words })
+                let len = if scalable { self.scaled(len.into()) } else { len.into() };
+                let words = bounded(len * u64::from(element.words))?;
+                Ok(Shape { form: Form::Vector, lane: element.lane, lanes: len as u32, words })
             }
             Type::Array { len, element } => {
                 // Counting empty elements as a word bounds the time that a walk over them takes.
@@ -223,14 +244,38 @@ impl<'m> Types<'m> {
 
     fn work_out_footprint(&mut self, ty: TypeId) -> Run<Footprint> {
         let Module { ctx, layout, .. } = self.module;
-        let (Some(store_size), Some(align)) =
-            (layout.store_size(ctx, ty), layout.abi_align(ctx, ty))
-        else {
-            return Err(Stop::unsupported("a type without a fixed size"));
+        let footprint = match (layout.store_size(ctx, ty), layout.abi_align(ctx, ty)) {
+            (Some(store_size), Some(align)) => {
+                Footprint { store_size, alloc_size: store_size.next_multiple_of(align), align }
+            }
+            _ => self.scalable_footprint(ty)?,
         };
-        let footprint =
-            Footprint { store_size, alloc_size: store_size.next_multiple_of(align), align };
         Ok(*self.entries[ty.index()].footprint.insert(footprint))
+    }
+
+    /// A scalable vector is `vscale` times its least size. An aggregate of them has one type of member.
+    fn scalable_footprint(&mut self, ty: TypeId) -> Run<Footprint> {
+        let (ctx, unsized_type) =
+            (&self.module.ctx, || Stop::unsupported("a type without a fixed size"));
+        if let Some((len, true)) = ctx.lanes(ty) {
+            let least = (u64::from(len) * u64::from(self.shape(ty)?.lane.width)).div_ceil(8);
+            let align = least.next_power_of_two();
+            return Ok(Footprint {
+                store_size: self.scaled(least),
+                alloc_size: self.scaled(align),
+                align,
+            });
+        }
+        let (Some(count), [member, rest @ ..]) = (ctx.element_count(ty), ctx.members(ty)) else {
+            return Err(unsized_type());
+        };
+        let each = self.footprint(*member)?;
+        let size = each
+            .alloc_size
+            .checked_mul(count)
+            .filter(|&size| size < 1 << 61 && rest.iter().all(|other| other == member));
+        size.map(|size| Footprint { store_size: size, alloc_size: size, ..each })
+            .ok_or_else(unsized_type)
     }
 
     /// The byte offset of a struct's field or an array's element.
@@ -243,8 +288,12 @@ impl<'m> Types<'m> {
         if offsets.is_none() {
             *offsets = layout.field_offsets(ctx, ty).map(Rc::from);
         }
-        (offsets.as_ref().and_then(|offsets| offsets.get(index as usize).copied()))
-            .ok_or_else(|| Stop::unsupported("a type without a fixed size"))
+        match offsets.as_ref().and_then(|offsets| offsets.get(index as usize)) {
+            Some(&offset) => Ok(offset),
+            None => {
+                Ok(self.footprint(ty)?.alloc_size / ctx.members(ty).len().max(1) as u64 * index)
+            }
+        }
     }
 
     /// The first word of the member of an aggregate that `indices` lead to.

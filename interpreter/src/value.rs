@@ -53,7 +53,8 @@ pub enum Content {
     Poison,
 }
 
-/// The values that a partly specified word may have: one word of a NaN, or a number with a sign.
+/// The values that a partly specified word may have: one word of a NaN, or a number with a sign
+/// or a bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Unspecified {
     /// The bits that this run happens to use.
@@ -63,20 +64,35 @@ pub struct Unspecified {
     pub(crate) clear: u64,
     /// Bits of which each has at least one set, unless there are none.
     pub(crate) some: u64,
+    /// The least and the greatest of them.
+    pub(crate) range: (u64, u64),
+    /// Of a NaN: its sign bit if this word has it, else 0.
+    pub(crate) sign: u64,
     pub(crate) is_float: bool,
 }
 
 impl Unspecified {
     /// Whether the word may be `bits`.
     pub fn admits(self, bits: u64) -> bool {
-        bits & (self.set | self.clear) == self.set && (self.some == 0 || bits & self.some != 0)
+        bits & (self.set | self.clear) == self.set
+            && (self.some == 0 || bits & self.some != 0)
+            && (self.range.0..=self.range.1).contains(&bits)
+    }
+
+    /// Some values that the word really may have.
+    pub fn examples(self) -> impl Iterator<Item = u64> {
+        [self.bits, self.bits ^ self.sign].into_iter().filter(move |&bits| self.admits(bits))
     }
 
     /// Whether the word may be anything that `other` may.
     pub fn admits_all(self, other: Unspecified) -> bool {
         let has_some =
             other.set & self.some != 0 || other.some != 0 && other.some & !self.some == 0;
-        self.set & !other.set == 0 && self.clear & !other.clear == 0 && (self.some == 0 || has_some)
+        self.set & !other.set == 0
+            && self.clear & !other.clear == 0
+            && (self.some == 0 || has_some)
+            && self.range.0 <= other.range.0
+            && other.range.1 <= self.range.1
     }
 }
 

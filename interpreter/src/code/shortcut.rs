@@ -154,7 +154,7 @@ impl Decoder<'_, '_> {
     fn is_host_float(&self, inst: &Inst, ty: TypeId) -> bool {
         [TypeId::FLOAT, TypeId::DOUBLE].contains(&ty)
             && inst.flags.is_empty()
-            && !self.machine.may_flush_subnormals(self.id)
+            && self.machine.is_plain_float(self.id, inst)
     }
 
     fn binary(&mut self, kind: BinaryOp, inst: &Inst, to: Slot) -> Option<Op> {

@@ -70,7 +70,13 @@ impl Machine<'_> {
         self.map_lanes(code, flags, operands, shape.lane)
     }
 
-    fn cast(&mut self, op: CastOp, flags: Flags, shape: Shape, operands: &[Operand]) -> Run<Regs> {
+    pub(crate) fn cast(
+        &mut self,
+        op: CastOp,
+        flags: Flags,
+        shape: Shape,
+        operands: &[Operand],
+    ) -> Run<Regs> {
         use Sign::{Signed, Unsigned};
         let value = &operands[0];
         let code = match op {
@@ -162,7 +168,7 @@ impl Machine<'_> {
     }
 }
 
-fn binary(op: BinaryOp) -> Code {
+pub(crate) fn binary(op: BinaryOp) -> Code {
     use Sign::{Signed, Unsigned};
     match op {
         BinaryOp::Add => Code::Int(IntOp::Wrapping(Arithmetic::Add)),

@@ -1,10 +1,11 @@
 //! Applies an operation to words with all that their tags say: poison, addresses, NaNs, taint.
 
-use ir::{Flags, FuncId};
+use ir::Flags;
 use smallvec::{SmallVec, smallvec};
 
 use crate::bits::mask;
 use crate::choice::ChoiceKind;
+use crate::floats::nan_words;
 use crate::machine::{Machine, Operand};
 use crate::math::Format;
 use crate::ops::{
@@ -51,6 +52,9 @@ impl Machine<'_> {
         if operands.iter().all(|words| words.iter().all(|word| word.tag.is_plain())) {
             return self.apply_to_bits(operation, operands);
         }
+        let is_bypassed = matches!(operation.code, Code::Float(_))
+            && words().any(|word| word.is_poison() || word.varies())
+            && self.skips_float_rules();
         if words().any(|word| word.is_poison()) {
             return self.apply_to_poison(operation, operands);
         }
@@ -70,9 +74,10 @@ impl Machine<'_> {
         for (index, words) in operands.iter().enumerate() {
             // A NaN's bits do not matter to a float operation, unless it reads its sign.
             let reads_sign = operation.code == Code::Float(FloatOp::CopySign) && index == 1;
-            let format = operation.operand(index).format().filter(|_| !reads_sign);
+            let format = operation.operand(index).format();
             let is_nan = |word: Reg, at| {
-                format.is_some_and(|format| word.tag.untainted() == Tag::nan(format, at))
+                word.tag.nan().is_some_and(|nan| nan.has_sign || !reads_sign)
+                    && word.tag.nan_word() == format.map(|format| (format, at))
             };
             let mut words = copy_of(words);
             for (at, word) in words.iter_mut().enumerate() {
@@ -83,6 +88,9 @@ impl Machine<'_> {
             stripped.push(words);
         }
         let mut taint = stripped.iter().fold(Taint::NONE, |taint, words| taint | taint_of(words));
+        if is_bypassed {
+            taint |= Taint::OPEN;
+        }
         if let Some(sign) = operation.division() {
             // Another dividend can only overflow.
             let by_minus_one =
@@ -130,39 +138,24 @@ impl Machine<'_> {
             words.as_ref().iter().for_each(|word| number.push(word.bits));
         }
         let numbers = &numbers[..operands.len()];
-        let (mut number, mut leeway) = match operation.evaluate(numbers) {
+        let result = match operation.code {
+            Code::Float(op) => self.evaluate_float(op, operation, operands, numbers),
+            Code::Int(_) => operation.evaluate(numbers),
+        };
+        let (mut number, leeway) = match result {
             Ok(result) => result,
             Err(Fault::Poison) => return Ok(smallvec![Reg::POISON; operation.output.words()]),
             Err(Fault::Undefined(rule)) => return Err(Stop::undefined(rule)),
         };
-        if let Code::Float(op) = operation.code {
-            if op.keeps_bits()
-                && operands[0].as_ref()[0].kind() == Kind::Unspecified
-                && leeway == Leeway::None
-            {
-                leeway = Leeway::AnyNan;
-            }
-            let is_subnormal = |lane: Lane, number: &Number| {
-                lane.format().is_some_and(|format| format.is_subnormal(to_u128(number)))
-            };
-            let mut inputs = numbers.iter().enumerate();
-            if (is_subnormal(operation.output, &number)
-                || inputs.any(|(n, x)| is_subnormal(operation.operand(n), x)))
-                && self.place().is_some_and(|place| self.may_flush_subnormals(place.function))
-            {
-                leeway = Leeway::Open;
-            }
-        }
         let mut taint = Taint::NONE;
         match (leeway, operation.output.format()) {
             (Leeway::None, _) => {}
-            (Leeway::AnyNan, Some(format)) => {
-                let nan = |(at, &bits)| Reg { bits, tag: Tag::nan(format, at) };
-                return Ok(number.iter().enumerate().map(nan).collect());
+            (Leeway::AnyNan, Some(format)) if let Code::Float(op) = operation.code => {
+                return Ok(nan_words(self, (op, operation), operands, (format, &number)));
             }
-            (Leeway::LastBit, Some(format)) => {
+            (Leeway::Within(steps), Some(format)) => {
                 let option;
-                (option, taint) = self.choose(ChoiceKind::LastBit, Some(3));
+                (option, taint) = self.choose(ChoiceKind::LastBit, Some(2 * steps + 1));
                 number = from_u128(nudge(format, to_u128(&number), option), operation.output);
             }
             (Leeway::Or(kind, other), _) => {
@@ -180,15 +173,6 @@ impl Machine<'_> {
             one(word(bits))
         } else {
             number.iter().map(word).collect()
-        })
-    }
-
-    /// Whether the function's attributes let the target treat subnormals as zero.
-    pub(crate) fn may_flush_subnormals(&self, function: FuncId) -> bool {
-        let (ctx, attrs) = (&self.module.ctx, self.module.functions[function].attrs.function);
-        ["denormal-fp-math", "denormal-fp-math-f32"].iter().any(|key| {
-            ctx.string_attr(attrs, key)
-                .is_some_and(|mode| ctx[mode] != "ieee" && ctx[mode] != "ieee,ieee")
         })
     }
 
@@ -249,16 +233,24 @@ impl Machine<'_> {
     }
 }
 
-/// The result of an operation on what `memcmp` returned, if every allowed magnitude gives the same.
+/// The result of an operation on what `memcmp` or `llvm.objectsize` returned, if every allowed
+/// magnitude gives the same.
 fn apply_to_magnitudes(operation: &Operation, operands: &[&[Reg]]) -> Option<Reg> {
-    if operation.input != Lane::int(32)
+    let width = operation.input.width;
+    if operation.input != Lane::int(width)
+        || width > 64
         || operation.output.words() > 1
         || operation.division().is_some()
     {
         return None;
     }
     let limits = operands.iter().map(|words| match words[0] {
-        word if word.kind() == Kind::Plain => Some(Bounds::from_bits(32, 0, word.bits)),
+        word if word.kind() == Kind::Plain => Some(Bounds::from_bits(width, 0, word.bits)),
+        word if word.kind() != Kind::Unspecified => None,
+        word if let Some(at_least) = word.tag.is_lower_bound() => {
+            let unsigned = if at_least { (word.bits, mask(width)) } else { (0, word.bits) };
+            Some(Bounds { unsigned, ..Bounds::any(width) })
+        }
         word if word.tag.untainted() == Tag::magnitude(true) && word.bits >> 31 == 1 => {
             Some(Bounds::from_bits(32, mask(31), 1 << 31))
         }
@@ -279,12 +271,9 @@ fn apply_to_magnitudes(operation: &Operation, operands: &[&[Reg]]) -> Option<Reg
         .then(|| Reg::plain(result.fixed).tainted(taint))
 }
 
-/// The float, or its neighbour above or below if that is finite and not zero.
+/// The float, or a neighbour above or below if that is finite and not zero.
 fn nudge(format: Format, x: u128, option: u64) -> u128 {
-    let nudged = match option {
-        0 => x,
-        1 => format.next_up(x),
-        _ => format.next_down(x),
-    };
+    let step = if option % 2 == 1 { Format::next_up } else { Format::next_down };
+    let nudged = (0..option.div_ceil(2)).fold(x, |x, _| step(format, x));
     if format.is_finite(nudged) && !format.is_zero(nudged) { nudged } else { x }
 }

@@ -23,6 +23,7 @@ use crate::reg::{Kind, Reg, Regs, copy_of, one};
 use crate::stop::{Cause, Place, Run, Stop};
 use crate::types::Shape;
 use crate::world::World;
+pub(crate) use evaluate::binary;
 
 impl<'m> Machine<'m> {
     pub(crate) fn inst_at(&self, pc: u32) -> Option<&'m Inst> {
@@ -263,6 +264,11 @@ impl<'m> Machine<'m> {
             Op::ICmp(_) | Op::FCmp(_) => {
                 self.report_comparison(world, &operands[0], &operands[1]);
                 self.evaluate(&inst.op, inst.flags, inst.ty, &operands)?
+            }
+            Op::Binary(_) if self.environment.rewrites => {
+                let mut words = self.evaluate(&inst.op, inst.flags, inst.ty, &operands)?;
+                self.rewrite(inst, &operands, &mut words)?;
+                words
             }
             _ => self.evaluate(&inst.op, inst.flags, inst.ty, &operands)?,
         };

@@ -5,8 +5,10 @@ use smallvec::smallvec;
 use crate::bits::mask;
 use crate::choice::ChoiceKind;
 use crate::machine::{Machine, Operand, Operands};
+use crate::memory::State;
+use crate::object::Origin;
 use crate::ops::{Arithmetic, IntOp};
-use crate::reg::{Reg, Regs};
+use crate::reg::{Kind, Reg, Regs, Tag};
 use crate::stack::Native;
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
@@ -87,9 +89,41 @@ pub(super) fn either_way(machine: &mut Machine<'_>, _: &mut Native<'_>) -> Run<R
 }
 
 /// "Unknown" is always a right answer, and so is any bound on the true size.
-pub(super) fn object_size(_: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let unknown = if call.word(1).bits != 0 { 0 } else { mask(call.result.lane.width) };
-    Ok(smallvec![Reg::plain(unknown).tainted(Taint::OPEN)])
+pub(super) fn object_size(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    let (width, is_maximum) = (call.result.lane.width, call.word(1).bits == 0);
+    let unknown = Reg::plain(if is_maximum { mask(width) } else { 0 });
+    let pointer = call.word(0);
+    let size =
+        bytes_left(machine, pointer).filter(|&size| size < mask(width) && matches!(width, 32 | 64));
+    let Some(size) = size else { return Ok(smallvec![unknown.tainted(Taint::OPEN)]) };
+    let (option, taint) = machine.choose(ChoiceKind::Unspecified, Some(2));
+    let bound = Reg { bits: size, tag: Tag::bound(is_maximum, width) };
+    Ok(smallvec![if option == 0 { unknown } else { bound }.tainted(taint | pointer.taint())])
+}
+
+/// The bytes from the pointer to the end of its object, where that is certain.
+fn bytes_left(machine: &Machine<'_>, pointer: Reg) -> Option<u64> {
+    let object = &machine.memory.objects[machine.memory.slot_of(pointer.tag)? as usize];
+    let is_certain = match object.origin {
+        Origin::Variable(id) => {
+            let variable = &machine.module.variables[id];
+            let linkage = variable.symbol.linkage;
+            variable.init.is_some() && (linkage.is_local() || linkage == ir::Linkage::External)
+        }
+        origin => matches!(origin, Origin::Stack | Origin::Heap | Origin::Buffer(_)),
+    };
+    let is_live = matches!(object.state, State::Live | State::Pending);
+    (is_certain && is_live && object.spans(pointer.bits))
+        .then(|| object.base + object.size - pointer.bits)
+}
+
+/// What follows a guard that fails is the runtime's business.
+pub(super) fn guard(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    let condition = call.word(0);
+    if condition.kind() != Kind::Plain || machine.require_bits(condition, "")? == 0 {
+        return Err(Stop::unsupported("deoptimization"));
+    }
+    Ok(Regs::new())
 }
 
 /// A result that only means something to another intrinsic.

@@ -8,7 +8,7 @@ use crate::memory::{Fill, State};
 use crate::object::Origin;
 use crate::ops::{Arithmetic, Code, IntOp, Sign};
 use crate::reg::{Kind, Reg, Regs, Tag};
-use crate::stack::Native;
+use crate::stack::{Native, NativeFn};
 use crate::stop::{Run, Stop};
 use crate::types::Lane;
 
@@ -69,6 +69,28 @@ pub(crate) fn fill(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs
     }
     machine.fill_bytes(call.word(0), byte, size)?;
     report(machine, call, size, &[(0, ModRef::WRITE)])
+}
+
+/// An element-wise atomic `memcpy`, `memmove` or `memset`, which on one thread is the plain one.
+pub(super) fn by_elements(
+    machine: &mut Machine<'_>,
+    call: &mut Native<'_>,
+    plain: NativeFn,
+) -> Run<Regs> {
+    if !machine.require_size(&call.args[2].words)?.is_multiple_of(call.word(3).bits) {
+        return Err(Stop::undefined("a length that is no multiple of the element size"));
+    }
+    plain(machine, call)
+}
+
+pub(super) fn fill_with_pattern(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    let (count, pattern) = (machine.require_size(&call.args[2].words)?, &call.args[1]);
+    let size = machine.types.footprint(pattern.ty)?.alloc_size;
+    for index in 0..count {
+        machine.fuel.charge(1)?;
+        machine.store_value(call.word(0).offset(index * size), pattern, 1)?;
+    }
+    report(machine, call, count * size, &[(0, ModRef::WRITE)])
 }
 
 pub(super) fn mark_lifetime(

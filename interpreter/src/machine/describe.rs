@@ -19,7 +19,7 @@ impl Machine<'_> {
             _ if words.is_empty() => return "{}".into(),
             _ => {}
         }
-        let members: Vec<String> = (0..ctx.element_count(ty).unwrap_or(0))
+        let members: Vec<String> = (0..ctx.element_count(ty).unwrap_or(words.len() as u64))
             .filter_map(|index| {
                 let member = ctx.element_type(ty, index)?;
                 let own = words.split_off(..self.types.known_shape(member)?.words as usize)?;
@@ -48,7 +48,16 @@ impl Machine<'_> {
                 }
                 Content::Undef => return "undef".into(),
                 Content::Set(set) => return describe_set(set),
-                Content::Unspecified(partial) if partial.is_float => return "NaN".into(),
+                Content::Unspecified(partial) if partial.is_float => {
+                    let sign = [(partial.set, "-"), (partial.clear, "+")]
+                        .into_iter()
+                        .find(|known| known.0 & partial.sign != 0);
+                    return format!("{}NaN", sign.map_or("", |known| known.1));
+                }
+                Content::Unspecified(partial) if partial.some == 0 && partial.set == 0 => {
+                    let how = if partial.range.1 == partial.bits { "most" } else { "least" };
+                    return format!("at {how} {}", partial.bits);
+                }
                 Content::Unspecified(partial) if partial.set != 0 => return "negative".into(),
                 Content::Unspecified(partial) if partial.clear != 0 => return "positive".into(),
                 Content::Unspecified(_) => return "nonzero".into(),

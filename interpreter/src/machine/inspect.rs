@@ -342,17 +342,39 @@ fn first_tagged(tags: &[Tag]) -> Option<usize> {
 }
 
 fn unspecified(word: Reg) -> Unspecified {
-    let (bits, sign) = (word.bits, 1 << 31);
-    let (set, clear, some) = match word.tag.nan_word() {
-        Some((format, index)) => {
-            // In a wide format, the other word may have the fraction's one bit.
-            let fraction =
-                if format.bits() <= 64 { (2 * format.quiet_bit() - 1) as u64 } else { 0 };
-            ((format.infinity() >> (64 * index)) as u64, 0, fraction)
-        }
-        None if word.tag.untainted() == Tag::magnitude(false) => (0, 0, mask(32)),
-        None if bits & sign != 0 => (sign, 0, 0),
-        None => (0, sign, mask(31)),
+    let (bits, negative) = (word.bits, 1 << 31);
+    let any = Unspecified {
+        bits,
+        set: 0,
+        clear: 0,
+        some: 0,
+        range: (0, u64::MAX),
+        sign: 0,
+        is_float: false,
     };
-    Unspecified { bits, set, clear, some, is_float: word.tag.nan_word().is_some() }
+    if let (Some((format, index)), Some(nan)) = (word.tag.nan_word(), word.tag.nan()) {
+        let own = |bits: u128| (bits >> (64 * index)) as u64;
+        let sign = own(format.sign_mask());
+        let known = if nan.has_sign { sign } else { 0 };
+        let set = own(if nan.may_signal { format.infinity() } else { format.quiet_nan() });
+        // In a wide format, the other word may have the fraction's one bit.
+        let some = if format.bits() <= 64 { own(2 * format.quiet_bit() - 1) } else { 0 };
+        return Unspecified {
+            set: set | bits & known,
+            clear: !bits & known,
+            some,
+            sign,
+            is_float: true,
+            ..any
+        };
+    }
+    match word.tag.is_lower_bound() {
+        Some(true) => Unspecified { range: (bits, mask(word.tag.unspecified_width())), ..any },
+        Some(false) => Unspecified { range: (0, bits), ..any },
+        None if word.tag.untainted() == Tag::magnitude(false) => {
+            Unspecified { some: mask(32), ..any }
+        }
+        None if bits & negative != 0 => Unspecified { set: negative, ..any },
+        None => Unspecified { clear: negative, some: mask(31), ..any },
+    }
 }

@@ -17,6 +17,8 @@ use crate::audit::Audit;
 use crate::choice::Choices;
 use crate::code::{Code, Constants, Op, Site};
 use crate::coverage::Coverage;
+use crate::environment::Environment;
+use crate::floats::Floats;
 use crate::fuel::Fuel;
 use crate::library::LibraryState;
 use crate::limits::{Limit, Limits};
@@ -57,6 +59,8 @@ impl Operand {
 pub struct Machine<'m> {
     pub(crate) module: &'m Module,
     pub(crate) limits: Limits,
+    pub(crate) environment: Environment,
+    pub(crate) floats: Floats,
     pub(crate) types: Types<'m>,
     pub(crate) code: Code,
     pub(crate) constants: Constants,
@@ -81,6 +85,8 @@ impl<'m> Machine<'m> {
         Machine {
             module,
             limits,
+            environment: Environment::default(),
+            floats: Floats::default(),
             types: Types::new(module),
             code: Code::new(module),
             constants,
@@ -104,9 +110,14 @@ impl<'m> Machine<'m> {
     /// replacements. Takes time in proportion to what changed. Limits, probes and coverage stay.
     pub fn reset(&mut self) {
         self.coverage.reset(&self.code);
-        if self.shadow.is_crowded() {
+        // What was decoded has the sizes of scalable types in it.
+        let is_stale = self.types.set_vscale(self.environment.vscale);
+        if is_stale || self.shadow.is_crowded() {
             let old = std::mem::replace(self, Machine::new(self.module, self.limits));
             (self.coverage, self.constants.open_world) = (old.coverage, old.constants.open_world);
+            self.environment = old.environment;
+            self.types.set_vscale(self.environment.vscale);
+            self.floats = Floats::new(self.environment.rounding);
             return;
         }
         self.abandon_frames(0);
@@ -119,6 +130,7 @@ impl<'m> Machine<'m> {
         self.memory.reset();
         self.memory.limit = self.limits.memory;
         self.library = LibraryState::default();
+        self.floats = Floats::new(self.environment.rounding);
         self.choices.reset();
         self.fuel = Fuel::new(self.limits.fuel);
         (self.stack.pc, self.audit) = (NOWHERE, None);

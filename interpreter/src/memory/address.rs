@@ -273,19 +273,25 @@ impl Machine<'_> {
                     ));
                     ty = ctx.element_type(ty, words[0].bits).expect("a verified field");
                     continue;
-                } else if position > 0 {
-                    if matches!(ctx[ty], Type::Vector { element, .. } if self.types.shape(element)?.lane.width % 8 != 0)
-                    {
-                        return Err(Stop::unsupported("getelementptr into a vector of part bytes"));
-                    }
+                }
+                let is_lane = position > 0 && matches!(ctx[ty], Type::Vector { .. });
+                if position > 0 {
                     ty = ctx.element_type(ty, 0).expect("a verified index");
                 }
+                // The lanes of a vector are packed, whatever the alignment of their type.
+                let size = match is_lane {
+                    true if self.types.shape(ty)?.lane.width % 8 != 0 => {
+                        return Err(Stop::unsupported("getelementptr into a vector of part bytes"));
+                    }
+                    true => self.types.footprint(ty)?.store_size,
+                    false => self.types.footprint(ty)?.alloc_size,
+                };
                 // A small index times a small size wraps in no way.
                 if let [word] = *words
                     && word.tag.is_plain()
                     && word.bits >> (index.width() - 1).min(15) == 0
                     && pointer.width >= 32
-                    && let size @ ..0x8000 = self.types.footprint(ty)?.alloc_size
+                    && size < 0x8000
                 {
                     steps.push(Reg::plain(word.bits * size));
                     continue;
@@ -303,7 +309,7 @@ impl Machine<'_> {
                         &[words],
                     )?;
                 }
-                let scale = Reg::signed(self.types.footprint(ty)?.alloc_size as i64, pointer.width);
+                let scale = Reg::signed(size as i64, pointer.width);
                 if scale.bits != 1 {
                     step = self.apply(
                         &Operation::int(IntOp::Wrapping(Arithmetic::Mul), wraps, pointer, pointer),

@@ -46,7 +46,19 @@ pub(crate) enum FloatOp {
     RoundToInt(Rounding),
 }
 
+/// The second operand of `ldexp` or `powi`.
+pub(crate) fn exponent(number: &Number, width: u32) -> i32 {
+    let exponent = int::read(number, width, Sign::Signed);
+    exponent.to_i32().unwrap_or(if exponent.is_negative() { i32::MIN } else { i32::MAX })
+}
+
 impl FloatOp {
+    /// Whether it can give a number for a quiet NaN, and may or may not for a signaling one.
+    pub fn may_quiet(self) -> bool {
+        matches!(self, FloatOp::MinMax(_) | FloatOp::Powi(_))
+            || matches!(self, FloatOp::Libm(function) if function.arity() == 2)
+    }
+
     /// Whether it acts on the sign bit alone, and so keeps a NaN as it is.
     pub fn keeps_bits(self) -> bool {
         matches!(self, FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign | FloatOp::Identity)
@@ -76,12 +88,12 @@ pub(super) fn evaluate(
     if forbidden((format, bits)) {
         return Err(Fault::Poison);
     }
-    let may_quiet = matches!(op, FloatOp::MinMax(_) | FloatOp::Libm(_) | FloatOp::Powi(_));
+
     let signaling = floats.clone().any(|(format, x)| format.is_signaling(x));
     let rewritten = flags.intersects(Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN);
     let reads_sign_of_zero = matches!(op, FloatOp::Div | FloatOp::CopySign | FloatOp::Libm(_))
         && floats.clone().any(|(format, x)| format.is_zero(x));
-    if may_quiet && signaling || rewritten && op != FloatOp::Identity {
+    if op.may_quiet() && signaling || rewritten && op != FloatOp::Identity {
         leeway = Leeway::Open;
     } else if format.is_nan(bits) && !op.keeps_bits() && leeway != Leeway::Open {
         leeway = Leeway::AnyNan;
@@ -100,10 +112,7 @@ fn to_float(
     operands: &[Number],
 ) -> Result<(u128, Leeway), Fault> {
     let x = |index: usize| to_u128(&operands[index]);
-    let exponent = |width| {
-        let exponent = int::read(&operands[1], width, Sign::Signed);
-        exponent.to_i32().unwrap_or(if exponent.is_negative() { i32::MIN } else { i32::MAX })
-    };
+    let exponent = |width| exponent(&operands[1], width);
     let or = |kind, bits: u128, other: u128| {
         Ok((bits, if bits == other { Leeway::None } else { Leeway::Or(kind, other) }))
     };
@@ -139,7 +148,7 @@ fn to_float(
         FloatOp::Libm(function) => {
             let arguments = [0, 1, 2].map(|index| operands.get(index).map_or(0, |n| to_u128(n)));
             let result = function.call(format, &arguments[..operands.len()]);
-            return Ok((result.bits, if result.exact { Leeway::None } else { Leeway::LastBit }));
+            return Ok((result.bits, if result.exact { Leeway::None } else { Leeway::Within(1) }));
         }
         FloatOp::Ldexp(width) => math::ldexp(format, x(0), exponent(width)),
         FloatOp::Powi(width) => {

@@ -122,7 +122,7 @@ impl Exact for BigInt {
 }
 
 /// The operand as an exact integer.
-pub(super) fn read(words: &[u64], width: u32, sign: Sign) -> BigInt {
+pub(crate) fn read(words: &[u64], width: u32, sign: Sign) -> BigInt {
     value(words, width, sign)
 }
 

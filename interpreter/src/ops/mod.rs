@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 use crate::choice::ChoiceKind;
 use crate::types::Lane;
 
-pub(crate) use float::FloatOp;
-pub(crate) use int::{Arithmetic, IntOp, Sign};
+pub(crate) use float::{FloatOp, exponent};
+pub(crate) use int::{Arithmetic, IntOp, Sign, read as exact_integer};
 
 /// The words of a scalar, least significant first.
 pub(crate) type Number = SmallVec<[u64; 2]>;
@@ -47,7 +47,8 @@ pub(crate) enum Leeway {
     None,
     /// It is a NaN, and may be another.
     AnyNan,
-    LastBit,
+    /// It may be this many floats higher or lower.
+    Within(u32),
     /// It may be this float instead.
     Or(ChoiceKind, u128),
     Open,

@@ -177,6 +177,11 @@ impl<'m> Machine<'m> {
         let [of_call, _] = attrs.pick(|list| list.function);
         let of_callee = function.map_or(AttrsId::EMPTY, |function| function.attrs.function);
         let promises = Promises::of(&module.ctx, of_call).and(&module.ctx, of_callee);
+        if let Some(inst) = inst.filter(|inst| !inst.flags.is_empty())
+            && !matches!(target, Target::Library(_))
+        {
+            self.begin_fast_math_call(inst, args)?;
+        }
         let mut bundled = Operands::new();
         for (_, operands) in
             inst.into_iter().flat_map(Inst::bundles).filter(|_| !matches!(target, Target::Defined))
@@ -330,6 +335,7 @@ impl<'m> Machine<'m> {
 
     fn enter_body(&mut self, world: &mut dyn World, id: FuncId, args: &[Operand]) -> Run<()> {
         let function = &self.module.functions[id];
+        self.check_vscale(function.attrs.function)?;
         let body = self.body(id)?;
         let (fixed, extra) = args.split_at(function.params.len());
         if self.module.ctx.signature(function.signature).is_some_and(|signature| signature.variadic)
@@ -379,6 +385,11 @@ impl<'m> Machine<'m> {
         if self.audit.is_some() && promises.memory.anywhere().contains(ir::ModRef::READ) {
             self.audit_unknown_reads();
         }
+        if let Some(rounding) = self.environment.rounding_after_calls
+            && promises.memory.get(Location::Inaccessible).contains(ir::ModRef::WRITE)
+        {
+            self.floats.status.rounding = rounding;
+        }
         let (args, bundled) = values.split_at(args.len());
         let call = ForeignCall { place: self.place(), callee, args, bundled, result, promises };
         match world.call(self, &call) {
@@ -415,6 +426,9 @@ impl<'m> Machine<'m> {
             for word in &mut value.words {
                 *word = self.unbind_result(*word);
             }
+        }
+        if let Some(inst) = inst.filter(|inst| !inst.flags.is_empty()) {
+            self.end_fast_math_call(inst, &mut value)?;
         }
         self.settle_params(false);
         self.memory.release_stack(frame.stack_objects as usize, self.stack.pc);

@@ -6,21 +6,21 @@ use super::Support::{
 };
 
 /// A string attribute with one of these values says only what holds without it.
-pub(super) const DEFAULT_VALUES: [&str; 3] = ["false", "ieee", "ieee,ieee"];
+pub(super) const DEFAULT_VALUES: [&str; 1] = ["false"];
 
 #[rustfmt::skip]
 pub const TABLE: &[(Construct, Support, &str)] = &[
     (Attribute, Checked, "align byref byval captures dead_on_return dead_on_unwind dereferenceable
         dereferenceable_or_null initializes memory noalias nofpclass nofree nonnull norecurse noreturn
-        range readnone readonly returned sret writable writeonly"),
+        range readnone readonly returned sret vscale_range writable writeonly"),
     (Attribute, Modelled, "inreg mustprogress nocallback noext noundef nounwind null_pointer_is_valid signext
-        willreturn zeroext"),
+        strictfp willreturn zeroext"),
     (Attribute, Tolerated, "builtin convergent nest nobuiltin nodivergencesource nosync
-        swiftasync swiftself vscale_range"),
+        swiftasync swiftself"),
     (Attribute, Played, "allocalign allockind allocptr allocsize speculatable"),
     (Attribute, Promise, "nocreateundeforpoison"),
     (Attribute, Unmodelled, "coro_elide_safe coro_only_destroy_when_complete inalloca naked preallocated
-        presplitcoroutine returns_twice strictfp swifterror"),
+        presplitcoroutine returns_twice swifterror"),
     (Attribute, NoMeaning, "alignstack alwaysinline cold disable_sanitizer_instrumentation elementtype
         fn_ret_thunk_extern hot hybrid_patchable immarg indirect-tls-seg-refs inlinehint jumptable minsize
         no-jump-tables no_sanitize_* nocf_check noduplicate noimplicitfloat noinline nomerge nonlazybind
@@ -29,7 +29,8 @@ pub const TABLE: &[(Construct, Support, &str)] = &[
 
     (StringAttribute, Played, "alloc-family alloc-variant-zeroed"),
     (StringAttribute, Promise, "*-fp-math"),
-    (StringAttribute, Unmodelled, "denormal-fp-math denormal-fp-math-f32 thunk"),
+    (StringAttribute, Modelled, "denormal-fp-math denormal-fp-math-f32"),
+    (StringAttribute, Unmodelled, "thunk"),
     (StringAttribute, Tolerated, "no-builtin*"),
     (StringAttribute, NoMeaning, "dontcall-error dontcall-warn frame-pointer instcombine-no-verify-fixpoint
         min-legal-vector-width modular-format no-inline-line-tables no-jump-tables no-stack-arg-probe
@@ -41,11 +42,12 @@ pub const TABLE: &[(Construct, Support, &str)] = &[
     (Flag, Promise, "inrange"),
     (Flag, Unmodelled, "inalloca swifterror"),
 
+    (Metadata, Tolerated, "fpmath"),
     (Metadata, Checked, "align dereferenceable dereferenceable_or_null nonnull range"),
     (Metadata, Modelled, "llvm.loop llvm.loop.mustprogress noundef"),
     (Metadata, Audited, "alias.scope invariant.group invariant.load llvm.access.group
         llvm.loop.parallel_accesses llvm.mem.parallel_loop_access noalias tbaa tbaa.struct"),
-    (Metadata, Promise, "absolute_symbol callback callees captures fpmath mmra noalias.addrspace nofree
+    (Metadata, Promise, "absolute_symbol callback callees captures mmra noalias.addrspace nofree
         vcall_visibility"),
     (Metadata, NoMeaning, "DIAssignID alloc_token annotation associated callee_type callsite
         coro.outside.frame dbg exclude func_sanitize heapallocsite implicit.ref irr_loop kcfi_type
@@ -61,31 +63,35 @@ pub const TABLE: &[(Construct, Support, &str)] = &[
     (Bundle, Unmodelled, "cfguardtarget clang.arc.attachedcall convergencectrl deactivation-symbol funclet
         gc-live gc-transition kcfi preallocated ptrauth"),
 
-    (Intrinsic, Modelled, "abs acos allow.runtime.check allow.ubsan.check annotation arithmetic.fence asin assume
-        atan atan2 bitreverse bswap canonicalize ceil clmul copysign cos cosh ctlz ctpop cttz eh.typeid.for exp
-        exp10 exp2 expect expect.with.probability experimental.noalias.scope.decl
-        experimental.widenable.condition fabs floor fma fmuladd fptosi.sat fptoui.sat frexp fshl fshr
-        invariant.end invariant.start is.constant is.fpclass launder.invariant.group ldexp lifetime.end
-        lifetime.start llrint llround load.relative log log10 log2 lrint lround masked.gather masked.load
-        masked.scatter masked.store maximum maximumnum maxnum memcpy memcpy.inline memmove memset
-        memset.inline minimum minimumnum minnum modf nearbyint objectsize pow powi ptr.annotation ptrmask
-        rint round roundeven sadd.sat sadd.with.overflow scmp sideeffect sin sincos sinh smax smin
-        smul.with.overflow sqrt ssa.copy sshl.sat ssub.sat ssub.with.overflow stackrestore stacksave
-        stepvector strip.invariant.group tan tanh threadlocal.address trap trunc uadd.sat uadd.with.overflow
-        ubsantrap ucmp umax umin umul.with.overflow ushl.sat usub.sat usub.with.overflow va_copy va_end
-        va_start vector.extract vector.insert vector.reduce.* vector.reverse"),
+    (Intrinsic, Modelled, "abs acos allow.runtime.check allow.ubsan.check annotation
+        arithmetic.fence asin assume atan atan2 bitreverse bswap canonicalize ceil clmul
+        convert.from.fp16 convert.to.fp16 copysign cos cosh ctlz ctpop cttz eh.typeid.for
+        *.element.unordered.atomic exp exp10 exp2 expect expect.with.probability
+        experimental.constrained.* experimental.cttz.elts experimental.get.vector.length
+        experimental.guard experimental.memset.pattern experimental.noalias.scope.decl
+        experimental.vector.* experimental.vp.* experimental.widenable.condition fabs *.fix
+        *.fix.sat floor fma fmuladd fptosi.sat fptoui.sat fptrunc.round frexp fshl fshr
+        get.active.lane.mask get.rounding invariant.end invariant.start is.constant is.fpclass
+        launder.invariant.group ldexp lifetime.end lifetime.start llrint llround load.relative
+        log log10 log2 loop.dependence.* lrint lround masked.compressstore masked.expandload
+        masked.gather masked.load masked.scatter masked.store matrix.* maximum maximumnum maxnum
+        memcpy memcpy.inline memmove memset memset.inline minimum minimumnum minnum modf
+        nearbyint objectsize pow powi ptr.annotation ptrmask rint round roundeven sadd.sat
+        sadd.with.overflow scmp set.rounding sideeffect sin sincos sinh smax smin
+        smul.with.overflow sqrt ssa.copy sshl.sat ssub.sat ssub.with.overflow stackrestore
+        stacksave stepvector strip.invariant.group tan tanh threadlocal.address trap trunc
+        uadd.sat uadd.with.overflow ubsantrap ucmp umax umin umul.with.overflow ushl.sat usub.sat
+        usub.with.overflow va_copy va_end va_start vector.deinterleave* vector.extract
+        vector.insert vector.interleave* vector.partial.reduce.* vector.reduce.* vector.reverse
+        vector.splice* vp.* vscale"),
     (Intrinsic, NoMeaning, "dbg.* donothing fake.use prefetch pseudoprobe var.annotation"),
-    (Intrinsic, Tolerated, "addressofreturnaddress adjust.trampoline call.preallocated.* clear_cache
-        codeview.annotation convert.from.fp16 convert.to.fp16 coro.* debugtrap experimental.constrained.*
-        experimental.cttz.elts experimental.deoptimize experimental.gc.* experimental.get.vector.length
-        experimental.guard experimental.memset.pattern experimental.vector.* experimental.vp.* fptrunc.round
-        frameaddress gcread gcroot gcwrite get.active.lane.mask get.dynamic.area.offset get.fpenv get.fpmode
-        get.rounding init.trampoline instrprof.* localescape localrecover loop.decrement loop.decrement.reg
-        loop.dependence.* masked.compressstore masked.expandload matrix.* *.element.unordered.atomic objc.*
-        pcmarker preserve.* protected.field.ptr read_register read_volatile_register readcyclecounter
-        readsteadycounter reloc.none reset.fpenv reset.fpmode returnaddress *.fix *.fix.sat seh.* set.fpenv
-        set.fpmode *.loop.iterations set.rounding sincospi sponentry stackaddress stackguard stackprotector
-        swift.async.context.addr thread.pointer type.checked.load type.checked.load.relative type.test
-        vector.deinterleave* vector.interleave* vector.partial.reduce.* vector.splice* vp.* vscale
-        write_register"),
+    (Intrinsic, Tolerated, "addressofreturnaddress adjust.trampoline call.preallocated.*
+        clear_cache codeview.annotation coro.* debugtrap experimental.deoptimize
+        experimental.gc.* frameaddress gcread gcroot gcwrite get.dynamic.area.offset get.fpenv
+        get.fpmode init.trampoline instrprof.* localescape localrecover loop.decrement
+        loop.decrement.reg *.loop.iterations objc.* pcmarker preserve.* protected.field.ptr
+        read_register read_volatile_register readcyclecounter readsteadycounter reloc.none
+        reset.fpenv reset.fpmode returnaddress seh.* set.fpenv set.fpmode sincospi sponentry
+        stackaddress stackguard stackprotector swift.async.context.addr thread.pointer
+        type.checked.load type.checked.load.relative type.test vp.load.ff write_register"),
 ];

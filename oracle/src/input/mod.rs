@@ -11,6 +11,7 @@ pub(crate) mod text;
 
 use std::sync::Arc;
 
+use interpreter::Environment;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,9 @@ pub struct Input {
     pub(crate) errno: i32,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) world: WorldBehaviour,
+    /// Only the target makes its rewrites.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) environment: Environment,
     /// The modules are linked in the other way that `pair::linking` describes.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) relinked: bool,

@@ -1,6 +1,7 @@
 //! An input in words.
 
-use interpreter::math::Format;
+use interpreter::math::{Direction, Format};
+use interpreter::{Denormals, Environment};
 
 use crate::input::{Contents, Datum, Fill, Input, Scalar, Sort};
 
@@ -67,6 +68,31 @@ fn contents(contents: &Contents, initial: &str) -> String {
     [fill].into_iter().chain(cells).collect::<Vec<_>>().join(", with ")
 }
 
+fn environment(environment: Environment) -> impl Iterator<Item = String> {
+    let Environment { vscale, rounding, denormal_inputs, denormal_results, .. } = environment;
+    let flushes = [denormal_inputs, denormal_results] != [Denormals::Ieee; 2];
+    [
+        vscale.map(|vscale| format!("vscale is {vscale}")),
+        (rounding != Direction::ToNearest)
+            .then(|| format!("the rounding mode is {}", rounding.name())),
+        environment
+            .rounding_after_calls
+            .map(|mode| format!("unknown functions set the rounding mode to {}", mode.name())),
+        flushes.then(|| {
+            format!(
+                "the dynamic denormal mode is {},{}",
+                denormal_results.name(),
+                denormal_inputs.name()
+            )
+        }),
+        environment
+            .rewrites
+            .then(|| "the target is rewritten as its fast-math flags and !fpmath allow".into()),
+    ]
+    .into_iter()
+    .flatten()
+}
+
 pub(crate) fn lines(input: &Input) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, buffer) in input.buffers.iter().enumerate() {
@@ -86,6 +112,7 @@ pub(crate) fn lines(input: &Input) -> Vec<String> {
     if input.errno != 0 {
         lines.push(format!("errno is {}", input.errno));
     }
+    lines.extend(environment(input.environment));
     let world = &input.world;
     let habits = [
         (world.interposes, "replace the interposable definitions".to_owned()),

@@ -11,14 +11,16 @@ pub(crate) mod watch;
 
 use std::fmt;
 
-use interpreter::{Cause, Choice, ChoiceKind, Limit, Limits, Machine, Origin, Run, Stop, Taint};
+use interpreter::{
+    Cause, Choice, ChoiceKind, Environment, Limit, Limits, Machine, Origin, Run, Stop, Taint,
+};
 use rustc_hash::FxHashMap;
 
 use crate::coverage::Coverage;
 use crate::input::Input;
 use crate::pair::interface::{Interface, SOURCE, TARGET};
 use crate::report::Reason;
-use crate::world::{Difference, Replayed, Trace, record, replay};
+use crate::world::{Difference, Replayed, Trace, record, replay, status_difference};
 
 /// The most runs of the source on one input.
 const MOST_SCRIPTS: usize = 300;
@@ -78,7 +80,12 @@ pub(crate) struct PairRunner<'m> {
 }
 
 pub(crate) fn machines<'m>(modules: [&'m ir::Module; 2]) -> [Machine<'m>; 2] {
-    modules.map(|module| Machine::new(module, limits(0)))
+    let [source, mut target] = modules.map(|module| Machine::new(module, limits(0)));
+    if target.vscale() != source.vscale() {
+        target.set_environment(Environment { vscale: Some(source.vscale()), ..Default::default() });
+        target.reset();
+    }
+    [source, target]
 }
 
 fn limits(fuel: u64) -> Limits {
@@ -116,6 +123,18 @@ impl<'m> PairRunner<'m> {
     }
 
     pub fn run(&mut self, input: &Input, fuel: u64) -> Outcome {
+        match self.settle(input, fuel) {
+            // Where the source has the same freedom, a rewritten target shows nothing.
+            Outcome::Unsettled(_) if input.environment.rewrites => {
+                let mut natural = input.clone();
+                natural.environment.rewrites = false;
+                self.settle(&natural, fuel)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn settle(&mut self, input: &Input, fuel: u64) -> Outcome {
         // The two modules mostly make the same choices in the same order.
         let outcome = self.run_with(input, &input.target_choices, fuel);
         let Outcome::Differs(difference) = outcome else { return outcome };
@@ -205,6 +224,10 @@ impl<'m> PairRunner<'m> {
     }
 
     pub fn run_source(&mut self, input: &Input, script: &[u64], fuel: u64) -> Run<()> {
+        let [source, target] = &mut self.machines;
+        source.set_environment(Environment { rewrites: false, ..input.environment });
+        let vscale = input.environment.vscale.or(Some(source.default_vscale()));
+        target.set_environment(Environment { vscale, ..input.environment });
         self.prepare(SOURCE, script, fuel);
         self.record_source(input)
     }
@@ -259,7 +282,12 @@ impl<'m> PairRunner<'m> {
             replay(target, source, self.interface, input, &mut self.coverage[TARGET], &self.trace);
         self.coverage[TARGET].end_run(target);
         self.work += target.fuel_used();
-        replayed
+        let is_finished =
+            matches!(replayed, Replayed::Same) && !self.trace.interrupted && !self.trace.cut_short;
+        match status_difference(source.float_status(), target.float_status()) {
+            Some(difference) if is_finished => Replayed::Differs(difference.into()),
+            _ => replayed,
+        }
     }
 
     /// Runs both modules once. The taint of a difference includes that of the source's path.

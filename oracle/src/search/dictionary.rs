@@ -10,6 +10,7 @@ use crate::input::Sort;
 use crate::pair::changes::Changes;
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::pair::names::is_interposable;
+use crate::search::invent::Visible;
 
 /// The most elements of one aggregate constant that are looked at.
 const MOST_ELEMENTS: usize = 16;
@@ -33,6 +34,7 @@ pub(crate) struct Dictionary {
     pub results: Vec<Sort>,
     /// The parameters of the source that are called.
     pub called_params: Vec<(FuncId, u32)>,
+    pub visible: Visible,
     pub calls_pointers: bool,
     pub calls_unknown: bool,
     pub compares_pointers: bool,
@@ -73,6 +75,7 @@ impl Dictionary {
             dictionary.anywhere.add(source, init, 2);
         }
         if let Some(changes) = changes {
+            dictionary.visible = Visible::of(modules, changes);
             for side in [SOURCE, TARGET] {
                 let module = modules[side];
                 dictionary.near.begin(module);
@@ -242,6 +245,9 @@ pub(crate) fn member_offset(module: &Module, ty: TypeId, index: u64) -> Option<u
     let Module { ctx, layout, .. } = module;
     match ctx.struct_body(ty) {
         Some(_) => layout.field_offset(ctx, ty, index.try_into().ok()?),
+        None if ctx.lanes(ty).is_some() => {
+            layout.store_size(ctx, ctx.scalar_type(ty))?.checked_mul(index)
+        }
         None => layout.alloc_size(ctx, ctx.element_type(ty, index)?)?.checked_mul(index),
     }
 }

@@ -13,7 +13,20 @@ const SHRINKING_WORK: u64 = 2_000_000;
 const MOST_CALLS_TOLD: usize = 8;
 
 /// Each edit changes the input at an index, and says whether there was anything at that index.
-const EDITS: [fn(&mut Input, usize) -> bool; 9] = [
+const EDITS: [fn(&mut Input, usize) -> bool; 10] = [
+    |input, index| {
+        let environment = &mut input.environment;
+        match index {
+            0 => environment.vscale = None,
+            1 => environment.rounding = Default::default(),
+            2 => environment.rounding_after_calls = None,
+            3 => environment.denormal_inputs = Default::default(),
+            4 => environment.denormal_results = Default::default(),
+            5 => environment.rewrites = false,
+            _ => return false,
+        }
+        true
+    },
     |input, index| input.calls.len() > 1 && remove(&mut input.calls, index),
     |input, index| {
         let world = &mut input.world;

@@ -18,12 +18,14 @@ pub(crate) mod layout;
 mod record;
 mod refine;
 mod replay;
+mod status;
 pub(crate) mod trace;
 mod unobservable;
 
 pub(crate) use difference::Difference;
 pub(crate) use record::record;
 pub(crate) use replay::{Replayed, replay};
+pub(crate) use status::status_difference;
 pub(crate) use trace::Trace;
 
 use interpreter::{Cause, Machine, Run, Stop, Value, World};
@@ -61,21 +63,21 @@ fn enter<'a>(
         let status = machine.run_program(world, function, &[b"main"])?;
         return Err(Stop::new(Cause::Exit(status)));
     }
-    if entry.params.len() != machine.module().functions[function].params.len() {
-        crate::pair::interface::signature(machine, function)?;
-    }
-    let args = world.layout().arguments(machine, &entry.params, &call.args)?;
+    // The entry's own list holds for the default `vscale`, if its parameters can be held at all.
+    let is_listed = entry.params.len() == machine.module().functions[function].params.len()
+        && world.layout().input.environment.vscale.is_none();
+    let params =
+        (!is_listed).then(|| crate::pair::interface::signature(machine, function)).transpose()?;
+    let params = params.as_ref().map_or(&entry.params, |signature| &signature.0);
+    let args = world.layout().arguments(machine, params, &call.args)?;
     let module = machine.module();
     let is_variadic = module
         .ctx
         .signature(module.functions[function].signature)
         .is_some_and(|signature| signature.variadic);
     let mut more = Vec::new();
-    for scalar in call
-        .args
-        .iter()
-        .skip(entry.params.iter().map(|sorts| sorts.len()).sum())
-        .filter(|_| is_variadic)
+    for scalar in
+        call.args.iter().skip(params.iter().map(|sorts| sorts.len()).sum()).filter(|_| is_variadic)
     {
         let (sort, ty) = VARIADIC
             .into_iter()

@@ -119,7 +119,7 @@ impl<'a, 'm> Correspondence<'a, 'm> {
                 Fit::Refines
             }
             (Unspecified(partial), &Unspecified(other)) => {
-                decide((!partial.admits(other.bits)).then_some(false))
+                decide(other.examples().any(|bits| !partial.admits(bits)).then_some(false))
             }
             (Content::Set(set), Undef) => decide(subset(&Set::all(set.width()), set)),
             (Content::Set(set), Content::Set(other)) => decide(subset(other, set)),

@@ -97,13 +97,20 @@ topics!(
     atomics,
     calls,
     choices,
+    denormals,
     events,
     inputs,
     metadata,
+    nan,
     outside,
     pointers,
+    recursion,
+    rewrites,
+    sizes,
+    strictfp,
     undef,
     unobservable,
+    vectors,
     world
 );
 

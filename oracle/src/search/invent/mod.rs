@@ -3,6 +3,7 @@
 //! An input mostly keeps to the attributes of the source, as any other is discarded. What `fresh` makes
 //! of a seed is fixed for each world version, since a measured profile is that of such inputs.
 
+mod environment;
 mod memory;
 mod numbers;
 mod vary;
@@ -14,6 +15,8 @@ use crate::input::{Call, Datum, Input, Scalar, Sort, WorldBehaviour, WorldVersio
 use crate::pair::constraints::Constraints;
 use crate::pair::interface::{Entry, Interface, SOURCE};
 use crate::search::dictionary::Dictionary;
+
+pub(crate) use environment::Visible;
 
 /// How far an input strays from what a programmer would pass.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +60,9 @@ impl<'a> Inventor<'a> {
     pub fn fresh(&mut self, entry: &Entry, extremity: Extremity) -> Input {
         self.extremity = extremity;
         let mut input = Input { world_version: self.world_version, ..Input::default() };
+        if self.world_version >= WorldVersion::V2 {
+            input.environment = self.environment(entry);
+        }
         let call = self.call(entry, &mut input);
         input.calls.push(call);
         self.set_globals(&mut input);
@@ -96,7 +102,12 @@ impl<'a> Inventor<'a> {
                 Constraints::of(module, [module.functions[entry.source].attrs.param(index)]);
             let called =
                 self.dictionary.called_params.binary_search(&(entry.source, index as u32)).is_ok();
-            for &sort in sorts {
+            let lanes = module.ctx.lanes(module.functions[entry.source].params[index].ty);
+            let count = match (lanes, input.environment.vscale) {
+                (Some((least, true)), Some(vscale)) => least as usize * usize::from(vscale.get()),
+                _ => sorts.len(),
+            };
+            for &sort in sorts.iter().cycle().take(count) {
                 let twin =
                     self.rng.pick(&args).filter(|twin| twin.sort == sort && !sort.is_pointer());
                 let mut scalar = match twin.map(|twin| &twin.value) {
