@@ -29,6 +29,10 @@ pub enum Error {
     Format { path: PathBuf, problem: String },
     #[error("the source does not define @{0}")]
     NoEntry(String),
+    #[error(
+        "arguments, stdin and files are for a @main that a C runtime can call, and there is no such entry"
+    )]
+    NoProgram,
     #[error("the source does not define @src and @tgt")]
     NoPair,
     #[error(transparent)]

@@ -32,6 +32,9 @@ pub enum ChoiceKind {
     Magnitude,
     /// Whether a libm call that is declared not to write errno does: no, yes.
     Errno,
+    /// Whether an allocation that can fail goes as the run's [`Failures`](crate::Failures) and its
+    /// size say, or the other way.
+    Allocation,
     /// An answer that is the compiler's to give: `llvm.is.constant`, `llvm.objectsize`, a weak
     /// `cmpxchg` failing, whether two mergeable constants have one address.
     Unspecified,

@@ -42,7 +42,7 @@ pub use choice::{Choice, ChoiceKind};
 pub use environment::{Denormals, Environment, vscale_range};
 pub use floats::{Status, allows_rewrites};
 pub use intrinsics::runs_intrinsic;
-pub use library::is_library_name;
+pub use library::{Failures, is_library_name, is_setjmp, may_fail_to_allocate};
 pub use limits::{Limit, Limits};
 pub use machine::Machine;
 pub use object::{Cell, CellPair, Image, ObjectInfo, Origin};

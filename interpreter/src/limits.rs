@@ -13,7 +13,7 @@ pub struct Limits {
     pub memory: u64,
     /// Active calls.
     pub call_depth: u32,
-    /// Bytes written to standard output and standard error.
+    /// Bytes written to streams.
     pub output: u64,
 }
 

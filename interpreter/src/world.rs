@@ -1,5 +1,7 @@
 //! Everything outside the module.
 
+use std::sync::Arc;
+
 use ir::{BlockId, FuncId, InstId, MemoryEffects, ModRef, TypeId};
 
 use crate::machine::Machine;
@@ -18,8 +20,17 @@ pub trait World {
     /// got from the machine. One that `nounwind`, `willreturn` or `noreturn` forbids is undefined.
     fn call(&mut self, machine: &mut Machine<'_>, call: &ForeignCall<'_>) -> Run<Value>;
 
-    /// Bytes written to a standard stream.
+    /// Bytes written to a stream.
     fn output(&mut self, _output: &Output<'_>) {}
+
+    /// Standard output is flushed.
+    fn flush(&mut self) {}
+
+    /// More standard input for a [hosted](Machine::host) run that has read all that it had; none
+    /// at its end.
+    fn input(&mut self) -> Run<Vec<u8>> {
+        Ok(Vec::new())
+    }
 
     /// A volatile access that has just been made.
     fn volatile(&mut self, _machine: &mut Machine<'_>, _access: &Volatile) {}
@@ -91,10 +102,17 @@ pub struct Promises {
     pub no_recurse: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Stream {
     Stdout,
     Stderr,
+    /// With the offset of the first of the consecutive writes.
+    File {
+        path: Arc<[u8]>,
+        start: u64,
+    },
+    /// A line for each file that is created, emptied, renamed or removed.
+    Directory,
 }
 
 pub struct Output<'a> {
@@ -103,6 +121,8 @@ pub struct Output<'a> {
     pub bytes: &'a [u8],
     /// Of the values that were printed.
     pub taint: Taint,
+    /// Whether glibc would hold the bytes back until [`World::flush`] or a normal exit.
+    pub buffered: bool,
 }
 
 #[derive(Clone, Debug)]

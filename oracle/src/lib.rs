@@ -43,7 +43,7 @@ use ir::Module;
 
 pub use coverage::Watcher;
 pub use coverage::counts::Profile;
-pub use input::Input;
+pub use input::{Bytes, Input, Invocation};
 pub use native::{Driver, native_driver};
 pub use options::Options;
 use pair::interface::Interface;
@@ -83,6 +83,12 @@ pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
         }
     }
     report
+}
+
+/// Whether a check with these options runs the source as a program.
+pub fn is_program(source: &Module, options: &Options) -> bool {
+    let interface = Interface::new(&mut runner::machines([source; 2]), &options.entries);
+    interface.program(input::WorldVersion::LATEST).is_some()
 }
 
 /// The verdict on one input, such as that of a [`Witness`].

@@ -1,5 +1,7 @@
 //! How hard to look.
 
+use crate::input::Invocation;
+
 /// The effort and scope of a check. All budgets count work, never time, so a verdict depends on
 /// the two modules and these options alone.
 ///
@@ -28,6 +30,8 @@ pub struct Options {
     pub every_function: bool,
     /// The module is inconclusive if any function is.
     pub strict: bool,
+    /// What `main` gets when it runs as a program.
+    pub program: Invocation,
 }
 
 impl Options {
@@ -49,6 +53,7 @@ impl Default for Options {
             poison_input: true,
             every_function: true,
             strict: false,
+            program: Invocation::default(),
         }
     }
 }

@@ -184,6 +184,8 @@ pub struct Witness {
     pub signature: String,
     /// What follows `optwitness run FILE` to run the input, if that can express it.
     pub run_arguments: Option<Vec<String>>,
+    /// The file that is its standard input, if the program reads any.
+    pub run_stdin: Option<String>,
 }
 
 /// What one module did at the observation that differs.

@@ -20,6 +20,7 @@ use super::{Error, output};
   optwitness check pair.ll                 # defines @src and @tgt
   optwitness check input.ll --passes ipsccp
   optwitness check input.ll --against 'opt -S -passes=ipsccp'
+  optwitness check program.ll --against 'opt -S -O2' --stdin words.txt
 
 Exit status: 0 agree, 1 counterexample, 2 bad usage or input, 3 inconclusive.")]
 pub struct Args {
@@ -32,6 +33,15 @@ pub struct Args {
 
     #[command(flatten)]
     settings: Settings,
+    /// A word of `argv` for `main`; may be repeated
+    #[arg(long = "arg", value_name = "V", allow_hyphen_values = true, conflicts_with = "replay")]
+    args: Vec<String>,
+    /// The standard input of `main`, which is otherwise empty
+    #[arg(long, value_name = "FILE", conflicts_with = "replay")]
+    stdin: Option<PathBuf>,
+    /// Give `main` a private copy of this file; may be repeated
+    #[arg(long = "file", value_name = "PATH", conflicts_with = "replay")]
+    files: Vec<String>,
     /// Try only the input in this file: an earlier --json report, or its `input`
     #[arg(long, value_name = "JSON")]
     replay: Option<PathBuf>,
@@ -48,11 +58,22 @@ pub struct Args {
     optimizer: OptimizerArgs,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
+pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     let stdin = Path::new("-");
-    let files = [Some(&args.before), args.after.as_ref(), args.replay.as_ref()];
+    let files =
+        [Some(&args.before), args.after.as_ref(), args.replay.as_ref(), args.stdin.as_ref()];
     if files.into_iter().flatten().filter(|path| *path == stdin).count() > 1 {
         return Err(Error::new("only one file can be stdin"));
+    }
+    let program = &mut args.settings.program;
+    *program = input::invocation(args.args, args.files)?;
+    match args.stdin.as_deref() {
+        Some(path) if path == stdin => program.stdin = input::read_stdin()?.into(),
+        Some(path) => {
+            program.stdin = harness::files::read(path)?.into();
+            program.stdin_path = path.to_str().map(str::to_owned);
+        }
+        None => {}
     }
     let optimizer = match args.after {
         Some(_) => args.optimizer.optimizer()?,

@@ -36,9 +36,12 @@ pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
     if io::stdin().is_terminal() {
         output::note("reading a module from the terminal; end it with Ctrl-D");
     }
-    let bytes = harness::files::read_stream(io::stdin().lock(), 0)
-        .map_err(|cause| Error::new(format!("cannot read stdin: {cause}")))?;
-    Ok(("<stdin>".to_owned(), bytes))
+    Ok(("<stdin>".to_owned(), read_stdin()?))
+}
+
+pub fn read_stdin() -> Result<Vec<u8>, Error> {
+    harness::files::read_stream(io::stdin().lock(), 0)
+        .map_err(|cause| Error::new(format!("cannot read stdin: {cause}")))
 }
 
 /// Reads a file, or stdin for `-`, and verifies it by the rules of `dialect`.
@@ -70,4 +73,11 @@ pub fn diagnose(name: &str, text: &[u8], errors: &[Diagnostic]) -> Error {
 /// The findings below all these folders.
 pub fn findings(folders: &[PathBuf]) -> Result<Vec<Stored>, Error> {
     Ok(folders.iter().map(|folder| Stored::find(folder)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// What a program is given: these arguments, and a copy of each file.
+pub fn invocation(args: Vec<String>, files: Vec<String>) -> Result<oracle::Invocation, Error> {
+    let copy = |path: String| harness::files::read(path.as_ref()).map(|data| (path, data.into()));
+    let files = files.into_iter().map(copy).collect::<Result<_, _>>()?;
+    Ok(oracle::Invocation { args, files, ..Default::default() })
 }

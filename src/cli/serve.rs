@@ -1,5 +1,6 @@
 //! `optwitness serve`
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
@@ -7,6 +8,7 @@ use std::process::ExitCode;
 use harness::{Optimizer, Settings, Target};
 use ir::{Dialect, Module};
 use optimizer::Pipeline;
+use oracle::{Bytes, Invocation};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -72,6 +74,11 @@ struct Run {
     entry: Option<String>,
     #[serde(default)]
     args: Vec<String>,
+    #[serde(default)]
+    stdin: Bytes,
+    /// The contents, by the path that the program opens.
+    #[serde(default)]
+    files: BTreeMap<String, Bytes>,
     fuel: Option<u64>,
 }
 
@@ -121,9 +128,10 @@ fn answer(line: &[u8]) -> (Value, Answer) {
     {
         Request::Check(request) => check(*request),
         Request::Opt(request) => opt(request),
-        Request::Run(Run { module, entry, args, fuel }) => {
+        Request::Run(Run { module, entry, args, stdin, files, fuel }) => {
+            let invocation = Invocation { args, stdin, files, stdin_path: None };
             let module = parse("module", module)?;
-            Ok(super::run::evaluate(&module, entry.as_deref(), &args, fuel)?)
+            Ok(super::run::evaluate(&module, entry.as_deref(), &invocation, fuel)?)
         }
     };
     let result = panic::catch_unwind(AssertUnwindSafe(handle));

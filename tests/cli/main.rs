@@ -7,6 +7,7 @@ mod fuzz;
 mod generate;
 mod logging;
 mod opt;
+mod programs;
 mod properties;
 mod reduce;
 mod run;

@@ -56,6 +56,9 @@ impl<'a> Request<'a> {
         if let Some(name) = options.entries.iter().find(is_undefined) {
             return Err(Error::NoEntry(name.clone()));
         }
+        if !options.program.is_empty() && !oracle::is_program(&source, &options) {
+            return Err(Error::NoProgram);
+        }
         let made = match target {
             Target::Text(text, dialect) => Optimized::from_text(text, dialect),
             Target::Optimize(optimizer, text) => {

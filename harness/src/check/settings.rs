@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use ir::Module;
-use oracle::Options;
+use oracle::{Invocation, Options};
 
 #[derive(Clone, Debug, serde::Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
@@ -30,6 +30,9 @@ pub struct Settings {
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(skip)]
     pub limits: InputLimits,
+    /// What `main` gets as a program. The command line reads it from files, which a request must not.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub program: Invocation,
     /// Stop at the first witness, as only the verdict on the module is wanted.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
@@ -88,6 +91,7 @@ impl Default for Settings {
             fuel,
             strict,
             limits: InputLimits::default(),
+            program: Invocation::default(),
             first_witness: false,
             measured: false,
         }
@@ -105,6 +109,7 @@ impl Settings {
         (options.seed, options.inputs, options.fuel) = (self.seed, self.inputs, self.fuel);
         (options.entries, options.profile) = (self.entries.clone(), self.profile);
         (options.strict, options.every_function) = (self.strict, !self.first_witness);
+        options.program.clone_from(&self.program);
         options.undef_input = !self.limits.disable_undef_input;
         options.poison_input = !self.limits.disable_poison_input;
         options

@@ -1,10 +1,16 @@
-//! `malloc` and its kin. They fail only for a size that no object can have.
+//! `malloc` and its kin.
+//!
+//! They fail for a size that no process can have, and where the run's [`Failures`] say so. An
+//! optimizer may remove an allocation and assume that it succeeded, so wherever one can fail, the
+//! run has the [choice](ChoiceKind::Allocation) to have it the other way.
 
+use ir::{Location, ModRef};
 use smallvec::smallvec;
 
 use super::string::read_string;
 use super::{argument, integer, optional_argument, touch_library_state};
 use crate::bits::sign_bit;
+use crate::choice::ChoiceKind;
 use crate::limits::Limit;
 use crate::machine::Machine;
 use crate::memory::Fill;
@@ -16,17 +22,93 @@ use crate::stop::{Run, Stop};
 const ENOMEM: i64 = 12;
 const EINVAL: i64 = 22;
 
-fn allocate_heap(machine: &mut Machine<'_>, size: u64, align: u64, fill: Fill) -> Run<Reg> {
+/// The bits of the addresses that Linux gives a 64-bit process.
+const ADDRESS_BITS: u32 = 47;
+/// The size of a huge allocation that is assumed to succeed. An access past it is undefined, which
+/// leaves the target free.
+const ASSUMED_SIZE: u64 = 1 << 12;
+
+/// Which allocations of a run fail.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Failures {
+    /// After this many, all do.
+    pub after: Option<u32>,
+    /// They leave errno alone, as their declarations may promise.
+    pub keep_errno: bool,
+}
+
+/// Whether the library's function of this name allocates, and returns if that fails.
+pub fn may_fail_to_allocate(name: &[u8]) -> bool {
+    const NAMES: &str = "malloc calloc realloc aligned_alloc memalign posix_memalign strdup strndup \
+        _ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t";
+    NAMES.split(' ').any(|own| own.as_bytes() == name)
+}
+
+impl Machine<'_> {
+    /// Holds until the reset.
+    pub fn fail_allocations(&mut self, failures: Failures) {
+        self.library.failures = failures;
+    }
+}
+
+/// An allocation that cannot fail.
+pub(super) fn allocate_heap(
+    machine: &mut Machine<'_>,
+    size: u64,
+    align: u64,
+    fill: Fill,
+) -> Run<Reg> {
     if !align.is_power_of_two() {
         return Err(Stop::unsupported("an allocation whose alignment is no power of two"));
     }
     touch_library_state(machine)?;
     if size >= sign_bit(machine.pointer_width()) {
-        // An optimizer may remove an allocation, even one that must fail, and with it errno.
-        machine.choices.doubt();
-        return Ok(Reg::ZERO);
+        return Err(Stop::limit(Limit::Addresses));
     }
     machine.allocate(Origin::Heap, size, align.max(2 * machine.pointer_size()), fill)
+}
+
+/// Null if it fails.
+fn try_allocate(
+    machine: &mut Machine<'_>,
+    call: &Native<'_>,
+    size: u64,
+    align: u64,
+    fill: Fill,
+) -> Run<Reg> {
+    let (Failures { after, keep_errno }, width) =
+        (machine.library.failures, machine.pointer_width());
+    let is_absurd = size >= sign_bit(width.min(ADDRESS_BITS + 1));
+    if machine.library.first_edition && size >= sign_bit(width) {
+        machine.choices.doubt();
+        return touch_library_state(machine).map(|()| Reg::ZERO);
+    } else if machine.library.first_edition || !is_absurd && after.is_none() {
+        return allocate_heap(machine, size, align, fill);
+    }
+    let is_due = after.is_some_and(|after| machine.library.allocations >= after);
+    if after.is_some() && !is_due {
+        machine.stop_watching();
+        machine.library.allocations += 1;
+    }
+    let (overruled, taint) = machine.choose(ChoiceKind::Allocation, Some(2));
+    machine.choices.steered |= taint;
+    match (is_absurd || is_due, overruled == 1) {
+        (false, false) => return allocate_heap(machine, size, align, fill),
+        (true, true) => return allocate_heap(machine, size.min(ASSUMED_SIZE), align, fill),
+        _ => touch_library_state(machine)?,
+    }
+    if !keep_errno {
+        // glibc sets it whatever is promised, and an optimizer may go by the promise.
+        let promised = call.promises.memory.intersect(machine.promises().memory);
+        if !promised.get(Location::Errno).contains(ModRef::WRITE) {
+            machine.choices.doubt();
+        }
+        let slot = machine.errno_pointer().tag.payload();
+        machine.materialize(slot)?;
+        machine.memory.prepare_write(slot, 0, 4, machine.stack.pc);
+        machine.memory.write_word(&machine.shadow, slot, 0, 4, Reg::signed(ENOMEM, 32));
+    }
+    Ok(Reg::ZERO)
 }
 
 pub(super) fn free_heap(machine: &mut Machine<'_>, pointer: Reg) -> Run<()> {
@@ -40,25 +122,24 @@ pub(super) fn free_heap(machine: &mut Machine<'_>, pointer: Reg) -> Run<()> {
 
 pub(super) fn malloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let size = argument(machine, call, 0)?;
-    Ok(smallvec![allocate_heap(machine, size, 1, Fill::Undef)?])
+    Ok(smallvec![try_allocate(machine, call, size, 1, Fill::Undef)?])
 }
 
 /// With or without an alignment after the size.
 pub(super) fn operator_new(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let size = argument(machine, call, 0)?;
     let align = if call.args.len() > 1 { argument(machine, call, 1)? } else { 1 };
-    let pointer = allocate_heap(machine, size, align, Fill::Undef)?;
-    if pointer.bits == 0 { Err(Stop::limit(Limit::Addresses)) } else { Ok(smallvec![pointer]) }
+    Ok(smallvec![allocate_heap(machine, size, align, Fill::Undef)?])
 }
 
 pub(super) fn calloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let size = argument(machine, call, 0)?.saturating_mul(argument(machine, call, 1)?);
-    Ok(smallvec![allocate_heap(machine, size, 1, Fill::Zero)?])
+    Ok(smallvec![try_allocate(machine, call, size, 1, Fill::Zero)?])
 }
 
 pub(super) fn aligned_alloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let (align, size) = (argument(machine, call, 0)?, argument(machine, call, 1)?);
-    Ok(smallvec![allocate_heap(machine, size, align, Fill::Undef)?])
+    Ok(smallvec![try_allocate(machine, call, size, align, Fill::Undef)?])
 }
 
 pub(super) fn posix_memalign(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
@@ -66,7 +147,7 @@ pub(super) fn posix_memalign(machine: &mut Machine<'_>, call: &mut Native<'_>) -
     if !align.is_power_of_two() || align < machine.pointer_size() {
         return integer(call, EINVAL);
     }
-    let pointer = allocate_heap(machine, size, align, Fill::Undef)?;
+    let pointer = try_allocate(machine, call, size, align, Fill::Undef)?;
     if pointer.bits == 0 {
         return integer(call, ENOMEM);
     }
@@ -82,7 +163,7 @@ pub(super) fn realloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<R
         free_heap(machine, old)?;
         return Ok(smallvec![Reg::ZERO]);
     }
-    let new = allocate_heap(machine, size, 1, Fill::Undef)?;
+    let new = try_allocate(machine, call, size, 1, Fill::Undef)?;
     if let Some(slot) = old_slot.filter(|_| new.bits != 0) {
         machine.copy_bytes(new, old, size.min(machine.memory.objects[slot as usize].size))?;
         free_heap(machine, old)?;
@@ -98,7 +179,9 @@ pub(super) fn free(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs
 pub(super) fn strdup(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let most = optional_argument(machine, call, 1)?;
     let length = read_string(machine, call.word(0), most)?.len() as u64;
-    let copy = allocate_heap(machine, length + 1, 1, Fill::Zero)?;
-    machine.copy_bytes(copy, call.word(0), length)?;
+    let copy = try_allocate(machine, call, length + 1, 1, Fill::Zero)?;
+    if copy.bits != 0 {
+        machine.copy_bytes(copy, call.word(0), length)?;
+    }
     Ok(smallvec![copy])
 }

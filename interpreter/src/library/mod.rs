@@ -1,35 +1,45 @@
 //! The C library, and the little of the C++ runtime that programs cannot do without.
 //!
 //! Each function is a plain function of the machine and the call, with a row in
-//! [`LibraryFunction::named`]. Each variable has a row in [`variables`].
+//! [`table`]. Each variable has a row in [`variables`].
 //!
 //! Invariants:
 //! - It works on the machine's memory alone, under the same checks as the module: nothing here
 //!   reaches the host.
 //! - A declared function is the library's if it has the name and is called with the right kinds of
-//!   argument. Any other is the world's.
+//!   argument. Any other is the world's, and so is one that [needs](Needs) more than the run has.
 
+mod ctype;
 pub(crate) mod exceptions;
+mod files;
+mod fortify;
 mod heap;
+mod input;
+mod jumps;
 mod libm;
+mod numerals;
 mod printf;
 mod program;
+mod scanf;
 mod stdio;
 mod stdlib;
+mod streams;
 mod string;
+mod table;
 mod variables;
 
 use ir::{FuncId, Location, MemoryEffects, ModRef};
 use smallvec::smallvec;
 
-use crate::intrinsics::memory;
 use crate::machine::{Machine, Operand};
 use crate::math::Libm;
-use crate::ops::{FloatOp, IntOp};
+use crate::memory::Fill;
+use crate::object::Origin;
 use crate::reg::{Reg, Regs};
 use crate::stack::{Native, NativeFn};
 use crate::stop::{Cause, Run, Stop};
 use crate::types::{Form, LaneKind, Shape};
+pub use heap::{Failures, may_fail_to_allocate};
 pub(crate) use variables::variable;
 
 /// What the library remembers between calls.
@@ -40,137 +50,53 @@ pub(crate) struct LibraryState {
     exit_handlers: Vec<(Reg, Option<Reg>)>,
     exiting_at_once: bool,
     bytes_written: u64,
+    pub landings: jumps::Landings,
+    first_edition: bool,
+    failures: Failures,
+    /// How many allocations there were that may fail.
+    allocations: u32,
+    process: Option<Box<streams::Process>>,
+    /// The objects of [`constant_object`] so far.
+    constants: Vec<(&'static str, Reg)>,
+    /// Where `strtok` goes on.
+    next_token: Reg,
+    /// The latest numbers behind `rand`, oldest first.
+    random: std::collections::VecDeque<u32>,
+}
+
+/// What a run must have for a function to be the library's.
+#[derive(Clone, Copy)]
+pub(crate) enum Needs {
+    Nothing,
+    SecondEdition,
+    Process,
+}
+
+impl Machine<'_> {
+    /// Until the reset, leaves to the world the functions that the library has gained since its
+    /// first edition. Stored inputs depend on which calls the world gets.
+    pub fn keep_to_first_edition(&mut self) {
+        self.library.first_edition = true;
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum LibraryFunction {
     /// The signature has a letter for the result and one for each parameter: `v`oid, `i`nteger,
-    /// `f`loat, `p`ointer or `s`tream. A final `.` allows more arguments.
-    Native(&'static str, NativeFn),
+    /// `f`loat, `p`ointer, `s`tream, or a descriptor to `r`ead or `w`rite.
+    /// A final `.` allows more arguments.
+    Native(&'static str, NativeFn, Needs),
     Libm(Libm),
+    Jump(jumps::Jump),
 }
 
 impl LibraryFunction {
-    pub fn named(name: &str) -> Option<LibraryFunction> {
-        use crate::math::Rounding::{NearestAway, NearestEven};
-        let (signature, run): (_, NativeFn) = match name {
-            "malloc" => ("pi", heap::malloc),
-            "calloc" => ("pii", heap::calloc),
-            "realloc" => ("ppi", heap::realloc),
-            "aligned_alloc" | "memalign" => ("pii", heap::aligned_alloc),
-            "posix_memalign" => ("ipii", heap::posix_memalign),
-            "free" | "_ZdlPv" | "_ZdaPv" => ("vp", heap::free),
-            "_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj" => ("vpi", heap::free),
-            "_Znwm" | "_Znam" | "_Znwj" | "_Znaj" => ("pi", heap::operator_new),
-            "_ZnwmRKSt9nothrow_t" | "_ZnamRKSt9nothrow_t" => ("pip", heap::malloc),
-            "_ZnwmSt11align_val_t" | "_ZnamSt11align_val_t" => ("pii", heap::operator_new),
-            "_ZdlPvSt11align_val_t" | "_ZdaPvSt11align_val_t" => ("vpi", heap::free),
-            "_ZdlPvmSt11align_val_t" | "_ZdaPvmSt11align_val_t" => ("vpii", heap::free),
-            "strdup" => ("pp", heap::strdup),
-            "strndup" => ("ppi", heap::strdup),
-
-            "memcpy" => ("pppi", |m, call| memory::copy_disjoint(m, call).map(|_| first(call))),
-            "memmove" => ("pppi", |m, call| memory::copy(m, call).map(|_| first(call))),
-            "memset" => ("ppii", |m, call| memory::fill(m, call).map(|_| first(call))),
-            "mempcpy" => ("pppi", string::mempcpy),
-            "bzero" => ("vpi", string::bzero),
-            "bcopy" => ("vppi", string::bcopy),
-            "memcmp" => ("ippi", |m, call| string::memcmp(m, call, true)),
-            "bcmp" => ("ippi", |m, call| string::memcmp(m, call, false)),
-            "memchr" => ("ppii", string::memchr),
-            "memrchr" => ("ppii", string::memrchr),
-            "strlen" => ("ip", string::strlen),
-            "strnlen" => ("ipi", string::strlen),
-            "strcmp" => ("ipp", string::strcmp),
-            "strncmp" => ("ippi", string::strcmp),
-            "strchr" => ("ppi", |m, call| string::strchr(m, call, false)),
-            "strrchr" => ("ppi", |m, call| string::strchr(m, call, true)),
-            "strstr" => ("ppp", string::strstr),
-            "strspn" => ("ipp", |m, call| string::strspn(m, call, true)),
-            "strcspn" => ("ipp", |m, call| string::strspn(m, call, false)),
-            "strpbrk" => ("ppp", string::strpbrk),
-            "strcpy" => ("ppp", |m, call| string::stpcpy(m, call).map(|_| first(call))),
-            "strncpy" => ("pppi", |m, call| string::stpcpy(m, call).map(|_| first(call))),
-            "stpcpy" => ("ppp", string::stpcpy),
-            "stpncpy" => ("pppi", string::stpcpy),
-            "strcat" => ("ppp", string::strcat),
-            "strncat" => ("pppi", string::strcat),
-
-            "printf" => ("ip.", |m, call| stdio::printf(m, call, false)),
-            "vprintf" => ("ipp", |m, call| stdio::printf(m, call, true)),
-            "fprintf" => ("isp.", |m, call| stdio::fprintf(m, call, false)),
-            "vfprintf" => ("ispp", |m, call| stdio::fprintf(m, call, true)),
-            "sprintf" => ("ipp.", |m, call| stdio::sprintf(m, call, 1, false)),
-            "vsprintf" => ("ippp", |m, call| stdio::sprintf(m, call, 1, true)),
-            "snprintf" => ("ipip.", |m, call| stdio::sprintf(m, call, 2, false)),
-            "vsnprintf" => ("ipipp", |m, call| stdio::sprintf(m, call, 2, true)),
-            "puts" => ("ip", stdio::puts),
-            "fputs" => ("ips", stdio::puts),
-            "putchar" => ("ii", stdio::putchar),
-            "putc" | "fputc" => ("iis", stdio::putchar),
-            "fwrite" => ("ipiis", stdio::fwrite),
-            "fflush" => ("is", |_, _| Ok(smallvec![Reg::ZERO])),
-
-            "exit" | "_Exit" | "_exit" => {
-                ("vi", if name == "exit" { program::exit } else { program::exit_at_once })
-            }
-            "abort" | "__stack_chk_fail" | "__cxa_pure_virtual" | "_ZSt9terminatev" => ("v", abort),
-            "__assert_fail" => ("vppip", abort),
-            "atexit" => ("ip", program::atexit),
-            "__cxa_atexit" => ("ippp", program::atexit),
-            "__errno_location" | "__error" | "__errno" | "_errno" => {
-                ("p", |m, _| Ok(smallvec![m.errno_pointer()]))
-            }
-            "abs" | "labs" | "llabs" => ("ii", |m, call| stdlib::on_integer(m, call, IntOp::Abs)),
-            "ffs" | "ffsl" | "ffsll" => {
-                ("ii", |m, call| stdlib::on_integer(m, call, IntOp::FirstSet))
-            }
-            "atoi" | "atol" | "atoll" => ("ip", stdlib::atoi),
-            "strtol" | "strtoll" | "__isoc23_strtol" | "__isoc23_strtoll" => {
-                ("ippi", |m, call| stdlib::strtol(m, call, true))
-            }
-            "strtoul" | "strtoull" | "__isoc23_strtoul" | "__isoc23_strtoull" => {
-                ("ippi", |m, call| stdlib::strtol(m, call, false))
-            }
-            "qsort" => ("vpiip", stdlib::qsort),
-            "isascii" => ("ii", |m, call| stdlib::classify(m, call, |_| true)),
-            "isdigit" => ("ii", |m, call| stdlib::classify(m, call, u8::is_ascii_digit)),
-            "isxdigit" => ("ii", |m, call| stdlib::classify(m, call, u8::is_ascii_hexdigit)),
-            "isalpha" => ("ii", |m, call| stdlib::classify(m, call, u8::is_ascii_alphabetic)),
-            "isalnum" => ("ii", |m, call| stdlib::classify(m, call, u8::is_ascii_alphanumeric)),
-            "islower" => ("ii", |m, call| stdlib::classify(m, call, u8::is_ascii_lowercase)),
-            "isupper" => ("ii", |m, call| stdlib::classify(m, call, u8::is_ascii_uppercase)),
-            "isspace" => ("ii", |m, call| stdlib::classify(m, call, stdlib::is_space)),
-            "tolower" => ("ii", |m, call| stdlib::convert_case(m, call, u8::to_ascii_lowercase)),
-            "toupper" => ("ii", |m, call| stdlib::convert_case(m, call, u8::to_ascii_uppercase)),
-            "toascii" => ("ii", stdlib::toascii),
-
-            "ldexp" | "ldexpf" | "ldexpl" | "scalbn" | "scalbnf" | "scalbnl" => {
-                ("ffi", libm::ldexp)
-            }
-            "frexp" | "frexpf" | "frexpl" => ("ffp", libm::frexp),
-            "modf" | "modff" | "modfl" => ("ffp", libm::modf),
-            "sincos" | "sincosf" | "sincosl" => ("vfpp", libm::sincos),
-            "lround" | "lroundf" | "lroundl" | "llround" | "llroundf" | "llroundl" => {
-                ("if", |m, call| libm::without_errno(m, call, FloatOp::RoundToInt(NearestAway)))
-            }
-            "lrint" | "lrintf" | "lrintl" | "llrint" | "llrintf" | "llrintl" => {
-                ("if", |m, call| libm::without_errno(m, call, FloatOp::RoundToInt(NearestEven)))
-            }
-
-            "__cxa_allocate_exception" => ("pi", heap::operator_new),
-            "__cxa_free_exception" => ("vp", heap::free),
-            "__cxa_throw" => ("vppp", exceptions::throw),
-            "__cxa_rethrow" => ("v", exceptions::rethrow),
-            "__cxa_begin_catch" => ("pp", exceptions::begin_catch),
-            "__cxa_get_exception_ptr" => ("pp", |_, call| Ok(first(call))),
-            "__cxa_end_catch" => ("v", exceptions::end_catch),
-            "__cxa_guard_acquire" => ("ip", program::guard_acquire),
-            "__cxa_guard_release" => ("vp", program::guard_release),
-            "__cxa_guard_abort" => ("vp", |_, _| Ok(Regs::new())),
-            _ => return Libm::by_name(name).map(LibraryFunction::Libm),
-        };
-        Some(LibraryFunction::Native(signature, run))
+    pub fn is_available(self, state: &LibraryState) -> bool {
+        match self {
+            Self::Native(.., Needs::Nothing) | Self::Libm(_) => true,
+            Self::Native(.., Needs::SecondEdition) | Self::Jump(_) => !state.first_edition,
+            Self::Native(.., Needs::Process) => state.process.is_some(),
+        }
     }
 
     /// Whether a call with these arguments and this result is one of the library's function.
@@ -194,13 +120,17 @@ impl LibraryFunction {
     /// The result comes first.
     fn fits_shapes(self, shapes: &mut impl Iterator<Item = Shape>) -> bool {
         let signature = match self {
-            LibraryFunction::Native(signature, _) => signature,
+            LibraryFunction::Native(signature, ..) => signature,
+            LibraryFunction::Jump(jumps::Jump::Set) => "ip.",
+            LibraryFunction::Jump(jumps::Jump::Long) => "vpi",
             LibraryFunction::Libm(function) => &"ffff"[..=function.arity()],
         };
         let mut float = None;
         let mut fits = |letter: u8, shape: Shape| match (letter, shape.form, shape.lane.kind) {
             (b'v', form, _) => form == Form::Empty,
-            (b'i', Form::Scalar, LaneKind::Int) => (8..=64).contains(&shape.lane.width),
+            (b'i' | b'r' | b'w', Form::Scalar, LaneKind::Int) => {
+                (8..=64).contains(&shape.lane.width)
+            }
             (b'f', Form::Scalar, LaneKind::Float(format)) => *float.get_or_insert(format) == format,
             (b'p' | b's', Form::Scalar, LaneKind::Pointer) => true,
             _ => false,
@@ -214,18 +144,21 @@ impl LibraryFunction {
     pub fn effects(self, declared: MemoryEffects) -> MemoryEffects {
         match self {
             LibraryFunction::Native(..) => declared.with(Location::Errno, ModRef::all()),
-            LibraryFunction::Libm(_) => MemoryEffects::ANY,
+            LibraryFunction::Libm(_) | LibraryFunction::Jump(_) => MemoryEffects::ANY,
         }
     }
 
-    /// `None` if it acts on a stream that is the world's.
+    /// `None` if it acts on a stream or a `jmp_buf` that is the world's.
     pub fn call(self, machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Option<Regs>> {
         match self {
             LibraryFunction::Libm(function) => libm::call(machine, call, function).map(Some),
-            LibraryFunction::Native(signature, _) if stdio::is_for_the_world(signature, call) => {
-                Ok(None)
+            LibraryFunction::Native(signature, run, _) => {
+                match stdio::is_for_the_world(machine, signature, call)? {
+                    true => Ok(None),
+                    false => run(machine, call).map(Some),
+                }
             }
-            LibraryFunction::Native(_, run) => run(machine, call).map(Some),
+            LibraryFunction::Jump(_) => Ok(None),
         }
     }
 }
@@ -234,6 +167,30 @@ impl LibraryFunction {
 pub fn is_library_name(name: &[u8]) -> bool {
     std::str::from_utf8(name)
         .is_ok_and(|name| LibraryFunction::named(name).is_some() || variables::is_stream_name(name))
+}
+
+/// Whether the name is that of `setjmp` or of one of its variants.
+pub fn is_setjmp(name: &[u8]) -> bool {
+    std::str::from_utf8(name).is_ok_and(|name| table::jump(name) == Some(jumps::Jump::Set))
+}
+
+/// The library's constant with this name, which `fill` writes when it is first needed.
+fn constant_object(
+    machine: &mut Machine<'_>,
+    name: &'static str,
+    size: u64,
+    fill: impl FnOnce(&mut Machine<'_>, Reg) -> Run<()>,
+) -> Run<Reg> {
+    if let Some(known) = machine.library.constants.iter().find(|known| known.0 == name) {
+        return Ok(known.1);
+    }
+    let pointer = machine.allocate(Origin::Library(name), size, 8, Fill::Zero)?;
+    fill(machine, pointer)?;
+    let object = &mut machine.memory.objects[pointer.tag.payload() as usize];
+    object.constant = true;
+    object.admit();
+    machine.library.constants.push((name, pointer));
+    Ok(pointer)
 }
 
 fn first(call: &Native<'_>) -> Regs {

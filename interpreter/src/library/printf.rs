@@ -1,5 +1,7 @@
 //! The format language of `printf`, as glibc reads it.
 
+use std::collections::BTreeMap;
+
 use ir::TypeId;
 
 use super::consume;
@@ -14,10 +16,47 @@ use crate::stop::{Run, Stop};
 use crate::types::{Lane, LaneKind};
 use crate::value::Taint;
 
+#[derive(Clone, Copy)]
 pub(super) enum Arguments<'a> {
     Given(&'a [Operand]),
     /// A `va_list`.
     Listed(Reg),
+}
+
+impl<'a> Arguments<'a> {
+    /// With `listed`, the first is a `va_list`.
+    pub fn new(args: &'a [Operand], listed: bool) -> Self {
+        if listed { Arguments::Listed(args[0].words[0]) } else { Arguments::Given(args) }
+    }
+
+    /// The next argument, which a `va_list` is taken to have of type `ty`. Having none breaks `rule`.
+    pub fn next(
+        &mut self,
+        machine: &mut Machine<'_>,
+        ty: TypeId,
+        rule: &'static str,
+    ) -> Run<(Lane, Regs)> {
+        let wanted = machine.types.shape(ty)?.lane;
+        let arg = match self {
+            Arguments::Listed(list) => return Ok((wanted, machine.next_listed(list, ty)?)),
+            Arguments::Given(given) => {
+                given.split_off_first().ok_or_else(|| Stop::undefined(rule))?
+            }
+        };
+        let (lane, is_float) = (arg.shape.lane, |lane: Lane| lane.format().is_some());
+        let fits = if is_float(wanted) {
+            is_float(lane) && lane.width >= 64
+        } else {
+            !is_float(lane) && lane.width >= wanted.width
+        };
+        if arg.shape.lanes != 1
+            || !fits
+            || wanted.kind == LaneKind::Pointer && lane.kind != wanted.kind
+        {
+            return Err(Stop::unsupported("a printf argument of another type than its conversion"));
+        }
+        Ok((lane, arg.words.clone()))
+    }
 }
 
 #[derive(Default)]
@@ -31,6 +70,10 @@ struct Formatter<'a, 'm> {
     format: &'a [u8],
     arguments: Arguments<'a>,
     text: Formatted,
+    /// The argument that the latest `n$` has named, from 0.
+    position: Option<usize>,
+    /// While a format is only read for them: the types of the arguments that it names.
+    survey: Option<BTreeMap<usize, TypeId>>,
 }
 
 pub(super) fn format(
@@ -38,11 +81,46 @@ pub(super) fn format(
     format: &[u8],
     arguments: Arguments<'_>,
 ) -> Run<Formatted> {
-    let mut formatter = Formatter { machine, format, arguments, text: Formatted::default() };
-    while let Some(byte) = formatter.take_if(|_| true) {
-        if byte == b'%' { formatter.convert()? } else { formatter.text.bytes.push(byte) }
+    let mut fetched = Vec::new();
+    // A `va_list` can only be read in order, and with the type of each argument.
+    if let Arguments::Listed(mut list) = arguments
+        && format.contains(&b'$')
+    {
+        let types = Formatter::run(machine, format, arguments, Some(BTreeMap::new()))?.survey;
+        for (index, (position, ty)) in types.into_iter().flatten().enumerate() {
+            if index != position {
+                return Err(Stop::undefined("a printf format skips an argument"));
+            }
+            let (shape, words) = (machine.types.shape(ty)?, machine.next_listed(&mut list, ty)?);
+            fetched.push(Operand { ty, shape, words });
+        }
     }
-    Ok(formatter.text)
+    let arguments = if fetched.is_empty() { arguments } else { Arguments::Given(&fetched) };
+    Ok(Formatter::run(machine, format, arguments, None)?.text)
+}
+
+/// The bits of the integer that a length modifier stands for.
+pub(super) fn integer_width(machine: &Machine<'_>, modifier: &[u8]) -> u32 {
+    let module = machine.module;
+    let is_windows =
+        || module.triple.is_some_and(|triple| module.ctx[triple].to_string().contains("windows"));
+    match modifier {
+        b"hh" => 8,
+        b"h" => 16,
+        b"" => 32,
+        b"l" if is_windows() => 32,
+        b"l" | b"z" | b"t" => machine.pointer_width().max(32),
+        _ => 64,
+    }
+}
+
+/// The type of a `long double` that is not given as an argument.
+pub(super) fn long_double(machine: &Machine<'_>) -> Run<TypeId> {
+    let module = machine.module;
+    match module.triple.is_some_and(|triple| module.ctx[triple].starts_with(b"x86_64")) {
+        true => Ok(TypeId::X86_FP80),
+        false => Err(Stop::unsupported("a long double in memory or a va_list on this target")),
+    }
 }
 
 /// A word to print, as plain bits with their taint.
@@ -53,39 +131,49 @@ pub(super) fn printable(machine: &mut Machine<'_>, word: Reg) -> Run<Reg> {
     Ok(if word.varies() { Reg::plain(word.bits).tainted(Taint::OPEN) } else { machine.strip(word) })
 }
 
-impl Formatter<'_, '_> {
+impl<'a, 'm> Formatter<'a, 'm> {
+    fn run(
+        machine: &'a mut Machine<'m>,
+        format: &'a [u8],
+        arguments: Arguments<'a>,
+        survey: Option<BTreeMap<usize, TypeId>>,
+    ) -> Run<Self> {
+        let text = Formatted::default();
+        let mut this = Formatter { machine, format, arguments, text, position: None, survey };
+        while let Some(byte) = this.take_if(|_| true) {
+            if byte == b'%' { this.convert()? } else { this.text.bytes.push(byte) }
+        }
+        Ok(this)
+    }
+
     fn take_if(&mut self, wanted: impl Fn(u8) -> bool) -> Option<u8> {
         let (&byte, rest) = self.format.split_first().filter(|(byte, _)| wanted(**byte))?;
         self.format = rest;
         Some(byte)
     }
 
-    /// The next argument, which a `va_list` is taken to have of type `ty`.
+    /// Reads an `n$`, if one is next.
+    fn take_position(&mut self) -> Option<usize> {
+        let digits = self.format.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let rest = self.format[digits..].strip_prefix(b"$")?;
+        let number: usize = std::str::from_utf8(&self.format[..digits]).ok()?.parse().ok()?;
+        self.format = rest;
+        number.checked_sub(1)
+    }
+
+    /// The argument at `position`, or else the next.
     fn next(&mut self, ty: TypeId) -> Run<(Lane, Regs)> {
-        let wanted = self.machine.types.shape(ty)?.lane;
-        match &mut self.arguments {
-            Arguments::Listed(list) => Ok((wanted, self.machine.next_listed(list, ty)?)),
-            Arguments::Given(given) => {
-                let (arg, rest) = given
-                    .split_first()
-                    .ok_or_else(|| Stop::undefined("printf has too few arguments"))?;
-                *given = rest;
-                let (lane, is_float) = (arg.shape.lane, |lane: Lane| lane.format().is_some());
-                let fits = if is_float(wanted) {
-                    is_float(lane) && lane.width >= 64
-                } else {
-                    !is_float(lane) && lane.width >= wanted.width
-                };
-                if arg.shape.lanes != 1
-                    || !fits
-                    || wanted.kind == LaneKind::Pointer && lane.kind != wanted.kind
-                {
-                    return Err(Stop::unsupported(
-                        "a printf argument of another type than its conversion",
-                    ));
-                }
-                Ok((lane, arg.words.clone()))
+        const RULE: &str = "printf has too few arguments";
+        match (&mut self.survey, self.position, self.arguments) {
+            (Some(types), position, _) => {
+                types.extend(position.map(|position| (position, ty)));
+                Ok((self.machine.types.shape(ty)?.lane, Regs::from_buf([Reg::ZERO; 2])))
             }
+            (None, Some(position), Arguments::Given(given)) => Arguments::Given(
+                given.get(position..).unwrap_or_default(),
+            )
+            .next(self.machine, ty, RULE),
+            _ => self.arguments.next(self.machine, ty, RULE),
         }
     }
 
@@ -104,6 +192,7 @@ impl Formatter<'_, '_> {
     fn count(&mut self) -> Run<i64> {
         let mut count = 0i64;
         if self.take_if(|byte| byte == b'*').is_some() {
+            self.position = self.take_position();
             count = signed(self.next_int(32)?, 32);
         }
         while let Some(digit) = self.take_if(|byte| byte.is_ascii_digit()) {
@@ -118,7 +207,7 @@ impl Formatter<'_, '_> {
 
     /// Handles what follows a `%`.
     fn convert(&mut self) -> Run<()> {
-        let mut flags = Vec::new();
+        let (position, mut flags) = (self.take_position(), Vec::new());
         while let Some(flag) = self.take_if(|byte| b"-+ #0'".contains(&byte)) {
             flags.push(flag);
         }
@@ -139,32 +228,26 @@ impl Formatter<'_, '_> {
             zero: flags.contains(&b'0'),
         };
         let before = self.text.bytes.len();
+        self.position = position;
         self.write(&spec, &modifier)?;
         self.machine.memory.check_room(self.text.bytes.len() as u64)?;
         self.machine.fuel.charge(2 + (self.text.bytes.len() - before) as u64 / 4)
     }
 
     fn write(&mut self, spec: &FloatSpec, modifier: &[u8]) -> Run<()> {
-        let module = self.machine.module;
-        let is_windows = || {
-            module.triple.is_some_and(|triple| module.ctx[triple].to_string().contains("windows"))
-        };
-        let width = match modifier {
-            b"hh" => 8,
-            b"h" => 16,
-            b"" => 32,
-            b"l" if is_windows() => 32,
-            b"l" | b"z" | b"t" => self.machine.pointer_width().max(32),
-            _ => 64,
+        let width = integer_width(self.machine, modifier);
+        let sign = if spec.plus {
+            "+"
+        } else if spec.space {
+            " "
+        } else {
+            ""
         };
         match spec.conversion {
             b'%' => self.text.bytes.push(b'%'),
             b'd' | b'i' => {
                 let number = signed(self.next_int(width)?, width);
-                let sign = [(number < 0, "-"), (spec.plus, "+"), (spec.space, " ")]
-                    .iter()
-                    .find(|sign| sign.0)
-                    .map_or("", |sign| sign.1);
+                let sign = if number < 0 { "-" } else { sign };
                 self.write_integer(spec, sign, number.unsigned_abs().to_string());
             }
             b'u' | b'o' | b'x' | b'X' => {
@@ -185,12 +268,24 @@ impl Formatter<'_, '_> {
                 let word = self.next(TypeId::PTR)?.1[0];
                 match self.bits(word)? {
                     0 => self.pad(spec, b"(nil)"),
-                    address => self.write_integer(spec, "0x", format!("{address:x}")),
+                    address => {
+                        self.write_integer(spec, &format!("{sign}0x"), format!("{address:x}"))
+                    }
                 }
             }
             b'c' if modifier.is_empty() => {
                 let byte = self.next_int(8)? as u8;
                 self.pad(spec, &[byte]);
+            }
+            b's' | b'n' if self.survey.is_some() => _ = self.next(TypeId::PTR)?,
+            b'n' => {
+                let pointer = self.next(TypeId::PTR)?.1[0];
+                let count = Reg::signed(self.text.bytes.len() as i64, width);
+                self.machine.store_word(
+                    pointer,
+                    (width / 8).into(),
+                    count.tainted(self.text.taint),
+                )?;
             }
             b's' if modifier.is_empty() => {
                 let pointer = self.next(TypeId::PTR)?.1[0];
@@ -223,16 +318,9 @@ impl Formatter<'_, '_> {
 
     /// A given argument has its own type, but a `va_list` does not say.
     fn long_double(&self) -> Run<TypeId> {
-        let module = self.machine.module;
         match self.arguments {
-            Arguments::Listed(_)
-                if !module
-                    .triple
-                    .is_some_and(|triple| module.ctx[triple].starts_with(b"x86_64")) =>
-            {
-                Err(Stop::unsupported("a long double in a va_list on this target"))
-            }
-            _ => Ok(TypeId::X86_FP80),
+            Arguments::Listed(_) => long_double(self.machine),
+            Arguments::Given(_) => Ok(TypeId::X86_FP80),
         }
     }
 

@@ -22,12 +22,13 @@ impl Machine<'_> {
         main: FuncId,
         argv: &[&[u8]],
     ) -> Run<Word> {
-        let exited = |stop: Box<Stop>| match stop.cause {
-            Cause::Exit(status) => Ok(status),
-            _ => Err(stop),
-        };
-        let status = construct_and_run(self, world, main, argv).or_else(exited)?;
-        destroy(self, world).map(|()| status).or_else(exited)
+        let status = construct_and_run(self, world, main, argv).or_else(exit_status)?;
+        destroy(self, world, status)
+    }
+
+    /// Whether `_exit` was called, which flushes no stream.
+    pub fn has_exited_at_once(&self) -> bool {
+        self.library.exiting_at_once
     }
 
     /// Runs what `llvm.global_ctors` lists.
@@ -63,17 +64,31 @@ fn construct_and_run(
     Ok(width.map_or(Word::bits(0), |width| machine.export(result[0], width)))
 }
 
-fn destroy(machine: &mut Machine<'_>, world: &mut dyn World) -> Run<()> {
-    if machine.library.exiting_at_once {
-        return Ok(());
+/// Runs the exit handlers, the destructors, and the handlers that those register. Gives the status
+/// of the last `exit` among them.
+fn destroy(machine: &mut Machine<'_>, world: &mut dyn World, mut status: Word) -> Run<Word> {
+    let mut destructed = false;
+    while !machine.library.exiting_at_once {
+        let result = match machine.library.exit_handlers.pop() {
+            Some((handler, argument)) => {
+                call_back(machine, world, handler, argument.as_slice(), TypeId::VOID).map(drop)
+            }
+            None if std::mem::replace(&mut destructed, true) => break,
+            None => (listed_functions(machine, "llvm.global_dtors")?.into_iter().rev())
+                .try_for_each(|function| {
+                    call_back(machine, world, function, &[], TypeId::VOID).map(drop)
+                }),
+        };
+        status = result.map(|()| status).or_else(exit_status)?;
     }
-    while let Some((handler, argument)) = machine.library.exit_handlers.pop() {
-        call_back(machine, world, handler, argument.as_slice(), TypeId::VOID)?;
+    Ok(status)
+}
+
+fn exit_status(stop: Box<Stop>) -> Run<Word> {
+    match stop.cause {
+        Cause::Exit(status) => Ok(status),
+        _ => Err(stop),
     }
-    for destructor in listed_functions(machine, "llvm.global_dtors")?.into_iter().rev() {
-        call_back(machine, world, destructor, &[], TypeId::VOID)?;
-    }
-    Ok(())
 }
 
 /// The functions in `llvm.global_ctors` or its twin, by ascending priority.

@@ -1,20 +1,21 @@
 //! Numbers, characters and sorting, in the "C" locale.
 
+use std::collections::VecDeque;
+
 use ir::{Flags, TypeId};
 use smallvec::smallvec;
 
 use super::program::call_back;
-use super::string::{comparison_result, read_string};
-use super::{argument, consume, integer, set_errno};
-use crate::bits::{mask, sign_bit, signed};
+use super::string::comparison_result;
+use super::{argument, consume, integer, touch_library_state};
+use crate::bits::signed;
 use crate::machine::Machine;
-use crate::math::ERANGE;
 use crate::memory::Fill;
 use crate::object::Origin;
 use crate::ops::{Code, IntOp};
 use crate::reg::{Reg, Regs};
 use crate::stack::Native;
-use crate::stop::{Run, Stop};
+use crate::stop::Run;
 
 /// `abs` and `ffs`. C leaves `abs` of the least value undefined.
 pub(super) fn on_integer(machine: &mut Machine<'_>, call: &mut Native<'_>, op: IntOp) -> Run<Regs> {
@@ -47,64 +48,6 @@ pub(super) fn convert_case(
 
 pub(super) fn toascii(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     integer(call, argument(machine, call, 0)? as i64 & 0x7f)
-}
-
-/// The number at the start of the text, saturated, and how many bytes it takes.
-fn parse(text: &[u8], mut base: u32) -> (i128, usize) {
-    let mut at = text.iter().take_while(|byte| is_space(byte)).count();
-    let negative = text.get(at) == Some(&b'-');
-    at += usize::from(matches!(text.get(at), Some(b'-' | b'+')));
-    if matches!(base, 0 | 16)
-        && matches!(text[at..], [b'0', b'x' | b'X', digit, ..] if digit.is_ascii_hexdigit())
-    {
-        (at, base) = (at + 2, 16);
-    } else if base == 0 {
-        base = if text.get(at) == Some(&b'0') { 8 } else { 10 };
-    }
-    let digits = text[at..].iter().map_while(|&byte| char::from(byte).to_digit(base));
-    let (number, count) = digits.fold((0i128, 0), |(number, count), digit| {
-        (number.saturating_mul(base.into()).saturating_add(digit.into()), count + 1)
-    });
-    (if negative { -number } else { number }, if count == 0 { 0 } else { at + count })
-}
-
-pub(super) fn atoi(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let (number, _) = parse(&read_string(machine, call.word(0), None)?, 10);
-    if i128::from(signed(number as u64, call.result.lane.width)) != number {
-        return Err(Stop::undefined("atoi of a number that does not fit"));
-    }
-    integer(call, number as i64)
-}
-
-/// Unless `is_signed`, `strtoul`.
-pub(super) fn strtol(
-    machine: &mut Machine<'_>,
-    call: &mut Native<'_>,
-    is_signed: bool,
-) -> Run<Regs> {
-    let base @ (0 | 2..=36) = argument(machine, call, 2)? else {
-        return Err(Stop::unsupported("strtol with a base that is out of range"));
-    };
-    let (number, length) = parse(&read_string(machine, call.word(0), None)?, base as u32);
-    machine.require_pointer(call.word(1), "poison is passed to the C library")?;
-    if call.word(1).bits != 0 {
-        machine.store_word(
-            call.word(1),
-            machine.pointer_size(),
-            call.word(0).offset(length as u64),
-        )?;
-    }
-    let (half, all) =
-        (i128::from(sign_bit(call.result.lane.width)), i128::from(mask(call.result.lane.width)));
-    let clamped = match is_signed {
-        true => number.clamp(-half, half - 1),
-        false if number.abs() > all => all,
-        false => number,
-    };
-    if clamped != number {
-        set_errno(machine, ERANGE)?;
-    }
-    integer(call, clamped as i64)
 }
 
 /// A stable merge sort. The comparison sees the elements where they were.
@@ -148,6 +91,56 @@ pub(super) fn qsort(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Reg
         machine.copy_bytes(sorted.offset(index * size), base.offset(from), size)?;
     }
     machine.copy_bytes(base, sorted, count * size).map(|()| Regs::new())
+}
+
+pub(super) fn bsearch(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    let (mut low, mut high, size) = (0, argument(machine, call, 2)?, argument(machine, call, 3)?);
+    while low < high {
+        let middle = low.midpoint(high);
+        let element = call.word(1).offset(middle.wrapping_mul(size));
+        let (compare, pointers) = (call.word(4), [call.word(0), element]);
+        let result = call_back(machine, call.world, compare, &pointers, TypeId::I32)?;
+        match signed(sign_of(machine, result[0])?, 32) {
+            ..0 => high = middle,
+            0 => return Ok(smallvec![element]),
+            _ => low = middle + 1,
+        }
+    }
+    Ok(smallvec![Reg::ZERO])
+}
+
+/// glibc's generator: each number is the sum of those 31 and 3 places before it.
+fn next_random(state: &mut VecDeque<u32>) -> u32 {
+    let number = state[0].wrapping_add(state[28]);
+    state.pop_front();
+    state.push_back(number);
+    number >> 1
+}
+
+fn seeded(seed: u32) -> VecDeque<u32> {
+    let next = |&last: &u32| Some((16807 * i64::from(last as i32)).rem_euclid(0x7fff_ffff) as u32);
+    let mut state: VecDeque<u32> =
+        std::iter::successors(Some(seed.max(1)), next).take(31).collect();
+    state.rotate_left(3);
+    (0..310).for_each(|_| _ = next_random(&mut state));
+    state
+}
+
+pub(super) fn srand(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    touch_library_state(machine)?;
+    machine.stop_watching();
+    machine.library.random = seeded(argument(machine, call, 0)? as u32);
+    machine.fuel.charge(100).map(|()| Regs::new())
+}
+
+pub(super) fn rand(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    touch_library_state(machine)?;
+    machine.stop_watching();
+    let state = &mut machine.library.random;
+    if state.is_empty() {
+        *state = seeded(1);
+    }
+    integer(call, next_random(state).into())
 }
 
 /// Bits with the sign of a word, for a course that depends on no more than that.

@@ -3,7 +3,7 @@
 use ir::ModRef;
 use smallvec::smallvec;
 
-use super::{argument, consume, first, integer, optional_argument};
+use super::{argument, constant_object, consume, first, integer, optional_argument};
 use crate::choice::ChoiceKind;
 use crate::intrinsics::memory;
 use crate::machine::Machine;
@@ -80,6 +80,26 @@ fn pointer_into(start: Reg, offset: Option<usize>) -> Run<Regs> {
     Ok(smallvec![offset.map_or(Reg::ZERO, |offset| start.offset(offset as u64))])
 }
 
+pub(super) fn memcpy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    memory::copy_disjoint(machine, call).map(|_| first(call))
+}
+
+pub(super) fn memmove(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    memory::copy(machine, call).map(|_| first(call))
+}
+
+pub(super) fn memset(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    memory::fill(machine, call).map(|_| first(call))
+}
+
+pub(super) fn memccpy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    let (last, size) = (argument(machine, call, 2)? as u8, argument(machine, call, 3)?);
+    let bytes = read_until(machine, call.word(1), Some(size), |byte| byte == last)?;
+    let length = bytes.len() as u64;
+    copy_string(machine, call.word(0), call.word(1), length, length)?;
+    pointer_into(call.word(0), (bytes.last() == Some(&last)).then_some(bytes.len()))
+}
+
 pub(super) fn mempcpy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     memory::copy_disjoint(machine, call)?;
     Ok(smallvec![call.word(0).offset(call.word(2).bits)])
@@ -146,12 +166,26 @@ pub(super) fn strlen(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Re
     integer(call, read_string(machine, call.word(0), most)?.len() as i64)
 }
 
-/// Also `strncmp`. It reads no further than the first difference.
+/// Also `strncmp`.
 pub(super) fn strcmp(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    compare_strings(machine, call, |&byte| byte)
+}
+
+/// Also `strncasecmp`.
+pub(super) fn strcasecmp(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    compare_strings(machine, call, u8::to_ascii_lowercase)
+}
+
+/// Reads no further than the first difference.
+fn compare_strings(
+    machine: &mut Machine<'_>,
+    call: &Native<'_>,
+    fold: impl Fn(&u8) -> u8,
+) -> Run<Regs> {
     for index in 0..optional_argument(machine, call, 2)?.unwrap_or(u64::MAX) {
         let mut byte = |side| {
             let word = machine.load_word(call.word(side).offset(index), 1)?;
-            consume(machine, word)
+            consume(machine, word).map(|byte| fold(&(byte as u8)))
         };
         let (left, right) = (byte(0)?, byte(1)?);
         if left != right || left == 0 {
@@ -213,6 +247,11 @@ fn copy_string(machine: &mut Machine<'_>, to: Reg, from: Reg, length: u64, size:
     if overlap { Err(Stop::undefined("a string is copied onto itself")) } else { Ok(()) }
 }
 
+/// Also `strncpy`.
+pub(super) fn strcpy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    stpcpy(machine, call).map(|_| first(call))
+}
+
 /// Also `stpncpy`.
 pub(super) fn stpcpy(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let size = optional_argument(machine, call, 2)?;
@@ -228,4 +267,59 @@ pub(super) fn strcat(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Re
     let length = read_string(machine, call.word(1), most)?.len() as u64;
     copy_string(machine, end, call.word(1), length, length + 1)?;
     Ok(first(call))
+}
+
+/// With a third argument, `strtok_r`.
+pub(super) fn strtok(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    let saved = call.args.get(2).map(|arg| arg.words[0]);
+    machine.require_pointer(call.word(0), "poison is passed to the C library")?;
+    let start = match (call.word(0), saved) {
+        (start, _) if start.bits != 0 => start,
+        (_, Some(saved)) => machine.load_pointer(saved)?,
+        (_, None) => machine.library.next_token,
+    };
+    let separators = read_string(machine, call.word(1), None)?;
+    let separates = |byte| memchr::memchr(byte, &separators).is_some();
+    let skipped = read_until(machine, start, None, |byte| !separates(byte))?.len() - 1;
+    let token = start.offset(skipped as u64);
+    let bytes = read_until(machine, token, None, |byte| byte == 0 || separates(byte))?;
+    let mut next = token.offset(bytes.len() as u64 - 1);
+    if bytes.last() != Some(&0) {
+        machine.store_word(next, 1, Reg::ZERO)?;
+        next = next.offset(1);
+    }
+    if let Some(saved) = saved {
+        machine.store_word(saved, machine.pointer_size(), next)?;
+    } else {
+        machine.stop_watching();
+        machine.memory.params.keep(next.tag);
+        machine.library.next_token = next;
+    }
+    pointer_into(token, (bytes.len() > 1).then_some(0))
+}
+
+/// What glibc says of the errors that this library reports, and of a few common others.
+pub(super) fn error_text(errno: u64) -> Run<&'static str> {
+    Ok(match errno {
+        0 => "Success",
+        1 => "Operation not permitted",
+        2 => "No such file or directory",
+        5 => "Input/output error",
+        9 => "Bad file descriptor",
+        12 => "Cannot allocate memory",
+        13 => "Permission denied",
+        17 => "File exists",
+        22 => "Invalid argument",
+        24 => "Too many open files",
+        29 => "Illegal seek",
+        33 => "Numerical argument out of domain",
+        34 => "Numerical result out of range",
+        _ => return Err(Stop::unsupported(format!("the message for errno {errno}"))),
+    })
+}
+
+pub(super) fn strerror(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
+    let text = error_text(argument(machine, call, 0)?)?;
+    let fill = |machine: &mut Machine<'_>, to| machine.store_bytes(to, text.as_bytes(), Tag::PLAIN);
+    Ok(smallvec![constant_object(machine, text, text.len() as u64 + 1, fill)?])
 }

@@ -2,20 +2,26 @@
 
 use ir::{Module, VarId};
 
+use super::streams::{STDERR, STDIN, STDOUT};
 use crate::reg::Reg;
-use crate::world::Stream;
 
 #[derive(Clone, Copy)]
 enum Variable {
-    /// A `FILE` is opaque, so a standard one is only an address below all objects.
-    Stream(Stream, u64),
+    /// A standard output by its descriptor. Unless a run is hosted, its `FILE` is only an address
+    /// below all objects.
+    Stream(usize, u64),
     /// All zeros, whatever its type.
     Zero,
 }
 
-const VARIABLES: [(&[&str], Variable); 3] = [
-    (&["stdout", "__stdoutp"], Variable::Stream(Stream::Stdout, 0xd0)),
-    (&["stderr", "__stderrp"], Variable::Stream(Stream::Stderr, 0xe0)),
+/// The names of each standard stream, by its descriptor.
+pub(super) const STANDARD_STREAMS: [&[&str]; 3] =
+    [&["stdin", "__stdinp"], &["stdout", "__stdoutp"], &["stderr", "__stderrp"]];
+
+const VARIABLES: [(&[&str], Variable); 4] = [
+    (STANDARD_STREAMS[STDIN], Variable::Zero),
+    (STANDARD_STREAMS[STDOUT], Variable::Stream(STDOUT, 0xd0)),
+    (STANDARD_STREAMS[STDERR], Variable::Stream(STDERR, 0xe0)),
     // glibc's flag may always be zero, which makes libstdc++ count its references atomically.
     (&["__libc_single_threaded"], Variable::Zero),
 ];
@@ -35,10 +41,10 @@ pub(crate) fn variable(module: &Module, id: VarId) -> Option<Reg> {
 }
 
 pub(super) fn is_stream_name(name: &str) -> bool {
-    matches!(named(name.as_bytes()), Some(Variable::Stream(..)))
+    STANDARD_STREAMS.iter().any(|names| names.contains(&name))
 }
 
-pub(super) fn stream_at(pointer: Reg) -> Option<Stream> {
+pub(super) fn stream_at(pointer: Reg) -> Option<usize> {
     VARIABLES.iter().find_map(|row| match row.1 {
         Variable::Stream(stream, at) if Reg::plain(at) == pointer => Some(stream),
         _ => None,

@@ -222,6 +222,7 @@ impl Machine<'_> {
                 self.update_floors();
             }
             self.note_frame_gone();
+            self.library.landings.forget(self.stack.frames.len());
         }
         frame
     }

@@ -79,7 +79,9 @@ impl<'m> Machine<'m> {
     /// Whether calls of the function go to the world.
     pub fn is_foreign(&mut self, function: FuncId) -> bool {
         match self.target(function) {
-            Target::Library(library) => !library.fits_declaration(self, function),
+            Target::Library(library) => {
+                !library.is_available(&self.library) || !library.fits_declaration(self, function)
+            }
             target => matches!(target, Target::Foreign),
         }
     }
@@ -148,7 +150,8 @@ impl<'m> Machine<'m> {
             (Some(id), Some(call)) => self.check_match(id, call, args, result_type, target)?,
             _ => true,
         };
-        if matches!(target, Target::Library(library) if !library.fits(args, result)) {
+        if matches!(target, Target::Library(library) if !library.is_available(&self.library) || !library.fits(args, result))
+        {
             target = Target::Foreign;
         }
         let of_call = inst.and_then(Inst::call).map(|call| &call.attrs);
@@ -158,6 +161,12 @@ impl<'m> Machine<'m> {
             let sets = attrs.param(index);
             self.apply_attributes(arg, sets, None)?;
             may_be_byval |= arg.shape.lane.kind == LaneKind::Pointer && sets != [AttrsId::EMPTY; 2];
+        }
+        if let (Target::Library(LibraryFunction::Jump(jump)), Some(inst), Some(id)) =
+            (target, inst, id)
+            && self.jump(world, jump, inst, id, args)?
+        {
+            return Ok(());
         }
         let stack_objects = self.memory.stack.len();
         let is_tail = inst.and_then(Inst::call).is_some_and(is_tail_call);
@@ -473,7 +482,12 @@ impl<'m> Machine<'m> {
     }
 
     /// Gives the call at `pc` its result, and goes on after it.
-    fn resume_caller(&mut self, world: &mut dyn World, pc: u32, result: Regs) -> Run<()> {
+    pub(crate) fn resume_caller(
+        &mut self,
+        world: &mut dyn World,
+        pc: u32,
+        result: Regs,
+    ) -> Run<()> {
         self.stack.pc = pc;
         match self.inst_at(pc) {
             None => {

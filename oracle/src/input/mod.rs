@@ -5,6 +5,7 @@
 //! - It does not list what each unknown function does: it holds a seed, from which the world decides.
 //!   Findings and corpus files depend on those decisions, so they are fixed for each [`WorldVersion`].
 
+mod invocation;
 pub(crate) mod rng;
 mod sort;
 pub(crate) mod text;
@@ -14,6 +15,8 @@ use std::sync::Arc;
 use interpreter::Environment;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+
+pub use invocation::{Bytes, Invocation};
 
 /// The name of a global without its `@`, with `\XX` for each byte that is not printable.
 pub(crate) type Symbol = Arc<str>;
@@ -26,6 +29,9 @@ pub struct Input {
     pub(crate) world_version: WorldVersion,
     /// The entries to call, in order.
     pub(crate) calls: Vec<Call>,
+    /// What a call that is a program gets.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) program: Invocation,
     /// The objects that the world owns.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) buffers: Vec<Buffer>,
@@ -39,6 +45,11 @@ pub struct Input {
     /// Only the target makes its rewrites.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) environment: Environment,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) allocations_fail_after: Option<u32>,
+    /// The functions of the C library that the world plays, like any unknown function.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) replaced: Vec<Symbol>,
     /// The modules are linked in the other way that `pair::linking` describes.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) relinked: bool,
@@ -155,7 +166,7 @@ pub(crate) struct Call {
     /// are variadic arguments.
     #[serde(default)]
     pub args: Vec<Scalar>,
-    /// Whether this is `main`, called as a C runtime does, with no arguments on the command line.
+    /// Whether this is `main`, called as a C runtime does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub program: bool,
 }

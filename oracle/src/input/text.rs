@@ -113,6 +113,17 @@ pub(crate) fn lines(input: &Input) -> Vec<String> {
         lines.push(format!("errno is {}", input.errno));
     }
     lines.extend(environment(input.environment));
+    lines.extend(input.allocations_fail_after.map(|after| match after {
+        0 => "every allocation fails".into(),
+        _ => format!("allocations fail after the first {after}"),
+    }));
+    lines.extend(
+        input
+            .replaced
+            .iter()
+            .map(|name| format!("@{name} is an unknown function, not the C library's")),
+    );
+    lines.extend(input.program.lines());
     let world = &input.world;
     let habits = [
         (world.interposes, "replace the interposable definitions".to_owned()),

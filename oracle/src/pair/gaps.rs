@@ -149,10 +149,13 @@ impl<'m> Walker<'m, '_> {
                 module.callee(inst).filter(|&callee| module.is_declaration(callee.into()));
             self.is_played = declared.is_some();
             let is_known = callee.is_some_and(|name| is_known_to_optimizers(name));
-            self.attributes_from(
-                &call.attrs,
-                if is_known { Support::Unmodelled } else { Support::Audited },
-            );
+            // `returns_twice` is modelled for `setjmp`, and for no other function.
+            if !callee.is_some_and(|name| interpreter::is_setjmp(name)) {
+                self.attributes_from(
+                    &call.attrs,
+                    if is_known { Support::Unmodelled } else { Support::Audited },
+                );
+            }
             // A bundle is part of the observation, where the call is one.
             let is_observed =
                 |attrs: &AttrList| module.ctx.memory_effects(attrs.function) == MemoryEffects::ANY;
@@ -196,7 +199,9 @@ impl<'m> Walker<'m, '_> {
         match (global, intrinsic_name(name)) {
             (GlobalId::Function(_), Some(intrinsic)) => self.named(Construct::Intrinsic, intrinsic),
             (GlobalId::Function(id), None)
-                if module.is_declaration(global) && !is_known_to_optimizers(name) =>
+                if module.is_declaration(global)
+                    && !is_known_to_optimizers(name)
+                    && !interpreter::is_setjmp(name) =>
             {
                 self.attributes(&module.functions[id].attrs);
                 self.metadata(&module.symbol(global).metadata);

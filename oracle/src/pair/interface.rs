@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::input::{Call, Input, Sort, Symbol, WorldVersion};
+use crate::pair::builtins::allocators_keep_errno;
 use crate::pair::names::{counterpart, is_interposable, is_visible, symbol_of};
 
 /// Indices into everything that comes in pairs.
@@ -31,6 +32,7 @@ pub(crate) struct Interface<'m> {
     /// Definitions that a linker may replace.
     pub interposable: Vec<[Option<FuncId>; 2]>,
     pub has_constructors: bool,
+    pub allocators_keep_errno: bool,
     /// The parameters, by callee and index, that some call of the source keeps the address from.
     address_blind: OnceCell<FxHashSet<(FuncId, usize)>>,
     caught_types: OnceCell<Vec<GlobalId>>,
@@ -87,6 +89,7 @@ impl<'m> Interface<'m> {
             call_effects: OnceCell::new(),
             interposable: Vec::new(),
             has_constructors: modules.into_iter().any(has_constructors),
+            allocators_keep_errno: allocators_keep_errno(modules[SOURCE]),
             entry_index: FxHashMap::default(),
             shared_index: FxHashMap::default(),
         };

@@ -3,11 +3,13 @@
 //! - [`interface`]: what the world can call and see. Globals correspond by name, never by id.
 //! - [`changes`]: where the two differ, and which entries can get there.
 //! - [`gaps`]: where either uses something that is not modelled.
+//! - [`builtins`]: what the source says of its calls of the C library.
 //! - [`linking`]: the other way in which both may be linked.
 //!
 //! Whatever comes in twos is an array, indexed by `SOURCE` and `TARGET`.
 
 pub(crate) mod abi;
+pub(crate) mod builtins;
 pub(crate) mod changes;
 pub(crate) mod constraints;
 pub(crate) mod gaps;

@@ -32,7 +32,11 @@ fn workload(module: &Module, options: &Options) -> (Vec<(Input, u64)>, Profile) 
     let interface = Interface::new(&mut machines, &options.entries);
     let mut runner = PairRunner::new(machines, &interface);
     let mut inputs: Vec<_> = match interface.program(WorldVersion::V1) {
-        Some((_, input)) => vec![(input, options.fuel)],
+        Some((_, input)) if options.program.is_empty() => vec![(input, options.fuel)],
+        Some((_, input)) => {
+            let (world_version, program) = (WorldVersion::V2, options.program.clone());
+            vec![(Input { world_version, program, ..input }, options.fuel)]
+        }
         None => {
             let mut inventor =
                 Inventor::new(&interface, Dictionary::new([module; 2], None), 0, WorldVersion::V1);

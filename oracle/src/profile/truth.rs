@@ -88,6 +88,7 @@ fn judge(runner: &mut PairRunner<'_>, options: &Options, culprit: &mut Option<St
         },
         signature: format!("profile: untrue {what}"),
         run_arguments: None,
+        run_stdin: None,
     }))
 }
 

@@ -82,11 +82,9 @@ impl Rendering<'_> {
         let command = |path: &str| {
             let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
             let words = [&path].into_iter().chain(witness.run_arguments.as_ref()?);
-            Some(
-                words.fold("optwitness run".to_owned(), |command, word| {
-                    command + " " + &quote(word)
-                }),
-            )
+            let words = words.map(|word| quote(word)).collect::<Vec<_>>().join(" ");
+            let stdin = witness.run_stdin.as_ref().map(|path| format!(" < {}", quote(path)));
+            Some(format!("optwitness run {words}{}", stdin.unwrap_or_default()))
         };
         [self.source_path, self.target_path].into_iter().flatten().filter_map(command).collect()
     }

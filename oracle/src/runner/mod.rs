@@ -143,10 +143,12 @@ impl<'m> PairRunner<'m> {
         }
         // libm is one fixed function, even where the source may assume any: a call that was moved or
         // repeated must not be blamed for another last bit, or for an errno that it promises not to set.
-        let is_libms =
-            |choice: &Choice| matches!(choice.kind, ChoiceKind::Errno | ChoiceKind::LastBit);
+        // Nor does a target get to overrule the input about an allocation.
+        let is_settled = |choice: &Choice| {
+            matches!(choice.kind, ChoiceKind::Errno | ChoiceKind::LastBit | ChoiceKind::Allocation)
+        };
         if let Some(index) =
-            self.target_choices().iter().position(|choice| is_libms(choice) && choice.taken != 0)
+            self.target_choices().iter().position(|choice| is_settled(choice) && choice.taken != 0)
         {
             let mut natural = input.clone();
             natural.target_choices[index] = 0;

@@ -10,6 +10,7 @@
 mod attempt;
 pub(crate) mod dictionary;
 pub(crate) mod invent;
+mod library;
 mod progress;
 mod sweep;
 mod verdict;
@@ -78,6 +79,8 @@ pub(crate) struct Search<'a, 'm> {
     tried: FxHashSet<u64>,
     /// Whether the latest input showed something new about the changed blocks.
     learning: bool,
+    /// Whether the first few inputs are done with.
+    thorough: bool,
     counts: Counts,
 }
 
@@ -118,6 +121,7 @@ impl<'a, 'm> Search<'a, 'm> {
             counts: Counts { entries: entries.len() as u32, ..Counts::default() },
             tried: FxHashSet::default(),
             learning: false,
+            thorough: false,
             runner,
             options,
             changes,
@@ -165,6 +169,7 @@ impl<'a, 'm> Search<'a, 'm> {
         let (inputs, focus) = (self.options.inputs as usize, self.focus.clone());
         let work = inputs as u64 * WORK_PER_INPUT;
         self.inventor.dictionary.add_range_edges(self.runner.interface.modules[SOURCE]);
+        self.thorough = true;
         let spent = self.runner.work;
 
         self.run_program(self.options.fuel)?;
@@ -251,7 +256,7 @@ impl<'a, 'm> Search<'a, 'm> {
 
     fn step(&mut self, index: usize, fuel: u64) -> Step {
         let (progress, inventor) = (&self.progress[index], &mut self.inventor);
-        let input = match inventor.rng.pick(&progress.corpus) {
+        let mut input = match inventor.rng.pick(&progress.corpus) {
             Some((input, comparisons)) if inventor.rng.percent(50) => {
                 let mut input = input.clone();
                 inventor.vary(&mut input, comparisons);
@@ -268,6 +273,9 @@ impl<'a, 'm> Search<'a, 'm> {
                 inventor.fresh(&self.runner.interface.entries[index], extremity)
             }
         };
+        if self.thorough {
+            self.vary_library(index, &mut input);
+        }
         if !self.tried.insert(FxBuildHasher.hash_one((&input, fuel))) {
             return Continue(());
         }
@@ -275,9 +283,10 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     fn run_program(&mut self, fuel: u64) -> Step {
-        let Some((index, input)) = self.runner.interface.program(WorldVersion::LATEST) else {
+        let Some((index, mut input)) = self.runner.interface.program(WorldVersion::LATEST) else {
             return Continue(());
         };
+        input.program.clone_from(&self.options.program);
         let progress = &mut self.progress[index];
         // A second call has more fuel, which only helps if the first had too little.
         if progress.inputs == 0 || progress.starved.take().is_some() {

@@ -3,6 +3,7 @@
 use ir::GlobalId;
 use rustc_hash::FxHashSet;
 
+use super::library::LibraryUse;
 use crate::coverage::Comparison;
 use crate::input::Input;
 use crate::report::{Reason, Witness};
@@ -38,6 +39,7 @@ pub(super) struct Progress {
     pub witness: Option<Box<Witness>>,
     /// What the entry can lead to in each module, once that was needed.
     pub reachable: [Option<FxHashSet<GlobalId>>; 2],
+    pub library: Option<LibraryUse>,
 }
 
 impl Progress {

@@ -43,6 +43,8 @@ const EDITS: [fn(&mut Input, usize) -> bool; 10] = [
             9 => world.frees = false,
             10 => world.picky = false,
             11 => input.buffers.iter_mut().for_each(|buffer| buffer.read_only = false),
+            12 => input.allocations_fail_after = None,
+            13 => input.replaced.clear(),
             _ => return false,
         }
         true
@@ -139,6 +141,9 @@ pub(crate) fn minimal(
     let earlier =
         (skipped > 0).then(|| format!("({} before these)", count(skipped as u64, "call")));
     let needs = [("undef", Datum::Undef), ("poison", Datum::Poison)];
+    let reads_input = runner.source().has_read_input() || runner.target().has_read_input();
+    let nothing = input.program.stdin.is_empty().then(|| "/dev/null".to_owned());
+    let stdin = input.program.stdin_path.clone().or(nothing);
     let witness = Box::new(Witness {
         kind: difference.kind,
         needs: needs.iter().filter(|need| input.holds(&need.1)).map(|need| need.0).collect(),
@@ -149,7 +154,8 @@ pub(crate) fn minimal(
         observation: difference.observation.clone(),
         signature: format!("{}: {}", difference.kind, difference.cause),
         run_arguments: run_arguments(runner.interface, &input)
-            .filter(|_| !runner.trace.calls_unknown()),
+            .filter(|_| !runner.trace.calls_unknown() && (stdin.is_some() || !reads_input)),
+        run_stdin: stdin.filter(|_| reads_input),
         input,
         source,
         target,
@@ -164,13 +170,14 @@ fn run_arguments(interface: &Interface<'_>, input: &Input) -> Option<Vec<String>
         != (Input {
             world_version: input.world_version,
             calls: input.calls.clone(),
+            program: input.program.clone(),
             ..Input::default()
         })
     {
         return None;
     }
     if call.program {
-        return Some(Vec::new());
+        return Some(input.program.flags());
     }
     let module = interface.modules[SOURCE];
     let params = &module.functions[interface.entry(&call.entry)?.source].params;

@@ -49,7 +49,7 @@ pub(super) fn event(
             (
                 OUTPUT,
                 Party::new(
-                    output(event.stream, &event.bytes[printed..]),
+                    output(&event.stream, &event.bytes[printed..]),
                     write.and_then(|write| write.1),
                 ),
             )
@@ -65,14 +65,21 @@ pub(super) fn event(
     }
 }
 
-pub(super) fn output(stream: Stream, bytes: &[u8]) -> String {
+pub(super) fn output(stream: &Stream, bytes: &[u8]) -> String {
     let shown = bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
     let shown = &shown[..shown.len().min(60)];
     let more = if shown.len() < bytes.len() { "..." } else { "" };
     format!(
         "writes \"{}\"{more} to {}",
         escape(shown),
-        if stream == Stream::Stdout { "stdout" } else { "stderr" }
+        match stream {
+            Stream::Stdout => "stdout".into(),
+            Stream::Stderr => "stderr".into(),
+            Stream::File { path, start: 0 } => format!("the file {}", escape(path)),
+            Stream::File { path, start } =>
+                format!("the file {}, after a seek to {start}", escape(path)),
+            Stream::Directory => "the file system".into(),
+        }
     )
 }
 

@@ -3,6 +3,7 @@
 use interpreter::{Machine, Pointer, Run, Stop, Value, Word};
 use smallvec::SmallVec;
 
+use super::library;
 use crate::input::rng::Rng;
 use crate::input::{Contents, Datum, Fill, Input, Scalar, Sort};
 use crate::pair::interface::{Interface, SOURCE, Sorts};
@@ -58,6 +59,12 @@ impl<'a> InputLayout<'a> {
         for global in &interface.shared {
             layout.shared.push(match global.ids[side] {
                 Some(id) => machine.address_of(id).ok(),
+                // A stand-in would not hold what the library has put in its own variable.
+                None if library::is_hosted(input)
+                    && interpreter::is_library_name(global.name.as_bytes()) =>
+                {
+                    None
+                }
                 None => (keys.next().filter(|_| global.size <= LARGEST_BUFFER))
                     .and_then(|key| machine.create_buffer(key, global.size, BUFFER_ALIGN).ok()),
             });
@@ -99,6 +106,7 @@ impl<'a> InputLayout<'a> {
                 machine.replace(function);
             }
         }
+        library::set_up(machine, interface, input)?;
         Ok(layout)
     }
 

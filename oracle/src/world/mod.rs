@@ -15,6 +15,7 @@ mod describe;
 mod difference;
 mod digest;
 pub(crate) mod layout;
+mod library;
 mod record;
 mod refine;
 mod replay;
@@ -60,7 +61,8 @@ fn enter<'a>(
     call: &Call,
 ) -> Run<Value> {
     if call.program {
-        let status = machine.run_program(world, function, &[b"main"])?;
+        let argv = world.layout().input.program.argv();
+        let status = machine.run_program(world, function, &argv)?;
         return Err(Stop::new(Cause::Exit(status)));
     }
     // The entry's own list holds for the default `vscale`, if its parameters can be held at all.

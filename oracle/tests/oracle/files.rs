@@ -100,6 +100,7 @@ topics!(
     denormals,
     events,
     inputs,
+    library,
     metadata,
     nan,
     outside,

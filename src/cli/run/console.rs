@@ -1,7 +1,7 @@
 //! The world of `run`: standard streams, and no function but the C library's.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Read, Write};
 
 use interpreter::{
     Callee, ForeignCall, Machine, Output, Place, Run, Stop, Stream, Value, Word, World,
@@ -13,6 +13,8 @@ use crate::cli::{Error, output};
 
 /// Output is passed on in pieces of about this size.
 const BUFFER: usize = 8 << 10;
+/// The size of glibc's buffer for a pipe or a file.
+const LIBRARY_BUFFER: usize = 4096;
 
 #[derive(Default)]
 pub struct Console {
@@ -20,7 +22,13 @@ pub struct Console {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub profile: Profile,
+    /// Whether the program's standard input goes on with ours.
+    pub reads_stdin: bool,
+    /// What the C library has not flushed, and `_exit` or `abort` would lose.
+    unflushed: Vec<u8>,
     streaming: bool,
+    /// Whether standard output is a terminal, which glibc flushes at each line.
+    interactive: bool,
     failure: Option<Error>,
     /// The text of the instructions that were traced.
     lines: HashMap<Place, String>,
@@ -28,7 +36,7 @@ pub struct Console {
 
 impl Console {
     pub fn streaming() -> Self {
-        Self { streaming: true, ..Self::default() }
+        Self { streaming: true, interactive: io::stdout().is_terminal(), ..Self::default() }
     }
 
     pub fn capturing() -> Self {
@@ -36,7 +44,7 @@ impl Console {
     }
 
     /// Passes on what is left, and fails if any output could not be written.
-    pub fn flush(&mut self) -> Result<(), Error> {
+    pub fn finish(&mut self) -> Result<(), Error> {
         self.pass_on();
         self.failure.take().map_or(Ok(()), Err)
     }
@@ -60,6 +68,15 @@ impl World for Console {
 
     fn output(&mut self, output: &Output<'_>) {
         match output.stream {
+            Stream::Stdout if output.buffered => {
+                self.unflushed.extend_from_slice(output.bytes);
+                let blocks = self.unflushed.len().saturating_sub(1) / LIBRARY_BUFFER;
+                self.stdout.extend(self.unflushed.drain(..blocks * LIBRARY_BUFFER));
+                if self.interactive && output.bytes.contains(&b'\n') {
+                    self.flush();
+                }
+            }
+            Stream::File { .. } | Stream::Directory => {}
             Stream::Stdout => self.stdout.extend_from_slice(output.bytes),
             Stream::Stderr if self.streaming => {
                 self.pass_on();
@@ -68,9 +85,31 @@ impl World for Console {
             }
             Stream::Stderr => self.stderr.extend_from_slice(output.bytes),
         }
-        if self.stdout.len() >= BUFFER {
+        if self.interactive || self.stdout.len() >= BUFFER {
             self.pass_on();
         }
+    }
+
+    fn flush(&mut self) {
+        self.stdout.append(&mut self.unflushed);
+        self.pass_on();
+    }
+
+    fn input(&mut self) -> Run<Vec<u8>> {
+        if !self.reads_stdin {
+            return Ok(Vec::new());
+        } else if self.interactive {
+            self.flush();
+        }
+        // Whoever writes our input may be waiting for this output.
+        self.pass_on();
+        let mut piece = vec![0; BUFFER];
+        let length = io::stdin().read(&mut piece).map_err(|cause| {
+            self.failure.get_or_insert(Error::new(format!("cannot read stdin: {cause}")));
+            Stop::unsupported("a standard input that cannot be read")
+        })?;
+        piece.truncate(length);
+        Ok(piece)
     }
 
     fn enter_block(&mut self, function: FuncId, block: BlockId, from: Option<(InstId, u32)>) {
@@ -82,7 +121,7 @@ impl World for Console {
     }
 
     fn trace(&mut self, machine: &Machine<'_>, place: Place, value: &[Word]) {
-        self.pass_on();
+        self.flush();
         let module = machine.module();
         let line = self.lines.entry(place).or_insert_with(|| {
             let text = ir::print_inst(module, place.function, place.inst);

@@ -7,8 +7,9 @@ mod report;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use interpreter::{Cause, Content, Limits, Machine, Probes, Run, Word};
+use interpreter::{Cause, Content, Limits, Machine, Probes, Run, Word, World};
 use ir::{FuncId, Module};
+use oracle::Invocation;
 
 use self::console::Console;
 use self::report::{Ending, Report};
@@ -16,7 +17,8 @@ use super::{Error, input, output};
 
 /// Interpret a module, and stop at the first undefined behaviour
 ///
-/// The program cannot reach the host: it has a C library of its own, no files and no environment.
+/// The program cannot reach the host: it has a C library of its own, our stdin, copies of the
+/// files that --file names, and no environment.
 /// The exit status is the program's; 134 if it aborts; 125 for undefined behaviour, a limit, a
 /// loop that never ends, or something that is not supported.
 #[derive(clap::Args)]
@@ -32,6 +34,9 @@ pub struct Args {
     /// <1, 2>), or a word of `argv` for `main`
     #[arg(long = "arg", value_name = "V", allow_hyphen_values = true)]
     args: Vec<String>,
+    /// Give the program a private copy of this file; may be repeated
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<String>,
     /// The most instructions to execute
     #[arg(long, value_name = "N", default_value_t = Limits::default().fuel)]
     fuel: u64,
@@ -58,6 +63,7 @@ pub struct Args {
 const EXAMPLES: &str = "\
 Examples:
   clang -S -emit-llvm hello.c && optwitness run hello.ll
+  optwitness run wc.ll --arg words.txt --file words.txt
   optwitness run input.ll --entry scale --arg=-2000.0 --trace
   optwitness run hello.ll --profile-out profiled.ll";
 
@@ -72,9 +78,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let probes =
         Probes { blocks: args.profile_out.is_some(), values: args.trace, comparisons: false };
     let mut console = if args.json { Console::capturing() } else { Console::streaming() };
-    let request = Request { entry: args.entry.as_deref(), args: &args.args, limits, probes };
+    console.reads_stdin = true;
+    let invocation = &input::invocation(args.args, args.files)?;
+    let request = Request { entry: args.entry.as_deref(), invocation, limits, probes };
     let report = request.execute(&module, &mut console).map_err(Error::new)?;
-    console.flush()?;
+    console.finish()?;
     if args.json {
         output::print_json(&report.to_json(&module, &console))?;
     } else {
@@ -97,19 +105,19 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 pub(super) fn evaluate(
     module: &Module,
     entry: Option<&str>,
-    args: &[String],
+    invocation: &Invocation,
     fuel: Option<u64>,
 ) -> Result<serde_json::Value, String> {
     let limits = Limits { fuel: fuel.unwrap_or(Limits::default().fuel), ..Limits::default() };
     let mut console = Console::capturing();
-    let report =
-        Request { entry, args, limits, probes: Probes::default() }.execute(module, &mut console)?;
+    let report = Request { entry, invocation, limits, probes: Probes::default() }
+        .execute(module, &mut console)?;
     Ok(report.to_json(module, &console))
 }
 
 struct Request<'a> {
     entry: Option<&'a str>,
-    args: &'a [String],
+    invocation: &'a Invocation,
     limits: Limits,
     probes: Probes,
 }
@@ -122,9 +130,11 @@ impl Request<'_> {
         machine.close_world();
         machine.set_probes(self.probes);
         let ending = if self.entry.is_some() {
-            let args = arguments::parse(&mut machine, function, self.args)?;
-            let result = machine
-                .run_constructors(console)
+            let args = arguments::parse(&mut machine, function, &self.invocation.args)?;
+            let result = self
+                .invocation
+                .host(&mut machine)
+                .and_then(|()| machine.run_constructors(console))
                 .and_then(|()| machine.call(console, function, &args));
             result.map(|value| {
                 let ty = module.functions[function].result;
@@ -133,13 +143,17 @@ impl Request<'_> {
                 Ending::Returned((ty != ir::TypeId::VOID).then(described))
             })
         } else {
-            let argv: Vec<&[u8]> = ["main"]
-                .into_iter()
-                .chain(self.args.iter().map(String::as_str))
-                .map(str::as_bytes)
-                .collect();
-            machine.run_program(console, function, &argv).map(|status| exit_with(&machine, &status))
+            let argv = self.invocation.argv();
+            let status = self
+                .invocation
+                .host(&mut machine)
+                .and_then(|()| machine.run_program(console, function, &argv));
+            status.map(|status| exit_with(&machine, &status))
         };
+        let has_aborted = ending.as_ref().is_err_and(|stop| matches!(stop.cause, Cause::Abort));
+        if !has_aborted && !machine.has_exited_at_once() {
+            console.flush();
+        }
         let ending = settle(&machine, ending);
         let errno = machine.errno();
         let errno = machine.describe(interpreter::Lane::int(32), &[errno]);

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::callee::{self, Contract, pointer_argument};
 use super::trace::{Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Trace, Via, View};
-use super::{LaidOut, allocator, atomics, construct, describe, enter, unobservable};
+use super::{LaidOut, allocator, atomics, construct, describe, enter, library, unobservable};
 use crate::coverage::Coverage;
 use crate::input::Input;
 use crate::pair::interface::{Interface, Role, SOURCE, STARTUP, signature};
@@ -213,12 +213,23 @@ impl Recorder<'_, '_> {
             && !contract.result().no_alias
             && !(self.layout.input.is_v2() && contract.arguments_of("allocsize").is_some());
         let name = || callee::name_of(module, call.callee);
+        let may_be_replaced = match call.callee {
+            Callee::Function(id) => {
+                library::may_be_replaced(self.layout.interface, self.layout.input, id, call.place)
+            }
+            Callee::Callback(_) => None,
+        };
         match (self.trace.unobservable.insert(key, is_unobservable), call.callee) {
             (Some(before), _) if before != is_unobservable => {
                 self.trace.doubt =
                     Some(format!("{}, which only some calls allow to have side effects", name()));
             }
-            (None, _) if self.is_known(machine, call) => {
+            (before, _)
+                if may_be_replaced.map_or_else(
+                    || before.is_none() && self.is_known(machine, call),
+                    |may| !may,
+                ) =>
+            {
                 self.trace.doubt = Some(format!("the library function {}", name()));
             }
             _ => {}
@@ -314,7 +325,7 @@ impl World for Recorder<'_, '_> {
         if !matches!(self.trace.events.last(), Some(Event::Output(last)) if last.stream == output.stream)
         {
             self.push(Event::Output(OutputEvent {
-                stream: output.stream,
+                stream: output.stream.clone(),
                 bytes: Vec::new(),
                 writes: Vec::new(),
             }));

@@ -420,6 +420,8 @@ impl World for Replayer<'_, '_, '_> {
         let event = match self.expected() {
             Some(Event::Call(event)) if Self::is_like(machine, call, key, event)? => event,
             _ => {
+                // An optimizer may make up a call of a library function that the input replaces.
+                self.weigh(machine, call.callee);
                 let text = format!("calls {}", callee::name_of(machine.module(), call.callee));
                 return Err(self.unexpected(describe::CALL, Party::new(text, call.place)));
             }
@@ -455,7 +457,7 @@ impl World for Replayer<'_, '_, '_> {
         if self.lost || output.bytes.is_empty() {
             return;
         }
-        let actual = |bytes| Party::new(describe::output(output.stream, bytes), output.place);
+        let actual = |bytes| Party::new(describe::output(&output.stream, bytes), output.place);
         let event = match self.expected() {
             Some(Event::Output(event)) if event.stream == output.stream => event,
             _ => return drop(self.unexpected(describe::OUTPUT, actual(output.bytes))),
@@ -470,7 +472,7 @@ impl World for Replayer<'_, '_, '_> {
         let (_, place, taint) =
             event.writes[event.writes.partition_point(|write| write.0 <= at) - 1];
         let parties =
-            [Party::new(describe::output(event.stream, rest), place), actual(output.bytes)];
+            [Party::new(describe::output(&event.stream, rest), place), actual(output.bytes)];
         self.diverge(
             Difference::new(Kind::Events, "output differs".into(), "the output".into(), parties)
                 .with_taint(taint),
