@@ -27,7 +27,8 @@ impl Optimized {
     /// Reads an optimizer's output, and judges it by the rules of the optimizer's own release.
     /// Where that is not known, what any release accepts is valid.
     pub(crate) fn from_text(output: Vec<u8>, dialect: Option<Dialect>) -> Result<Self, Breakage> {
-        let (text, module) = text::parse(AFTER, output, dialect).map_err(Breakage::invalid)?;
+        let (text, module) =
+            text::parse_to_check(AFTER, output, dialect).map_err(Breakage::invalid)?;
         Ok(Self { module, text: Some(text), fired: Vec::new() })
     }
 }

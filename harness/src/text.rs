@@ -49,7 +49,28 @@ pub fn parse(
     bytes: Vec<u8>,
     dialect: impl Into<Option<Dialect>>,
 ) -> Result<(Vec<u8>, Module), Invalid> {
-    let verify = |module: &Module| match dialect.into() {
+    parse_with(ir::read, name, bytes, dialect.into())
+}
+
+/// As [`parse`], for a module that is only to be checked. Unless `dialect` is an older one, it may
+/// have the attributes of a release that is later than any known: they count as not modelled.
+pub fn parse_to_check(
+    name: &str,
+    bytes: Vec<u8>,
+    dialect: impl Into<Option<Dialect>>,
+) -> Result<(Vec<u8>, Module), Invalid> {
+    let dialect = dialect.into();
+    let is_older = dialect.is_some_and(|dialect| dialect != Dialect::LATEST);
+    parse_with(if is_older { ir::read } else { ir::read_later_release }, name, bytes, dialect)
+}
+
+fn parse_with(
+    read: fn(&[u8]) -> Result<Module, Diagnostic>,
+    name: &str,
+    bytes: Vec<u8>,
+    dialect: Option<Dialect>,
+) -> Result<(Vec<u8>, Module), Invalid> {
+    let verify = |module: &Module| match dialect {
         Some(dialect) => ir::verify_for(module, dialect),
         // Releases only add rules, so the oldest accepts whatever any other does.
         None => {
@@ -62,7 +83,7 @@ pub fn parse(
         Ok(clean) => clean.into_owned(),
         Err(error) => return Err(invalid(bytes, vec![error])),
     };
-    let read = ir::read(&text).map_err(|error| vec![error]);
+    let read = read(&text).map_err(|error| vec![error]);
     match read.and_then(|module| verify(&module).map(|()| module)) {
         Ok(module) => Ok((text, module)),
         Err(errors) => Err(invalid(text, errors)),

@@ -68,7 +68,7 @@ pub use print::{
 };
 use print::{print_block, print_value};
 pub use profile::ValueProfile;
-pub use read::{MAX_DEPTH, decode, read};
+pub use read::{MAX_DEPTH, decode, read, read_later_release};
 pub use table::Table;
 pub use types::{FloatKind, Signature, StructBody, Type};
 pub use verify::{verify, verify_for};

@@ -36,7 +36,9 @@ impl std::error::Error for Error {}
 /// # Errors
 /// If `source` is not valid IR. A `target` that no release of LLVM accepts is a counterexample.
 pub fn check(source: &str, target: &str) -> Result<Report, Error> {
-    Ok(Report::new(&read(source)?, Target::Text(target.into(), None), &Settings::default()))
+    let parsed = harness::text::parse_to_check("source", source.into(), Dialect::LATEST);
+    let (_, source) = parsed.map_err(|invalid| Error(invalid.render(false)))?;
+    Ok(Report::new(&source, Target::Text(target.into(), None), &Settings::default()))
 }
 
 /// Runs the reference optimizer. `passes` and `flags` are spelled as for `opt`.

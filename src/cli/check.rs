@@ -84,7 +84,7 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
         .llvm
         .or(optimizer.as_ref().map(Optimizer::dialect))
         .unwrap_or(Dialect::LATEST);
-    let Input { name, text, module: source } = input::load(&args.before, dialect)?;
+    let Input { name, text, module: source } = input::load_to_check(&args.before, dialect)?;
     let target = match (&args.after, &optimizer) {
         (Some(path), _) => Target::Text(input::read(path)?.1, args.optimizer.llvm),
         (None, Some(optimizer)) => Target::Optimize(optimizer, Some(&text)),

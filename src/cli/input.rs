@@ -50,17 +50,25 @@ pub fn load(path: &Path, dialect: Dialect) -> Result<Input, Error> {
     parse(name, bytes, dialect)
 }
 
+/// As [`load`], for the source of a check.
+pub fn load_to_check(path: &Path, dialect: Dialect) -> Result<Input, Error> {
+    let (name, bytes) = read(path)?;
+    let (text, module) = harness::text::parse_to_check(&name, bytes, dialect).map_err(explain)?;
+    Ok(Input { name, text, module })
+}
+
 /// Reads a module, and verifies it by the rules of `dialect`.
 pub fn parse(name: String, bytes: Vec<u8>, dialect: Dialect) -> Result<Input, Error> {
-    let (text, module) = harness::text::parse(&name, bytes, dialect).map_err(|invalid| {
-        let mut message = invalid.render(output::stderr_has_colour());
-        if let Some(release) = invalid.last_accepting_release() {
-            message +=
-                &format!("\nLLVM {release} allows this; `--llvm {release}` goes by its rules");
-        }
-        Error::rendered(message)
-    })?;
+    let (text, module) = harness::text::parse(&name, bytes, dialect).map_err(explain)?;
     Ok(Input { name, text, module })
+}
+
+fn explain(invalid: Invalid) -> Error {
+    let mut message = invalid.render(output::stderr_has_colour());
+    if let Some(release) = invalid.last_accepting_release() {
+        message += &format!("\nLLVM {release} allows this; `--llvm {release}` goes by its rules");
+    }
+    Error::rendered(message)
 }
 
 /// The errors, each shown on its line of `text`.

@@ -169,7 +169,8 @@ fn check(
     Check { source, target, passes, flags, inject, replay, settings, limits }: Check,
 ) -> Answer {
     let settings = Settings { limits, ..settings };
-    let source = parse("source", source)?;
+    let parsed = harness::text::parse_to_check("source", source.into(), Dialect::LATEST);
+    let (_, source) = parsed.map_err(|invalid| invalid.render(false))?;
     let optimizer;
     let target = match (target, passes) {
         (Some(_), Some(_)) => return Err("give either `target` or `passes`, not both".into()),

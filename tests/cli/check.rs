@@ -136,3 +136,24 @@ fn what_only_an_older_release_allows_is_read_by_its_rules_and_blamed_on_no_pass(
     sandbox.run(&["opt", "old.ll", "--S", "--llvm=16"]).exits(0).prints("va_start");
     sandbox.run(&["run", "old.ll"]).exits(4);
 }
+
+#[test]
+fn an_attribute_of_a_later_release_is_not_modelled() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plain.ll", "define i8 @f(i8 %x) { ret i8 %x }");
+    sandbox.write("param.ll", "define i8 @f(i8 novel(1, 2) noundef %x) { ret i8 %x }");
+    sandbox
+        .write("group.ll", "define i8 @f(i8 %x) #0 { ret i8 %x }\nattributes #0 = { novel cold }");
+    sandbox.write("both.ll", "define i8 @f(i8 %x) #0 { ret i8 0 }\nattributes #0 = { novel }");
+    for later in ["param.ll", "group.ll"] {
+        sandbox.run(&["check", later, "both.ll"]).exits(3).prints("`novel`");
+        sandbox.run(&["check", later, "plain.ll", "--llvm", "21"]).exits(2).complains("novel");
+        sandbox
+            .run(&["opt", later, "-S", "-passes=verify"])
+            .exits(2)
+            .complains(&format!("{later}:"));
+        sandbox.run(&["run", later]).exits(2).complains("novel");
+    }
+    sandbox.run(&["check", "plain.ll", "group.ll"]).exits(3).prints("`novel`");
+    sandbox.run(&["check", "plain.ll", "group.ll", "--llvm", "21"]).exits(1).prints("invalid-ir");
+}

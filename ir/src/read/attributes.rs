@@ -78,7 +78,7 @@ impl Parser<'_> {
         let number = self.number_of(token)?;
         self.expect(b'=')?;
         self.expect(b'{')?;
-        let mut group = self.function_attributes()?;
+        let mut group = self.only_attributes(Self::function_attributes)?;
         if !self.eat(b'}') {
             return Err(self.expected("an attribute or `}`"));
         }
@@ -87,6 +87,14 @@ impl Parser<'_> {
         }
         self.groups.insert(number, group);
         Ok(())
+    }
+
+    /// Reads a place in which any word is an attribute.
+    pub(super) fn only_attributes<T>(&mut self, read: fn(&mut Self) -> Result<T>) -> Result<T> {
+        self.takes_any_attribute = self.is_later_release;
+        let attrs = read(self);
+        self.takes_any_attribute = false;
+        attrs
     }
 
     fn merge_groups(&mut self, earlier: Group, later: Group) -> Group {
@@ -154,7 +162,9 @@ impl Parser<'_> {
             self.advance();
             let text = format!("alignstack({})", self.alignment()?);
             Attr::Other(self.module.ctx.intern_name(text))
-        } else if spellings::attribute(self.word).is_some() {
+        } else if spellings::attribute(self.word).is_some()
+            || self.takes_any_attribute && self.token.kind == Kind::Word
+        {
             Attr::Other(self.verbatim()?)
         } else {
             return Ok(false);

@@ -187,7 +187,7 @@ impl<'a> Parser<'a> {
             variadic = parser.eat_ellipsis()?;
             if !variadic {
                 types.push(parser.ty()?);
-                attrs.set_param(names.len(), parser.value_attributes()?);
+                attrs.set_param(names.len(), parser.only_attributes(Self::value_attributes)?);
                 names.push(
                     matches!(parser.token.kind, Kind::Local | Kind::LocalNumber)
                         .then(|| parser.advance()),

@@ -38,3 +38,12 @@ pub fn read(bytes: &[u8]) -> Result<Module, Diagnostic> {
     let text = decode(bytes)?;
     parser::Parser::new(&text).module().map_err(|error| error.located_in(&text))
 }
+
+/// As [`read`], but a keyword that no known release has is kept as an [`Attr::Other`](crate::Attr::Other)
+/// where nothing but an attribute can stand: in an attribute group, and on a function's parameter.
+pub fn read_later_release(bytes: &[u8]) -> Result<Module, Diagnostic> {
+    let text = decode(bytes)?;
+    let mut parser = parser::Parser::new(&text);
+    parser.is_later_release = true;
+    parser.module().map_err(|error| error.located_in(&text))
+}

@@ -43,6 +43,9 @@ pub(super) struct Parser<'a> {
     pub(super) word: &'a str,
     pub(super) previous_end: u32,
     depth: u32,
+    /// Whether the text may have attributes that are not known, and whether one may be next.
+    pub(super) is_later_release: bool,
+    pub(super) takes_any_attribute: bool,
     pub(super) module: Module,
     /// The first use of something that is not defined. A syntax error further on may be the real
     /// cause, so this waits until the end.
@@ -80,6 +83,8 @@ impl<'a> Parser<'a> {
             word: "",
             previous_end: 0,
             depth: 0,
+            is_later_release: false,
+            takes_any_attribute: false,
             module: Module::default(),
             undefined: None,
             globals: KeyMap::default(),
