@@ -140,3 +140,31 @@ fn a_program_starts_and_ends_in_order() {
     let status = Machine::new(&module, LIMITS).run_program(&mut world, main, &[b"name", b"word"]);
     assert_eq!((status.unwrap(), &world.output[..]), (Word::bits(2), &b"abname\nba"[..]));
 }
+
+#[test]
+fn scanning_and_jumping() {
+    let prelude = r#"
+        @text = constant [12 x i8] c"0x1f 2.5e3x\00"
+        @format = constant [8 x i8] c"%i %lfx\00"
+        @open = constant [4 x i8] c"%[a\00"
+        @named = constant [15 x i8] c"%2$d%1$d %3$+p\00"
+        @landing = global [200 x i8] zeroinitializer
+        declare i32 @__isoc99_sscanf(ptr, ptr, ...)
+        declare i32 @printf(ptr, ...)
+        declare double @strtod(ptr, ptr)
+        declare ptr @__strcpy_chk(ptr, ptr, i64)
+        declare i32 @_setjmp(ptr) returns_twice
+        declare void @longjmp(ptr, i32)
+        define void @set() { call i32 @_setjmp(ptr @landing) ret void }"#;
+    table(prelude, "
+        double | %a = alloca i32; %b = alloca double; call i32 (ptr, ptr, ...) @__isoc99_sscanf(ptr @text, ptr @format, ptr %a, ptr %b); %r = load double, ptr %b => 2500.0
+        i32 | %r = call i32 (ptr, ptr, ...) @__isoc99_sscanf(ptr @text, ptr @format) => UB: scanf has too few arguments
+        i32 | %r = call i32 (ptr, ptr, ...) @__isoc99_sscanf(ptr @text, ptr @open) => UB: a scanf format has no `]`
+        i32 | %r = call i32 (ptr, ...) @printf(ptr @named, i32 1, i32 2, ptr inttoptr (i64 16 to ptr)) => 21 +0x108
+        double | %r = call double @strtod(ptr @text, ptr null) => 31.0
+        ptr | %r = call ptr @__strcpy_chk(ptr @landing, ptr @text, i64 12) => @landing
+        ptr | %r = call ptr @__strcpy_chk(ptr @landing, ptr @text, i64 11) => the program aborted
+        i32 | %r = call i32 @_setjmp(ptr @landing); switch i32 %r, label %b [i32 0, label %a]; a:; call void @longjmp(ptr @landing, i32 7); unreachable; b: => 7
+        i32 | call void @set(); call void @longjmp(ptr @landing, i32 1); %r = add i32 0, 0 => UB: longjmp to a function that has returned
+    ");
+}

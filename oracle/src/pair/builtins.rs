@@ -33,10 +33,9 @@ pub(crate) fn is_opaque_call(modules: [&Module; 2], caller: &Function, inst: &In
     {
         return false;
     }
-    // These say what the function does even so, and the C++ ABI's are no builtins to begin with.
+    // `allockind` says what a function does even so, and the C++ ABI's are no builtins to begin with.
     let mut attrs = sets.iter().flat_map(|&set| &ctx[set]);
-    if attrs.any(|attr| ctx.attr_name(attr).1.starts_with(b"alloc")) || name.starts_with(b"__cxa_")
-    {
+    if attrs.any(|attr| ctx.attr_name(attr).1 == b"allockind") || name.starts_with(b"__cxa_") {
         return false;
     }
     // LLVM gives the library's attributes to any declaration that is not marked itself, and then

@@ -7,7 +7,7 @@ declare ptr @malloc(i64)
 declare void @free(ptr)
 declare ptr @__errno_location() memory(none) nounwind willreturn
 declare i64 @strlen(ptr)
-declare ptr @_Znwm(i64) nobuiltin
+declare ptr @_Znwm(i64) nobuiltin allocsize(0)
 declare void @_ZdlPv(ptr) nobuiltin
 declare i32 @_setjmp(ptr) returns_twice
 declare void @longjmp(ptr, i32) noreturn

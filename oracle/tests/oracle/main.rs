@@ -3,6 +3,7 @@
 mod files;
 mod functions;
 mod gaps;
+mod library;
 mod linkage;
 mod profiles;
 mod properties;
