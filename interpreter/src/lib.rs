@@ -46,6 +46,7 @@ pub use library::{Failures, is_library_name, is_setjmp, may_fail_to_allocate};
 pub use limits::{Limit, Limits};
 pub use machine::Machine;
 pub use object::{Cell, CellPair, Image, ObjectInfo, Origin};
+pub use promises::{Breach, Promise};
 pub use stop::{BadAccess, Cause, Place, Run, Stop, Undefined};
 pub use types::{Lane, LaneKind};
 pub use undef::Set;

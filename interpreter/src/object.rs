@@ -23,6 +23,8 @@ pub enum Origin {
     Stack,
     /// From `malloc` or its kin.
     Heap,
+    /// A page of the memory at integer addresses.
+    Outside,
 }
 
 #[derive(Clone, Copy, Debug)]

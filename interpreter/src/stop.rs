@@ -7,6 +7,7 @@ use ir::{FuncId, InstId};
 
 use crate::limits::Limit;
 use crate::object::ObjectInfo;
+use crate::promises::Promise;
 use crate::value::Word;
 
 /// The result of anything that executes. After an error other than [`Cause::Unwind`], the
@@ -52,6 +53,8 @@ pub struct Undefined {
     /// serve to group faults.
     pub rule: &'static str,
     pub access: Option<BadAccess>,
+    /// The attribute or metadata that made it undefined.
+    pub promise: Option<Promise>,
 }
 
 /// The memory that an undefined access was aimed at.
@@ -77,8 +80,8 @@ impl Stop {
     }
 
     #[cold]
-    pub(crate) fn undefined(rule: &'static str) -> Box<Stop> {
-        Stop::new(Cause::Undefined(Undefined { rule, access: None }))
+    pub fn undefined(rule: &'static str) -> Box<Stop> {
+        Stop::new(Cause::Undefined(Undefined { rule, access: None, promise: None }))
     }
 
     #[cold]

@@ -100,6 +100,7 @@ pub struct Promises {
     pub no_free: bool,
     pub no_callback: bool,
     pub no_recurse: bool,
+    pub no_sync: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

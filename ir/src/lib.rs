@@ -64,7 +64,8 @@ pub use loops::{Loop, Loops};
 pub use metadata::{Attachments, DebugOperand, DebugRecord, Md, MdBody, MdField, MdNode, MdValue};
 pub use module::Module;
 pub use print::{
-    print, print_const, print_definition, print_function, print_global, print_inst, print_type,
+    print, print_attr, print_const, print_definition, print_function, print_global, print_inst,
+    print_type,
 };
 use print::{print_block, print_value};
 pub use profile::ValueProfile;

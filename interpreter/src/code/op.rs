@@ -55,6 +55,8 @@ pub(crate) enum Op {
     General,
     /// Copies a word, whatever it holds, to the first slot from the second.
     Move(Slot, Slot),
+    /// The same for a `ptrtoint` that exposes nothing new.
+    PtrToInt(Slot, Slot),
     /// Copies a small aggregate, with the word at index `at` from `member`.
     Insert {
         to: Slot,

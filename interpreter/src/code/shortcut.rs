@@ -43,7 +43,7 @@ fn needs_no_watching(ctx: &Context, attrs: &AttrList) -> bool {
         .any(|attr| matches!(ctx.attr_support(attr), Support::Checked | Support::Unmodelled))
 }
 
-/// Whether metadata promises more of the result than that it is well defined.
+/// Whether metadata promises more of a value than that it is well defined.
 fn constrains_result(ctx: &Context, inst: &Inst) -> bool {
     inst.metadata.0.iter().any(|&(kind, _)| ctx.metadata_support(kind) == Support::Checked)
 }
@@ -92,7 +92,7 @@ impl Decoder<'_, '_> {
             ir::Op::Load(access) if !constrains_result(&self.machine.module.ctx, inst) => {
                 self.transfer(inst, access, to)?
             }
-            ir::Op::Store(access) => {
+            ir::Op::Store(access) if !constrains_result(&self.machine.module.ctx, inst) => {
                 let value = self.slot(operands[0])?;
                 self.transfer(inst, access, value)?
             }
@@ -197,9 +197,8 @@ impl Decoder<'_, '_> {
             CastOp::FpExt | CastOp::FpTrunc if is_float(input) && is_float(inst.ty) => {
                 Op::FloatToFloat(op)
             }
-            CastOp::BitCast | CastOp::PtrToInt if op.unused == op.unused_after => {
-                Op::Move(to, op.from)
-            }
+            CastOp::PtrToInt if op.unused == op.unused_after => Op::PtrToInt(to, op.from),
+            CastOp::BitCast if op.unused == op.unused_after => Op::Move(to, op.from),
             _ => return None,
         })
     }

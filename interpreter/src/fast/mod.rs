@@ -218,6 +218,11 @@ impl Machine<'_> {
             match ops[pc] {
                 Op::General => break,
                 Op::Move(to, from) => reg!(to) = reg!(from),
+                Op::PtrToInt(to, from) => {
+                    let word = reg!(from);
+                    require!((word.tag.is_plain() || memory.is_exposed(word.tag)));
+                    reg!(to) = word;
+                }
                 Op::Insert { to, from, member, at, words } => {
                     for word in 0..u32::from(words) {
                         let source = if word == at.into() { member } else { from + word };

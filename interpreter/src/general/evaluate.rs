@@ -8,6 +8,7 @@ use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Sign};
 use crate::reg::{Reg, Regs, copy_of, one, taint_of};
 use crate::stop::{Run, Stop};
 use crate::types::{Form, LaneKind, Shape};
+use crate::undef::require_independent;
 use crate::value::Taint;
 
 impl Machine<'_> {
@@ -34,6 +35,12 @@ impl Machine<'_> {
             Op::Freeze => {
                 if let Some(lane) = shape.single() {
                     return Ok(one(self.freeze(operands[0].words[0], lane.width)));
+                }
+                if shape.lane.words() > 1 {
+                    operands[0]
+                        .words
+                        .chunks(shape.lane.words())
+                        .try_for_each(require_independent)?;
                 }
                 let words = operands[0].words.iter().zip(self.word_widths(ty)?);
                 return Ok(words.map(|(&word, width)| self.freeze(word, width)).collect());
@@ -91,12 +98,16 @@ impl Machine<'_> {
                 return Ok(value.words.iter().map(open).collect());
             }
             CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr => {
+                let mut value = value.clone();
+                if op == CastOp::PtrToAddr {
+                    value.words.iter_mut().for_each(|word| *word = self.without_provenance(*word));
+                }
                 let mut words = match value.width() == shape.lane.width {
                     true => copy_of(&value.words),
                     false => self.map_lanes(
                         Code::Int(IntOp::Resize(Unsigned)),
                         flags,
-                        operands,
+                        &[value],
                         shape.lane,
                     )?,
                 };

@@ -12,7 +12,7 @@ mod atomic;
 mod evaluate;
 mod lanes;
 
-use ir::{Access, EntityRef, Flags, FuncId, Inst, ModRef, Op, TypeId, Value};
+use ir::{Access, CastOp, EntityRef, Flags, FuncId, Inst, ModRef, Op, TypeId, Value};
 use smallvec::smallvec;
 
 use crate::code::Site;
@@ -242,11 +242,15 @@ impl<'m> Machine<'m> {
                 value.words
             }
             Op::Store(access) => {
+                self.restrict_stored(&mut operands[0], inst);
                 self.store_for(world, inst, access, operands[1].words[0], &operands[0])?;
                 Regs::new()
             }
-            Op::Fence(_) => {
-                self.fuel.note_synchronization();
+            Op::Cast(op @ (CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr)) => {
+                self.step_address_cast(op, inst, &operands)?
+            }
+            Op::Fence(atomic) => {
+                self.note_atomic(atomic, None);
                 Regs::new()
             }
             Op::CmpXchg { access, .. } => self.compare_exchange(world, inst, access, &operands)?,
@@ -333,7 +337,9 @@ impl<'m> Machine<'m> {
         pointer: Reg,
         ty: TypeId,
     ) -> Run<Regs> {
-        self.note_special_access(inst, access, pointer)?;
+        if let Some(atomic) = access.atomic {
+            self.note_atomic(atomic, Some(pointer));
+        }
         let mut words = self.load_value(pointer, ty, access.align)?;
         if inst.flags.contains(Flags::VOLATILE) {
             let size = self.types.footprint(ty)?.store_size;
@@ -354,22 +360,14 @@ impl<'m> Machine<'m> {
         pointer: Reg,
         value: &Operand,
     ) -> Run<()> {
-        self.note_special_access(inst, access, pointer)?;
+        if let Some(atomic) = access.atomic {
+            self.note_atomic(atomic, Some(pointer));
+        }
         self.store_value(pointer, value, access.align)?;
         if inst.flags.contains(Flags::VOLATILE) {
             let size = self.types.footprint(value.ty)?.store_size;
             let value = self.export_value(value.ty, &value.words)?;
             self.report_volatile(world, ModRef::WRITE, pointer, size, value);
-        }
-        Ok(())
-    }
-
-    fn note_special_access(&mut self, inst: &Inst, access: Access, pointer: Reg) -> Run<()> {
-        if access.atomic.is_some() {
-            self.fuel.note_synchronization();
-        }
-        if inst.flags.contains(Flags::VOLATILE) && pointer.kind() == Kind::Plain {
-            return Err(Stop::unsupported("a volatile access to an address outside every object"));
         }
         Ok(())
     }

@@ -147,12 +147,7 @@ pub(super) fn mask_pointer(machine: &mut Machine<'_>, call: &mut Native<'_>) -> 
     for (word, &pointer) in
         words.iter_mut().zip(&pointers.words).filter(|(word, _)| word.kind() == Kind::Plain)
     {
-        let provenance = machine.provenance(pointer);
-        let object =
-            machine.memory.slot_of(provenance).map(|slot| &machine.memory.objects[slot as usize]);
-        if object.is_some_and(|object| object.spans(word.bits)) {
-            word.tag = provenance.tainted(word.taint());
-        }
+        *word = machine.based_on(*word, pointer);
     }
     Ok(words)
 }

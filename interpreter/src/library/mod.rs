@@ -232,12 +232,8 @@ fn consume(machine: &mut Machine<'_>, word: Reg) -> Run<u64> {
 
 /// Fails unless the active calls may change the library's own state.
 fn touch_library_state(machine: &mut Machine<'_>) -> Run<()> {
-    match machine.promises.may_touch_inaccessible(ModRef::WRITE) {
-        true => Ok(()),
-        false => {
-            Err(Stop::undefined("a library call that the function's memory attribute forbids"))
-        }
-    }
+    machine
+        .require_inaccessible_writes("a library call that the function's memory attribute forbids")
 }
 
 fn set_errno(machine: &mut Machine<'_>, errno: i32) -> Run<()> {

@@ -106,6 +106,7 @@ impl Machine<'_> {
             Origin::Block(function, _) => format!("blockaddress(@{})", module.name_of(function)),
             Origin::Buffer(key) => format!("buffer{key}"),
             Origin::Callback(key) => format!("callback{key}"),
+            Origin::Outside => format!("{:#x}", object.address),
             Origin::Errno => "errno".into(),
             Origin::Library(name) => name.into(),
             Origin::Stack => named("stack"),

@@ -45,7 +45,7 @@ impl Machine<'_> {
         Word { content, taint }
     }
 
-    fn export_pointer(&self, word: Reg) -> Option<Pointer> {
+    pub(crate) fn export_pointer(&self, word: Reg) -> Option<Pointer> {
         let provenance = self.provenance(word);
         let slot = self.memory.slot_of(provenance)?;
         let object = &self.memory.objects[slot as usize];
@@ -202,7 +202,7 @@ impl Machine<'_> {
             return Ok(Image { bytes: Vec::new(), cells: Vec::new(), big_endian });
         }
         let mut image = Image { bytes: object.data.clone(), cells: Vec::new(), big_endian };
-        let mut at = 0;
+        let (mut at, mut bound) = (0, Regs::new());
         while let Some(skipped) = first_tagged(&object.tags[at..]) {
             at += skipped;
             let tag = object.tags[at];
@@ -225,11 +225,13 @@ impl Machine<'_> {
                     (1, Reg::plain(byte.bits).tainted(tag.taint() | Taint::OPEN | Taint::FRAGILE))
                 }
             };
+            bound.extend((word.kind() == Kind::Param).then_some(word));
             let word = self.export(word, 8 * if is_run { 1 } else { size as u32 });
             image.bytes[at..at + size].fill(0);
             image.cells.push(Cell { offset: at as u64, size: size as u64, word });
             at += size;
         }
+        bound.into_iter().for_each(|word| self.note_outliving(word));
         Ok(image)
     }
 

@@ -73,6 +73,8 @@ pub struct Machine<'m> {
     pub(crate) library: LibraryState,
     pub(crate) fuel: Fuel,
     pub(crate) coverage: Coverage,
+    /// Whether a constant is an integer address, once that was asked.
+    pub(crate) has_constant_address: std::cell::OnceCell<bool>,
 }
 
 impl<'m> Machine<'m> {
@@ -99,6 +101,7 @@ impl<'m> Machine<'m> {
             library: LibraryState::default(),
             fuel: Fuel::new(limits.fuel),
             coverage: Coverage::new(module),
+            has_constant_address: Default::default(),
         }
     }
 
@@ -128,6 +131,7 @@ impl<'m> Machine<'m> {
             }
         }
         self.memory.reset();
+        self.promises.reset();
         self.memory.limit = self.limits.memory;
         self.library = LibraryState::default();
         self.floats = Floats::new(self.environment.rounding);
@@ -176,6 +180,7 @@ impl<'m> Machine<'m> {
             operands.push(self.import_value(ty, arg)?);
         }
         let result = self.call_from_outside(world, function, operands)?;
+        result.iter().for_each(|&word| self.note_outliving(word));
         self.export_value(self.module.functions[function].result, &result)
     }
 
@@ -246,12 +251,13 @@ impl<'m> Machine<'m> {
     }
 
     /// Completes a stop that has just arisen, while the frames that it concerns are still there.
-    fn locate(&self, mut stop: Box<Stop>) -> Box<Stop> {
+    pub(crate) fn locate(&self, mut stop: Box<Stop>) -> Box<Stop> {
         let never_returns = matches!(stop.cause, Cause::Exit(_) | Cause::Abort | Cause::Endless);
         if never_returns && self.promises().will_return {
             stop.cause = Stop::undefined("a willreturn function never returns").cause;
         }
         if stop.stack.is_empty() {
+            stop = self.blame_by_rule(stop);
             let executing =
                 self.stack.frames.last().is_none_or(|frame| !frame.native).then_some(self.stack.pc);
             let calls = self.stack.frames.iter().rev().map(|frame| frame.caller_pc);

@@ -45,20 +45,14 @@ impl Machine<'_> {
         size: u64,
     ) -> Box<Stop> {
         let access = Some(BadAccess { offset, size, object: self.info(slot) });
-        Stop::new(Cause::Undefined(Undefined { rule, access }))
+        Stop::new(Cause::Undefined(Undefined { rule, access, promise: None }))
     }
 
     /// The object and offset of `size` bytes that exist, whatever may be done with them.
     pub(crate) fn find_bytes(&mut self, pointer: Reg, size: u64) -> Run<(u32, u64)> {
         self.require_pointer(pointer, UNDEFINED_POINTER)?;
         let Some(slot) = self.memory.slot_of(self.provenance(pointer)) else {
-            return Err(match pointer.bits {
-                0 if self.null_is_valid() => {
-                    Stop::unsupported("an access to address 0 where that is valid")
-                }
-                0 => Stop::undefined("an access through a null pointer"),
-                _ => Stop::undefined("an access through a pointer that is based on no object"),
-            });
+            return self.find_outside(pointer, size);
         };
         let object = &self.memory.objects[slot as usize];
         if object.predates(pointer.bits) {
@@ -311,6 +305,9 @@ impl Machine<'_> {
             stop
         })?;
         let object = &self.memory.objects[slot as usize];
+        if object.origin == Origin::Outside {
+            return Err(Stop::unsupported("a free of an integer address"));
+        }
         if offset != 0 || !matches!(object.origin, Origin::Heap | Origin::Buffer(_)) {
             return Err(self.bad_access(
                 "a free of what is no live allocation",
@@ -333,10 +330,7 @@ impl Machine<'_> {
         size: u64,
         value: Value,
     ) {
-        // Releases differ on whether a function's memory effects must allow for this.
-        if !self.promises.may_touch_inaccessible(ModRef::WRITE) {
-            self.choices.doubt();
-        }
+        self.note_volatile(pointer);
         self.stop_watching();
         let (place, pointer) = (self.place(), self.export(pointer, self.memory.pointer_width));
         world.volatile(self, &Volatile { place, access, pointer, size, value });

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::bits::{mask, signed};
 use crate::machine::{Machine, Operand};
-use crate::memory::{Object, State};
+use crate::memory::{Exposure, Object, State};
 use crate::object::Origin;
 use crate::ops::{Arithmetic, Code, Fault, IntOp, Number, Operation, Sign};
 use crate::reg::{Kind, Reg, Regs, Tag};
@@ -68,7 +68,7 @@ impl Machine<'_> {
         let word = Reg { bits, tag: provenance };
         match terms[..] {
             _ if self.terms(word) == terms => word,
-            [(slot, 1)] if provenance.is_plain() => {
+            [(slot, 1)] if provenance.is_plain() && !self.is_withheld(slot) => {
                 Reg { bits, tag: Tag::new(Kind::Pointer, slot) }
             }
             _ if terms.len() > MOST_TERMS => word.tainted(Taint::OPEN),
@@ -79,9 +79,39 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether the program has the address of the object from `ptrtoaddr` alone.
+    fn is_withheld(&self, slot: u32) -> bool {
+        self.memory.objects[slot as usize].exposure == Exposure::Address
+    }
+
+    /// `ptrtoaddr`: the same bits and linear form, based on nothing.
+    pub(crate) fn without_provenance(&mut self, word: Reg) -> Reg {
+        match self.terms(word) {
+            _ if !word.is_address() => word,
+            terms if terms.is_empty() => Reg::plain(word.bits).tainted(word.taint()),
+            terms => {
+                let form = Linear { provenance: Tag::PLAIN, terms };
+                self.shadow.linear(word.bits, form).tainted(word.taint())
+            }
+        }
+    }
+
+    /// A pointer with these plain bits that is based on `pointer`, wherever it lies.
+    pub(crate) fn based_on(&mut self, word: Reg, pointer: Reg) -> Reg {
+        let provenance = self.provenance(pointer);
+        match self.memory.slot_of(provenance) {
+            None => word,
+            Some(slot) if self.memory.objects[slot as usize].spans(word.bits) => {
+                self.with_provenance(word, provenance)
+            }
+            Some(_) => self.address(word.bits, provenance, Terms::new()).tainted(word.taint()),
+        }
+    }
+
     /// The bits of an address as a plain number.
     pub(crate) fn address_bits(&mut self, word: Reg) -> Reg {
         let terms = self.terms(word);
+        self.memory.params.expose(self.provenance(word));
         terms.iter().for_each(|&(slot, _)| self.memory.expose(slot));
         Reg::plain(word.bits)
             .tainted(word.taint() | if terms.is_empty() { Taint::NONE } else { Taint::OPEN })
@@ -104,6 +134,9 @@ impl Machine<'_> {
                 .filter(|&slot| object(slot).fixed || word.taint().is_open()),
             _ => None,
         };
+        // Other modules may expose a global, but not what only this run knows.
+        let is_local = |slot: u32| matches!(object(slot).origin, Origin::Stack | Origin::Heap);
+        let found = found.filter(|&slot| !(self.is_withheld(slot) && is_local(slot)));
         found.map_or(word, |slot| Reg {
             bits: word.bits,
             tag: Tag::new(Kind::Pointer, slot).tainted(word.taint()),
@@ -112,8 +145,12 @@ impl Machine<'_> {
 
     /// A word from memory as a pointer. What was stored as one stays as it is.
     pub(crate) fn pointer_from_memory(&mut self, word: Reg) -> Reg {
-        let based_on_nothing = word.kind() == Kind::Linear && self.provenance(word).is_plain();
-        if based_on_nothing { word } else { self.pointer_from_integer(word) }
+        if word.is_address() {
+            self.note_outliving(word);
+            return word;
+        }
+        let pointer = self.pointer_from_integer(word);
+        self.based_on_exposed(pointer)
     }
 
     /// The low bits that are the same in every layout.
@@ -169,7 +206,19 @@ impl Machine<'_> {
                 let times = if arithmetic == Arithmetic::Add { 1 } else { -1 };
                 let terms = self.combine(self.terms(left), &self.terms(right), times);
                 let based = number.is_some() && (times == 1 || left.is_address());
-                self.address(bits, if based { self.provenance(address) } else { Tag::PLAIN }, terms)
+                // The distance between two buffers is a plain number, which leads from one into the other.
+                let moved = self.memory.exposed_at(bits).filter(|&slot| {
+                    based
+                        && terms.is_empty()
+                        && self.memory.objects[slot as usize].fixed
+                        && self.memory.slot_of(self.provenance(address)) != Some(slot)
+                });
+                let provenance = match moved {
+                    Some(slot) => Tag::new(Kind::Pointer, slot),
+                    None if based => self.provenance(address),
+                    None => Tag::PLAIN,
+                };
+                self.address(bits, provenance, terms)
             }
             IntOp::And if within_known(number?) => Reg::plain(bits),
             IntOp::And if within_known(!number?) => same_form,
@@ -420,6 +469,7 @@ impl Machine<'_> {
         let is_address = |sum: i128| (0..=mask(width).into()).contains(&sum);
         let (mut signed_sum, mut unsigned_sum) = (0i128, i128::from(base.bits));
         let mut inside = object.is_some_and(|object| object.spans(base.bits));
+        let mut stays_outside = self.memory.is_outside(base.bits);
         for step in steps {
             signed_sum += i128::from(signed(step.bits, width));
             unsigned_sum += i128::from(step.bits);
@@ -430,12 +480,13 @@ impl Machine<'_> {
             {
                 return Err(Fault::Poison);
             }
+            stays_outside &= self.memory.is_outside(address as u64);
             inside &= object.is_some_and(|object| object.spans(address as u64));
         }
         match object {
             _ if inside => Ok(true),
             Some(object) if !flags.contains(Flags::INBOUNDS) => Ok(object.fixed),
-            None if !flags.contains(Flags::INBOUNDS) => Ok(true),
+            None if !flags.contains(Flags::INBOUNDS) || stays_outside => Ok(true),
             // The bounds of an object that is forgotten, only declared, or not ours are unknown.
             Some(object) if object.predates(base.bits) || self.may_be_larger(object) => Ok(false),
             None if base.bits != 0 || self.null_is_valid() => Ok(false),

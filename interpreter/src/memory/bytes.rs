@@ -79,6 +79,7 @@ impl Memory {
             splice.put(shadow, Reg { bits: byte.into(), tag }, from, 8, to);
             if let Some(object) = self.slot_of(tag) {
                 self.expose(object);
+                self.params.expose(tag);
             }
         }
         splice.finish(shadow, 8 * size as u32)

@@ -13,8 +13,10 @@
 mod access;
 mod address;
 mod bytes;
+mod exposure;
 mod intervals;
 mod journal;
+mod outside;
 mod params;
 mod transfer;
 
@@ -27,6 +29,7 @@ use crate::object::Origin;
 use crate::reg::{Kind, Reg, Tag};
 use crate::stop::{Run, Stop};
 
+use exposure::Exposure;
 pub(crate) use intervals::Intervals;
 pub(crate) use journal::Journal;
 pub(crate) use params::{Param, Params, Uses};
@@ -87,6 +90,7 @@ pub(crate) struct Object {
     pub constant: bool,
     /// Whether its address is an input and not a choice.
     pub fixed: bool,
+    exposure: Exposure,
     /// Whether a reset must restore it, and has not been told so yet.
     pristine: bool,
     /// Whether its slot held another object before, to which pointers may remain.
@@ -115,6 +119,7 @@ impl Object {
             state,
             constant: false,
             fixed: false,
+            exposure: Exposure::None,
             pristine: false,
             recycled: false,
             pinned: Cell::new(false),
@@ -200,6 +205,11 @@ pub(crate) struct Memory {
     graveyard: VecDeque<u32>,
     /// The objects that an integer may turn into a pointer to, by address.
     exposed: BTreeMap<u64, u32>,
+    /// The live objects that `ptrtoint` has exposed, by address, each with the tag of that pointer.
+    escaped: BTreeMap<u64, Tag>,
+    /// The permanent objects that have an [`Exposure`].
+    exposed_permanents: Vec<u32>,
+    pub outside: outside::Outside,
     next_permanent: u64,
     next_address: u64,
     births: u64,
@@ -225,6 +235,9 @@ impl Memory {
             changed: 0,
             graveyard: VecDeque::new(),
             exposed: BTreeMap::new(),
+            escaped: BTreeMap::new(),
+            exposed_permanents: Vec::new(),
+            outside: Default::default(),
             next_permanent: 0,
             next_address: 0,
             births: 1,
@@ -370,6 +383,9 @@ impl Memory {
         if let Some(journal) = &mut self.journal {
             journal.note_death(object);
         }
+        if object.exposure == Exposure::Provenance {
+            self.escaped.remove(&object.base);
+        }
         object.state = State::Dead;
         object.freed_at = pc;
         object.drop_contents();
@@ -412,6 +428,11 @@ impl Memory {
     /// The birth that the next object will have.
     pub fn next_birth(&self) -> u64 {
         self.births + 1
+    }
+
+    /// With some that are dead.
+    pub fn objects_in_use(&self) -> &[Object] {
+        &self.objects[..self.in_use]
     }
 
     fn population(&self) -> u64 {
@@ -481,6 +502,11 @@ impl Memory {
         self.stack.clear();
         self.graveyard.clear();
         self.exposed.clear();
+        self.escaped.clear();
+        self.outside = Default::default();
+        for slot in self.exposed_permanents.drain(..) {
+            self.objects[slot as usize].exposure = Exposure::None;
+        }
         self.journal = None;
         self.floors = Floors::NONE;
         self.in_use = self.permanent;

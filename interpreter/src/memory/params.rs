@@ -8,8 +8,10 @@ use std::cell::Cell;
 use std::ops::{Index, IndexMut, Range};
 
 use ir::ModRef;
+use rustc_hash::FxHashMap;
 
-use super::{Intervals, Memory};
+use super::{Intervals, Memory, NOWHERE};
+use crate::promises::{Makers, Position};
 use crate::reg::{Kind, Tag};
 
 pub(crate) struct Param {
@@ -27,7 +29,39 @@ pub(crate) struct Param {
     pub returns_provenance: bool,
     pub returns_address: bool,
     pub no_free: bool,
+    /// Whether anyone may have its address after the call.
+    pub keeps_address: bool,
+    /// Whether the program has seen the bits of a pointer that is based on it.
+    pub exposed: bool,
+    /// Whether it stands for no parameter, but for any [exposed one](Params::maybe_bases).
+    pub from_integer: bool,
     pub uses: Option<Box<Uses>>,
+    /// Where its promises are written.
+    pub makers: Makers,
+    pub position: Position,
+}
+
+impl Param {
+    /// One that is based on the pointer with this tag, belongs to no call and forbids nothing.
+    pub fn unrestricted(object: u32, base: Tag) -> Param {
+        Param {
+            object,
+            parent: (base.kind() == Kind::Param).then(|| base.payload()),
+            depth: 0,
+            active: false,
+            during: ModRef::all(),
+            after: ModRef::all(),
+            returns_provenance: false,
+            returns_address: true,
+            no_free: false,
+            keeps_address: true,
+            exposed: false,
+            from_integer: false,
+            uses: None,
+            makers: (NOWHERE, NOWHERE),
+            position: Position::Result,
+        }
+    }
 }
 
 /// The bytes that were accessed during the call, for the promises that depend on that.
@@ -39,6 +73,8 @@ pub(crate) struct Uses {
     /// What `initializes` promises and has not been written yet.
     pub uninitialized: Intervals,
     pub written: Intervals,
+    /// What `writable` stores back on entry, which only `noalias` takes for a write.
+    stored_back: Intervals,
     read: Intervals,
     written_otherwise: Intervals,
     read_otherwise: Intervals,
@@ -51,7 +87,13 @@ impl Uses {
             true => (&self.written_otherwise, &self.read_otherwise),
             false => (&self.written, &self.read),
         };
-        written.overlaps(bytes) || access.contains(ModRef::WRITE) && read.overlaps(bytes)
+        written.overlaps(bytes)
+            || !based && self.stored_back.overlaps(bytes)
+            || access.contains(ModRef::WRITE) && read.overlaps(bytes)
+    }
+
+    pub fn record_store_back(&mut self, based: bool, bytes: Range<u64>) {
+        if based { &mut self.stored_back } else { &mut self.written_otherwise }.insert(bytes);
     }
 
     pub fn record(&mut self, based: bool, access: ModRef, bytes: Range<u64>) {
@@ -74,6 +116,8 @@ pub(crate) struct Params {
     pub active: Vec<u32>,
     /// The first this many must stay, because a pointer with one may outlive its call.
     kept: Cell<u32>,
+    /// Those that an instruction has made, by the tag that it was given and its `pc`.
+    derived: FxHashMap<(Tag, u32), u32>,
 }
 
 impl Params {
@@ -91,12 +135,53 @@ impl Params {
         }
     }
 
+    /// Notes that the program has seen the bits of a pointer with this tag.
+    pub fn expose(&mut self, tag: Tag) {
+        let mut next = self.chain(tag).next();
+        while let Some(index) = next {
+            self[index].exposed = true;
+            next = self[index].parent;
+        }
+    }
+
+    /// The active parameters that a pointer made from an integer may be based on besides its tag.
+    pub fn maybe_bases(&self, slot: u32, tag: Tag) -> impl Iterator<Item = u32> {
+        self.active.iter().copied().filter(move |&index| {
+            self[index].exposed
+                && self[index].object == slot
+                && !self.chain(tag).any(|own| own == index)
+        })
+    }
+
+    /// The tag for what the instruction at `pc` makes of a pointer with the tag `base`.
+    pub fn derive(&mut self, base: Tag, pc: u32, param: Param) -> Tag {
+        // A pointer that goes round a loop needs only one.
+        let is_own = |&index: &u32| self.derived.get(&(self.base_of(index), pc)) == Some(&index);
+        if self.chain(base).any(|index| is_own(&index)) || self.all.len() + 1 >= Tag::PAYLOADS {
+            return base;
+        }
+        let index = *self.derived.entry((base, pc)).or_insert_with(|| {
+            self.all.push(param);
+            self.all.len() as u32 - 1
+        });
+        let tag = Tag::new(Kind::Param, index);
+        self.keep(tag);
+        tag
+    }
+
+    /// The tag of the pointer that was bound to it.
+    pub fn base_of(&self, index: u32) -> Tag {
+        let whole = Tag::new(Kind::Pointer, self[index].object);
+        self[index].parent.map_or(whole, |parent| Tag::new(Kind::Param, parent))
+    }
+
     pub fn len(&self) -> usize {
         self.all.len()
     }
 
     pub(super) fn clear(&mut self) {
         self.all.clear();
+        self.derived.clear();
         self.kept.set(0);
     }
 }
@@ -122,6 +207,8 @@ impl Memory {
         while let Some(parent) = param.parent.map(|parent| &self.params[parent])
             && !parent.active
             && parent.after.is_all()
+            && parent.keeps_address
+            && !parent.from_integer
         {
             param.parent = parent.parent;
         }

@@ -2,38 +2,71 @@
 //!
 //! - [`values`]: promises about one value, checked where it is passed, returned or loaded.
 //! - [`parameters`]: promises about the use of a pointer parameter, which follow the pointer.
-//! - Here: promises about a whole call, such as `memory(...)`, `nofree` and `norecurse`.
+//! - Here: promises about a whole call, such as `memory(...)` and `nofree`; [`recursion`] has `norecurse`.
+//! - [`accesses`] holds an access to all of them, and [`blame`] names the one that it broke.
+//! - [`breaches`]: the promises whose breaking is noted, but does not end the run.
 //!
 //! Invariants:
 //! - Scopes and guards are stacks in the order of their frames, and end with them.
 //! - [`Floors`] keep every access that a guard may forbid off the fast path.
 //! - Where LangRef leaves it open whether a promise is broken, the run goes on in doubt.
 
+mod accesses;
+mod blame;
+mod breaches;
 mod parameters;
+mod recursion;
 mod values;
 
-use ir::{Attr, AttrKind, AttrsId, Context, EntityRef, FuncId, Location, MemoryEffects, ModRef};
+use ir::{
+    Attr, AttrKind, AttrsId, CallingConv, Context, EntityRef, FuncId, Location, MemoryEffects,
+    ModRef,
+};
+
+use rustc_hash::FxHashMap;
 
 use crate::machine::Machine;
-use crate::memory::{Floors, NOWHERE, Param};
-use crate::object::Origin;
-use crate::reg::{Reg, Tag};
+use crate::memory::{Floors, NOWHERE};
+use crate::reg::Reg;
 use crate::stack::Frame;
 use crate::stop::{Run, Stop};
-use crate::world::Promises;
+use crate::world::{Callee, Promises};
+pub(crate) use accesses::Reading;
+pub use blame::Promise;
+pub(crate) use blame::{Makers, OF_A_VALUE, Position};
+pub use breaches::Breach;
+use recursion::Recursion;
 
 /// The promises of the active calls.
 #[derive(Default)]
 pub(crate) struct ActivePromises {
     scopes: Vec<Scope>,
     guards: Vec<Guard>,
-    /// By function: whether a call of it that promised `norecurse` is active.
-    entered: Vec<bool>,
+    recursion: Recursion,
+    breach: Option<Breach>,
+    /// See [`Machine::unsynchronized_callees`].
+    unsynchronized: Vec<(Callee, Option<Box<Stop>>)>,
+    /// By the birth of an object: the `pc` of the instruction whose `!nofree` covers it.
+    never_freed: FxHashMap<u64, u32>,
+    /// The key of each callback that has been called, and its calling convention as text.
+    conventions: Vec<(u32, String)>,
 }
 
 impl ActivePromises {
     pub fn new(module: &ir::Module) -> ActivePromises {
-        ActivePromises { entered: vec![false; module.functions.id_limit()], ..Self::default() }
+        ActivePromises { recursion: Recursion::new(module.functions.id_limit()), ..Self::default() }
+    }
+
+    /// Forgets what outlasts the calls of a run.
+    pub fn reset(&mut self) {
+        self.breach = None;
+        self.unsynchronized.clear();
+        self.never_freed.clear();
+        self.conventions.clear();
+    }
+
+    pub fn has_unbound_param(&self) -> bool {
+        self.scopes.last().is_some_and(|scope| scope.has_unbound_param)
     }
 
     /// The scope of the newest frame, which must have one.
@@ -56,12 +89,21 @@ pub(crate) struct Scope {
     guards: usize,
     /// Objects born before this must not be freed.
     no_free_below: u64,
-    /// The `norecurse` function that it entered.
-    entered: Option<FuncId>,
+    /// Objects from this birth on are the call's own.
+    first_own: u64,
+    /// How many functions `norecurse` had barred before it, and for how many frames it now has.
+    functions_barred: usize,
+    frames_barred: usize,
+    /// The depth and the `first_own` of the innermost call that promised `nosync`.
+    no_sync: Option<(u32, u64)>,
+    /// Whether an active call makes promises about a pointer that has no provenance to carry them.
+    has_unbound_param: bool,
+    /// Whether `nocreateundeforpoison` binds its result.
+    pub defined_result: bool,
     /// The positions of the caller's stack objects, if it is a `tail` call.
     pub barred: std::ops::Range<usize>,
-    /// The argument that is marked `returned`.
-    pub returned: Option<crate::reg::Regs>,
+    /// The argument that is marked `returned`, with its index.
+    pub returned: Option<(u32, crate::reg::Regs)>,
     pub no_return: bool,
     /// The start of its variadic arguments.
     pub variadic: Option<Reg>,
@@ -78,15 +120,6 @@ struct Guard {
     combined: MemoryEffects,
 }
 
-/// What an allowed read gives.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Reading {
-    Contents,
-    /// The contents, unless the call has not written them itself, which is not recorded.
-    Doubtful,
-    Poison,
-}
-
 impl Promises {
     pub(crate) const NONE: Promises = Promises {
         memory: MemoryEffects::ANY,
@@ -97,6 +130,7 @@ impl Promises {
         no_free: false,
         no_callback: false,
         no_recurse: false,
+        no_sync: false,
     };
 
     pub(crate) fn of(ctx: &Context, attrs: AttrsId) -> Promises {
@@ -121,6 +155,7 @@ impl Promises {
                 Attr::Flag(AttrKind::NoFree) => self.no_free = true,
                 Attr::Flag(AttrKind::NoCallback) => self.no_callback = true,
                 Attr::Flag(AttrKind::NoRecurse) => self.no_recurse = true,
+                Attr::Flag(AttrKind::NoSync) => self.no_sync = true,
                 _ => {}
             }
         }
@@ -154,11 +189,17 @@ impl Machine<'_> {
     pub(crate) fn scope_top_frame(&mut self) {
         let frame = self.stack.frames.last_mut().expect("a call is active");
         if !std::mem::replace(&mut frame.scoped, true) {
+            let outer = self.promises.scopes.last();
             self.promises.scopes.push(Scope {
                 params: self.memory.params.active.len(),
                 guards: self.promises.guards.len(),
-                no_free_below: self.promises.scopes.last().map_or(0, |scope| scope.no_free_below),
-                entered: None,
+                no_free_below: outer.map_or(0, |scope| scope.no_free_below),
+                first_own: self.memory.next_birth(),
+                functions_barred: self.promises.recursion.barred.len(),
+                frames_barred: outer.map_or(0, |scope| scope.frames_barred),
+                no_sync: outer.and_then(|scope| scope.no_sync),
+                has_unbound_param: outer.is_some_and(|scope| scope.has_unbound_param),
+                defined_result: false,
                 barred: 0..0,
                 returned: None,
                 no_return: false,
@@ -175,11 +216,11 @@ impl Machine<'_> {
         if promises.no_free {
             scope.no_free_below = first_own;
         }
-        if let Some(function) = function.filter(|_| promises.no_recurse) {
-            if std::mem::replace(&mut self.promises.entered[function.index()], true) {
-                return Err(Stop::undefined("a norecurse function is called while it runs"));
-            }
-            scope.entered = Some(function);
+        if promises.no_sync {
+            scope.no_sync = Some((self.stack.frames.len() as u32, first_own));
+        }
+        if let Some(function) = function {
+            self.check_recursion(function, promises.no_recurse)?;
         }
         let effects = promises.memory;
         if effects != MemoryEffects::ANY {
@@ -212,9 +253,7 @@ impl Machine<'_> {
         let frame = self.stack.frames.pop().expect("a call is active");
         if frame.scoped {
             let scope = self.promises.scopes.pop().expect("the frame has a scope");
-            if let Some(function) = scope.entered {
-                self.promises.entered[function.index()] = false;
-            }
+            self.allow_recursion(scope.functions_barred);
             self.memory.end_params(scope.params);
             self.memory.bar_stack(scope.barred, false);
             if self.promises.guards.len() > scope.guards {
@@ -234,87 +273,6 @@ impl Machine<'_> {
         }
     }
 
-    /// Holds an access through a pointer with this tag to every promise in force.
-    pub(crate) fn check_promises(
-        &mut self,
-        slot: u32,
-        tag: Tag,
-        bytes: std::ops::Range<u64>,
-        access: ModRef,
-    ) -> Run<Reading> {
-        let (object, params) = (&self.memory.objects[slot as usize], &self.memory.params);
-        let mut reading = Reading::Contents;
-        let mut allow = |allowed: ModRef, rule: &'static str| {
-            if allowed == ModRef::WRITE && access == ModRef::READ {
-                let unwritten = object.written_at == NOWHERE;
-                reading = reading.max(if unwritten { Reading::Poison } else { Reading::Doubtful });
-            } else if !allowed.contains(access) {
-                return Err(rule);
-            }
-            Ok(())
-        };
-        let mut steps = 0;
-        let mut check = || {
-            let mut uninitialized = false;
-            for param in params.chain(tag).map(|index| &params[index]) {
-                steps += 1;
-                match param.active {
-                    true if access == ModRef::READ && object.constant => {}
-                    true => {
-                        allow(param.during, "an access that the parameter's attributes forbid")?
-                    }
-                    false => allow(
-                        param.after,
-                        "an access through a pointer that was promised not to be captured",
-                    )?,
-                }
-                uninitialized |=
-                    param.uses.as_ref().is_some_and(|uses| uses.uninitialized.overlaps(&bytes));
-            }
-            let mut active = params
-                .chain(tag)
-                .map(|index| &params[index])
-                .filter(|param| param.active)
-                .peekable();
-            let place =
-                if object.origin == Origin::Errno { Location::Errno } else { Location::Other };
-            for guard in self.promises.guards.iter().rev().filter(|_| !object.constant) {
-                let anyhow = guard.combined.get(place) & guard.combined.get(Location::Argument);
-                if guard.first_own <= object.birth || anyhow.contains(access) {
-                    break;
-                }
-                steps += 1;
-                while active.next_if(|param| param.depth > guard.depth).is_some() {}
-                let as_argument = active.peek().is_some_and(|param| param.depth == guard.depth);
-                let allowed =
-                    guard.effects.get(if as_argument { Location::Argument } else { place });
-                allow(allowed, "an access that the function's memory attribute forbids")?;
-            }
-            for &index in params.active.iter().filter(|_| object.watchers > 0) {
-                steps += 1;
-                if let Param { object: watched, uses: Some(uses), .. } = &params[index]
-                    && *watched == slot
-                    && uses.no_alias
-                    && uses.conflicts(params.chain(tag).any(|param| param == index), access, &bytes)
-                {
-                    return Err(
-                        "memory is accessed both through a noalias parameter and otherwise",
-                    );
-                }
-            }
-            Ok(uninitialized && access == ModRef::READ)
-        };
-        match check() {
-            Ok(uninitialized) => {
-                self.fuel.charge(steps / 8)?;
-                Ok(if uninitialized { Reading::Poison } else { reading })
-            }
-            Err(rule) => {
-                Err(self.bad_access(rule, slot, bytes.start as i64, bytes.end - bytes.start))
-            }
-        }
-    }
-
     /// The scope of the newest frame, if it has one.
     pub(crate) fn own_scope(&self) -> Option<&Scope> {
         self.promises
@@ -323,14 +281,23 @@ impl Machine<'_> {
             .filter(|_| self.stack.frames.last().is_some_and(|frame| frame.scoped))
     }
 
-    /// Fails if a promise forbids freeing the object through a pointer with this tag.
-    pub(crate) fn check_may_free(&self, slot: u32, tag: Tag) -> Run<()> {
-        let (birth, params) = (self.memory.objects[slot as usize].birth, &self.memory.params);
-        if self.promises.scopes.last().is_some_and(|scope| birth < scope.no_free_below)
-            || params.chain(tag).any(|index| params[index].active && params[index].no_free)
-        {
-            return Err(self.bad_access("a nofree function frees older memory", slot, 0, 0));
+    /// Gives each callback the calling convention with which `other` has called it.
+    pub fn adopt_conventions(&mut self, other: &Machine<'_>) {
+        self.promises.conventions.clone_from(&other.promises.conventions);
+    }
+
+    /// Whether a callback has this convention: any at its first call, and the same from then on.
+    pub(crate) fn has_convention(&mut self, key: u32, conv: CallingConv) -> bool {
+        let text = match conv {
+            CallingConv::C => String::new(),
+            CallingConv::Other(name) => self.module.ctx[name].to_string(),
+            _ => format!("{conv:?}"),
+        };
+        let conventions = &mut self.promises.conventions;
+        if let Some(known) = conventions.iter().find(|known| known.0 == key) {
+            return known.1 == text;
         }
-        Ok(())
+        conventions.push((key, text));
+        true
     }
 }

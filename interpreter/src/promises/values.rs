@@ -90,19 +90,6 @@ impl Machine<'_> {
                     let size = self.types.footprint(ty)?.store_size;
                     self.require_dereferenceable(value.words[0], size, false)?;
                 }
-                Attr::Flag(AttrKind::Writable) => {
-                    let slot = self.memory.slot_of(self.provenance(value.words[0]));
-                    if let Some(slot) =
-                        slot.filter(|&slot| self.memory.objects[slot as usize].constant)
-                    {
-                        return Err(self.bad_access(
-                            "a writable parameter points to a constant",
-                            slot,
-                            0,
-                            0,
-                        ));
-                    }
-                }
                 Attr::Type(AttrKind::InAlloca | AttrKind::Preallocated, _) => {
                     return Err(Stop::unsupported("inalloca and preallocated arguments"));
                 }
@@ -112,12 +99,20 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Applies the metadata of a load or a call to its result.
+    /// Applies the metadata of a load, a call or an `inttoptr` to its result.
     pub(crate) fn apply_metadata(&mut self, value: &mut Operand, inst: &Inst) -> Run<()> {
-        let ctx = &self.module.ctx;
         if inst.metadata.0.is_empty() {
             return Ok(());
         }
+        let applied = self.apply_each_metadata(value, inst);
+        // A call is blamed together with its attributes.
+        applied.map_err(|stop| {
+            if inst.call().is_some() { stop } else { self.blame_metadata(stop, super::OF_A_VALUE) }
+        })
+    }
+
+    fn apply_each_metadata(&mut self, value: &mut Operand, inst: &Inst) -> Run<()> {
+        let ctx = &self.module.ctx;
         let number =
             |node| ctx.tuple_operands(node).first().and_then(|&operand| ctx.md_u64(operand));
         let is_pointer = value.shape.lane.kind == LaneKind::Pointer;
@@ -138,6 +133,14 @@ impl Machine<'_> {
         }
         for &(kind, node) in &inst.metadata.0 {
             match kind {
+                _ if is_pointer && ctx[kind] == "nofree" => {
+                    let slot = self.memory.slot_of(self.provenance(value.words[0]));
+                    if let Some(slot) = slot {
+                        self.promises
+                            .never_freed
+                            .insert(self.memory.objects[slot as usize].birth, self.stack.pc);
+                    }
+                }
                 Name::NOUNDEF => self.require_all_defined(value)?,
                 Name::DEREFERENCEABLE | Name::DEREFERENCEABLE_OR_NULL if is_pointer => {
                     let or_null = kind == Name::DEREFERENCEABLE_OR_NULL;

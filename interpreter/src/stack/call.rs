@@ -1,6 +1,8 @@
 //! Calls and returns by the general path.
 
-use ir::{AttrKind, AttrList, AttrsId, EntityRef, Flags, FuncId, Inst, Location, Tail, TypeId};
+use ir::{
+    Attr, AttrKind, AttrList, AttrsId, EntityRef, Flags, FuncId, Inst, Location, Md, Tail, TypeId,
+};
 use smallvec::SmallVec;
 
 use super::Frame;
@@ -10,10 +12,14 @@ use crate::limits::Limit;
 use crate::machine::{Machine, Operand, Operands};
 use crate::memory::{Fill, NOWHERE};
 use crate::object::Origin;
+use crate::promises::{Makers, OF_A_VALUE, Position};
 use crate::reg::{Kind, Reg, Regs};
 use crate::stop::{Cause, Run, Stop};
 use crate::types::{Form, LaneKind, Shape};
 use crate::world::{Callee, ForeignCall, Promises, World};
+
+const CREATES_NOTHING: &str = "nocreateundeforpoison";
+const WRONG_CONVENTION: &str = "a call with the wrong calling convention";
 
 /// Whether a call runs the module's definition, an intrinsic, our C library, or the world.
 #[derive(Clone, Copy)]
@@ -87,7 +93,7 @@ impl<'m> Machine<'m> {
     }
 
     #[inline(always)]
-    fn target(&mut self, id: FuncId) -> Target {
+    pub(crate) fn target(&mut self, id: FuncId) -> Target {
         self.code.targets[id.index()].unwrap_or_else(|| self.find_target(id))
     }
 
@@ -113,6 +119,9 @@ impl<'m> Machine<'m> {
             matches!(object.origin, Origin::Function(_) | Origin::Callback(_))
                 && object.base == pointer.bits
         });
+        if slot.is_none() && self.may_be_integer_address(pointer) {
+            return Err(Stop::unsupported("a call of an integer address"));
+        }
         slot.filter(|_| is_function).ok_or_else(|| Stop::undefined("a call of what is no function"))
     }
 
@@ -124,9 +133,30 @@ impl<'m> Machine<'m> {
                 self.function_at(callee.words[0])?
             }
         };
+        if !inst.metadata.0.is_empty() {
+            self.check_callees(inst, slot)?;
+        }
         let mut args = Operands::new();
         self.fetch(inst.args(), &mut args)?;
         self.begin_call(world, Some(inst), slot, &mut args)
+    }
+
+    /// Fails if the call has a `!callees` list without the function in `slot`.
+    fn check_callees(&mut self, inst: &Inst, slot: u32) -> Run<()> {
+        let ctx = &self.module.ctx;
+        let Some(&(_, list)) = inst.metadata.0.iter().find(|entry| ctx[entry.0] == "callees")
+        else {
+            return Ok(());
+        };
+        for &callee in ctx.tuple_operands(list) {
+            if let Md::Const(callee) = callee
+                && let [pointer] = self.constant(callee)?[..]
+                && self.memory.slot_of(pointer.tag) == Some(slot)
+            {
+                return Ok(());
+            }
+        }
+        Err(self.blame_metadata(Stop::undefined("a callee that the call does not list"), "callees"))
     }
 
     /// Calls the function in `slot`. A definition is entered; any other has returned afterwards.
@@ -148,6 +178,10 @@ impl<'m> Machine<'m> {
         let result = self.types.shape(result_type)?;
         let fits = match (id, inst.and_then(Inst::call)) {
             (Some(id), Some(call)) => self.check_match(id, call, args, result_type, target)?,
+            (None, Some(call)) if matches!(callee, Callee::Callback(key) if !self.has_convention(key, call.conv)) =>
+            {
+                return Err(Stop::undefined(WRONG_CONVENTION));
+            }
             _ => true,
         };
         if matches!(target, Target::Library(library) if !library.is_available(&self.library) || !library.fits(args, result))
@@ -156,10 +190,13 @@ impl<'m> Machine<'m> {
         }
         let of_call = inst.and_then(Inst::call).map(|call| &call.attrs);
         let attrs = Attributes([of_call, function.filter(|_| fits).map(|f| &f.attrs)]);
+        let makers = (id.map_or(NOWHERE, |id| id.index() as u32), self.stack.pc);
         let mut may_be_byval = false;
         for (index, arg) in args.iter_mut().enumerate().take(attrs.params()) {
             let sets = attrs.param(index);
-            self.apply_attributes(arg, sets, None)?;
+            self.apply_attributes(arg, sets, None).map_err(|stop| {
+                self.blame(stop, OF_A_VALUE, Position::Parameter(index as u32), makers)
+            })?;
             may_be_byval |= arg.shape.lane.kind == LaneKind::Pointer && sets != [AttrsId::EMPTY; 2];
         }
         if let (Target::Library(LibraryFunction::Jump(jump)), Some(inst), Some(id)) =
@@ -179,7 +216,7 @@ impl<'m> Machine<'m> {
             let words = intrinsic.call(self, &mut call, id.expect("an intrinsic is a function"));
             self.memory.bar_stack(barred, false);
             let mut value = Operand { ty: result_type, shape: result, words: words? };
-            self.check_result(&mut value, inst, attrs)?;
+            self.check_result(&mut value, inst, attrs, makers)?;
             return self.resume_caller(world, self.stack.pc, value.words);
         }
 
@@ -237,8 +274,8 @@ impl<'m> Machine<'m> {
     ) -> Run<bool> {
         let function = &self.module.functions[id];
         let defined = matches!(target, Target::Defined);
-        if defined && call.conv != function.conv {
-            return Err(Stop::undefined("a call with the wrong calling convention"));
+        if call.conv != function.conv && !matches!(target, Target::Intrinsic(_)) {
+            return Err(Stop::undefined(WRONG_CONVENTION));
         }
         let ctx = &self.module.ctx;
         let differs = |index: usize| {
@@ -331,13 +368,37 @@ impl<'m> Machine<'m> {
                 .iter()
                 .any(|&set| set != AttrsId::EMPTY && ctx.has_attr(set, AttrKind::Returned))
             {
-                self.promises.scope().returned = Some(arg.words.clone());
+                self.promises.scope().returned = Some((index as u32, arg.words.clone()));
             }
             if arg.shape.lane.kind == LaneKind::Pointer {
                 for word in &mut arg.words {
-                    *word = self.bind_param(*word, sets, argument != other || argument != errno)?;
+                    *word = self.bind_param(
+                        *word,
+                        index,
+                        sets,
+                        argument != other || argument != errno,
+                    )?;
                 }
             }
+        }
+        for (index, arg) in args.iter().enumerate().take(attrs.params()) {
+            let sets = attrs.param(index);
+            if arg.shape.lane.kind == LaneKind::Pointer
+                && sets.iter().any(|&set| ctx.has_attr(set, AttrKind::Writable))
+            {
+                let makers = self.makers_at(self.stack.frames.len() as u32);
+                self.store_back(arg.words[0], sets).map_err(|stop| {
+                    self.blame(stop, "writable", Position::Parameter(index as u32), makers)
+                })?;
+            }
+        }
+        let creates_nothing =
+            |attr: &Attr| matches!(*attr, Attr::Other(text) if ctx[text] == CREATES_NOTHING);
+        if attrs.pick(|list| list.function).iter().any(|&set| ctx[set].iter().any(creates_nothing))
+        {
+            let mut words = args.iter().flat_map(|arg| &arg.words);
+            self.promises.scope().defined_result =
+                words.all(|word| !word.is_poison() && !word.varies());
         }
         Ok(())
     }
@@ -385,6 +446,7 @@ impl<'m> Machine<'m> {
     ) -> Run<Regs> {
         let mut values = SmallVec::<[_; 4]>::new();
         for arg in args.iter().chain(bundled) {
+            arg.words.iter().for_each(|&word| self.note_outliving(word));
             values.push((arg.ty, self.export_value(arg.ty, &arg.words)?));
         }
         let writes = promises.memory.anywhere().contains(ir::ModRef::WRITE);
@@ -399,11 +461,19 @@ impl<'m> Machine<'m> {
         {
             self.floats.status.rounding = rounding;
         }
+        if self.memory.outside.is_in_use && !promises.memory.get(Location::Other).is_empty() {
+            return Err(Stop::unsupported(
+                "an unknown function that may access memory at integer addresses",
+            ));
+        }
+        self.note_unknown_callee(callee, promises);
         let (args, bundled) = values.split_at(args.len());
         let call = ForeignCall { place: self.place(), callee, args, bundled, result, promises };
         match world.call(self, &call) {
             Ok(value) => match self.promises.scope().returned.clone() {
-                Some(argument) if self.types.shape(result)?.words as usize == argument.len() => {
+                Some((_, argument))
+                    if self.types.shape(result)?.words as usize == argument.len() =>
+                {
                     Ok(argument)
                 }
                 _ => Ok(self.import_value(result, &value)?.words),
@@ -429,8 +499,18 @@ impl<'m> Machine<'m> {
             if scope.no_return {
                 return Err(Stop::undefined("a noreturn function returns"));
             }
-            if let Some(argument) = scope.returned.take() {
-                self.check_returned(&mut value, argument)?;
+            let (defined_result, depth) = (scope.defined_result, self.stack.frames.len() as u32);
+            if let Some((index, argument)) = scope.returned.take() {
+                self.check_returned(&mut value, argument).map_err(|stop| {
+                    self.blame(stop, "returned", Position::Parameter(index), self.makers_at(depth))
+                })?;
+            }
+            for &word in value.words.iter().filter(|_| defined_result) {
+                self.require_defined(
+                    word,
+                    "a nocreateundeforpoison function creates poison or undef",
+                )
+                .map_err(|stop| self.blame_call(stop, CREATES_NOTHING, depth))?;
             }
             for word in &mut value.words {
                 *word = self.unbind_result(*word);
@@ -443,7 +523,18 @@ impl<'m> Machine<'m> {
         self.memory.release_stack(frame.stack_objects as usize, self.stack.pc);
         let of_callee = function.filter(|f| f.result == value.ty).map(|function| &function.attrs);
         let attrs = Attributes([inst.and_then(Inst::call).map(|call| &call.attrs), of_callee]);
-        self.check_result(&mut value, inst, attrs)?;
+        let makers = (frame.function, frame.caller_pc);
+        let ctx = &self.module.ctx;
+        if frame.scoped
+            && value.shape.lane.kind == LaneKind::Pointer
+            && attrs
+                .pick(|list| list.result)
+                .iter()
+                .any(|&set| ctx.has_attr(set, AttrKind::NoAlias))
+        {
+            value.words.iter().for_each(|&word| self.note_fresh_result(word));
+        }
+        self.check_result(&mut value, inst, attrs, makers)?;
         self.pop_frame();
         self.resume_caller(world, frame.caller_pc, value.words)
     }
@@ -473,12 +564,14 @@ impl<'m> Machine<'m> {
         value: &mut Operand,
         inst: Option<&Inst>,
         attrs: Attributes<'_>,
+        makers: Makers,
     ) -> Run<()> {
         if value.shape.form == Form::Empty {
             return Ok(());
         }
         let [of_call, of_callee] = attrs.pick(|list| list.result);
         self.apply_attributes(value, [of_callee, of_call], inst)
+            .map_err(|stop| self.blame(stop, OF_A_VALUE, Position::Result, makers))
     }
 
     /// Gives the call at `pc` its result, and goes on after it.

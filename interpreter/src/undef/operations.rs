@@ -70,6 +70,7 @@ impl Machine<'_> {
         if !narrow && let Some(result) = self.apply_by_words(operation, operands)? {
             return Ok(result);
         }
+        operands.iter().try_for_each(|words| require_independent(words))?;
         let mut sets = SmallVec::<[(usize, usize, Set); 3]>::new();
         for (operand, words) in operands.iter().enumerate() {
             for (index, (&word, width)) in
@@ -146,8 +147,15 @@ impl Machine<'_> {
         Ok(result.collect())
     }
 
-    /// Bitwise operations and changes of width treat each word of a wide integer by itself.
+    /// Bitwise operations and changes of width treat each word of a wide integer by itself, and a sum
+    /// with undef is undef in each.
     fn apply_by_words(&mut self, operation: &Operation, operands: &[Regs]) -> Run<Option<Regs>> {
+        let is_undef = |words: &Regs| words.iter().all(|&word| word == Reg::UNDEF);
+        let sum =
+            matches!(operation.code, Code::Int(IntOp::Wrapping(Arithmetic::Add | Arithmetic::Sub)));
+        if sum && operation.flags.is_empty() && operands.iter().any(is_undef) {
+            return Ok(Some(smallvec![Reg::UNDEF; operation.output.words()]));
+        }
         let Code::Int(op @ (IntOp::And | IntOp::Or | IntOp::Xor | IntOp::Resize(Sign::Unsigned))) =
             operation.code
         else {
@@ -185,7 +193,7 @@ impl Machine<'_> {
         // which the number never is, so take one arm and leave the choice open.
         let differing = || then.iter().zip(otherwise).filter(|(then, otherwise)| then != otherwise);
         if condition.kind() == Kind::Mask && widths.contains(&64) && differing().count() > 1 {
-            condition = Reg::ZERO.tainted(condition.taint() | Taint::OPEN);
+            condition = Reg::ZERO.tainted(condition.taint() | Taint::OPEN | Taint::FRAGILE);
         }
         let pick = |((&then, &otherwise), width): ((&Reg, &Reg), u32)| {
             let (chosen, other) =
@@ -284,6 +292,16 @@ impl Machine<'_> {
         self.choices.steered |= pointer.taint();
         Ok(())
     }
+}
+
+/// Fails if the words of a wide number vary together. Each has a set of its own, so to pick from
+/// each would give mixtures that the number never is.
+pub(crate) fn require_independent(words: &[Reg]) -> Run<()> {
+    let varying = words.iter().filter(|word| word.varies());
+    if varying.clone().count() > 1 && varying.clone().any(|word| word.kind() == Kind::Set) {
+        return Err(Stop::unsupported("a wide number that is computed from undef"));
+    }
+    Ok(())
 }
 
 /// The set of all results, flags aside, where a rule gives it without trying operands.

@@ -1,4 +1,6 @@
-use crate::support::table;
+use optwitness_interpreter::{Cause, Machine, Origin};
+
+use crate::support::{LIMITS, Simple, entry, module, table};
 
 #[test]
 fn about_values() {
@@ -132,4 +134,49 @@ fn about_how_a_call_ends() {
         i8 | %r = call i8 @throws() => an exception was not caught
         i8 | %r = call i8 @throws() nounwind => UB: an exception leaves a nounwind function
     ");
+}
+
+#[test]
+fn undefined_behaviour_names_the_promise_and_its_place() {
+    let prelude =
+        "define i32 @peek(ptr %p) memory(argmem: read) { %v = load i32, ptr @g ret i32 %v }
+        define noundef range(i32 0, 2) i32 @small() { ret i32 2 }
+        declare void @throw()
+        !0 = !{}";
+    for (body, expected) in [
+        ("call i32 @peek(ptr @c)", "`memory(argmem: read)` on @peek"),
+        (
+            "call i32 @copy(ptr @g, ptr noalias @g)",
+            "`noalias` on parameter 2 of the call of @copy in @f",
+        ),
+        ("call i32 @put(ptr readonly @g)", "`readonly` on parameter 1 of the call of @put in @f"),
+        ("call i32 @small()", "`noundef range(i32 0, 2)` on the result of @small"),
+        ("call i32 @say() memory(read)", "`memory(read)` on the call of @say in @f"),
+        ("call void @throw() nounwind", "`nounwind` on the call of @throw in @f"),
+        ("%p = alloca i8 load i8, ptr %p, !noundef !0", "`!noundef` on the load in @f"),
+    ] {
+        let module =
+            module(&format!("{ACCESSORS}\n{prelude}\ndefine void @f() {{ {body} ret void }}"));
+        let stop = Machine::new(&module, LIMITS).call(&mut Simple::default(), entry(&module), &[]);
+        let Cause::Undefined(undefined) = stop.unwrap_err().cause else { panic!("{body}") };
+        assert_eq!(undefined.promise.unwrap().describe(&module).unwrap(), expected);
+    }
+}
+
+#[test]
+fn only_ptrtoint_exposes_an_object_and_only_while_it_lives() {
+    let module = module(
+        "@a = global i8 0 @b = global i8 0
+        define void @f() { %s = alloca i8 ptrtoint ptr %s to i64 ptrtoint ptr @a to i64 ptrtoaddr ptr @b to i64 ret void }",
+    );
+    let mut machine = Machine::new(&module, LIMITS);
+    for _ in 0..2 {
+        machine.call(&mut Simple::default(), entry(&module), &[]).unwrap();
+        let [exposed] = machine.exposed_objects()[..] else { panic!() };
+        assert!(
+            matches!(machine.object(exposed.object).origin, Origin::Variable(id) if module.name_of(id) == "a")
+        );
+        machine.reset();
+        assert!(machine.exposed_objects().is_empty());
+    }
 }

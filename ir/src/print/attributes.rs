@@ -69,7 +69,7 @@ impl Printer<'_> {
         }
     }
 
-    fn attribute(&mut self, attr: &Attr) {
+    pub(super) fn attribute(&mut self, attr: &Attr) {
         self.put(attr.kind().map_or("", AttrKind::keyword));
         match attr {
             Attr::Flag(_) => {}

@@ -62,6 +62,10 @@ pub(crate) fn print_block(module: &Module, function: FuncId, block: BlockId) -> 
     Printer::excerpt(module, Some(function), |printer| printer.block_name(block))
 }
 
+pub fn print_attr(module: &Module, attr: &crate::Attr) -> String {
+    Printer::excerpt(module, None, |printer| printer.attribute(attr))
+}
+
 /// A constant without its type.
 pub fn print_const(module: &Module, constant: ConstId) -> String {
     Printer::excerpt(module, None, |printer| printer.constant(constant))

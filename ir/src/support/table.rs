@@ -11,14 +11,13 @@ pub(super) const DEFAULT_VALUES: [&str; 1] = ["false"];
 #[rustfmt::skip]
 pub const TABLE: &[(Construct, Support, &str)] = &[
     (Attribute, Checked, "align byref byval captures dead_on_return dead_on_unwind dereferenceable
-        dereferenceable_or_null initializes memory noalias nofpclass nofree nonnull norecurse noreturn
-        range readnone readonly returned sret vscale_range writable writeonly"),
+        dereferenceable_or_null initializes memory noalias nocreateundeforpoison nofpclass nofree nonnull
+        norecurse noreturn nosync range readnone readonly returned sret vscale_range writable writeonly"),
     (Attribute, Modelled, "inreg mustprogress nocallback noext noundef nounwind null_pointer_is_valid signext
         strictfp willreturn zeroext"),
-    (Attribute, Tolerated, "builtin convergent nest nobuiltin nodivergencesource nosync
+    (Attribute, Tolerated, "builtin convergent nest nobuiltin nodivergencesource
         swiftasync swiftself"),
     (Attribute, Played, "allocalign allockind allocptr allocsize speculatable"),
-    (Attribute, Promise, "nocreateundeforpoison"),
     (Attribute, Unmodelled, "coro_elide_safe coro_only_destroy_when_complete inalloca naked preallocated
         presplitcoroutine returns_twice swifterror"),
     (Attribute, NoMeaning, "alignstack alwaysinline cold disable_sanitizer_instrumentation elementtype
@@ -43,12 +42,11 @@ pub const TABLE: &[(Construct, Support, &str)] = &[
     (Flag, Unmodelled, "inalloca swifterror"),
 
     (Metadata, Tolerated, "fpmath"),
-    (Metadata, Checked, "align dereferenceable dereferenceable_or_null nonnull range"),
+    (Metadata, Checked, "align callees captures dereferenceable dereferenceable_or_null nofree nonnull range"),
     (Metadata, Modelled, "llvm.loop llvm.loop.mustprogress noundef"),
     (Metadata, Audited, "alias.scope invariant.group invariant.load llvm.access.group
         llvm.loop.parallel_accesses llvm.mem.parallel_loop_access noalias tbaa tbaa.struct"),
-    (Metadata, Promise, "absolute_symbol callback callees captures mmra noalias.addrspace nofree
-        vcall_visibility"),
+    (Metadata, Promise, "absolute_symbol callback mmra noalias.addrspace vcall_visibility"),
     (Metadata, NoMeaning, "DIAssignID alloc_token annotation associated callee_type callsite
         coro.outside.frame dbg exclude func_sanitize heapallocsite implicit.ref irr_loop kcfi_type
         llvm.licm.disable llvm.loop.disable_nonforced llvm.loop.distribute.* llvm.loop.estimated_trip_count

@@ -1,5 +1,6 @@
 //! What may excuse a difference or undo an agreement, though no run shows it.
 
+use interpreter::{Breach, Cause};
 use ir::support::Support;
 
 use super::{Outcome, PairRunner, reason_for};
@@ -8,6 +9,8 @@ use crate::pair::gaps::{Gap, each_gap};
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::pair::names::symbol_of;
 use crate::report::{Kind, Reason};
+use crate::world::callee::key_of;
+use crate::world::{Difference, Replayed, outside_difference};
 
 impl PairRunner<'_> {
     /// Something of the source that is not modelled, and that the latest runs have met. It counts
@@ -43,10 +46,48 @@ impl PairRunner<'_> {
         met
     }
 
+    /// Compares what no event shows, after two runs whose events have matched: memory at integer
+    /// addresses, and the promises that the target alone has broken.
+    pub(super) fn compare_afterwards(&mut self) -> Replayed {
+        if self.trace.doubt.is_some() {
+            return Replayed::Same;
+        }
+        match outside_difference(&mut self.machines, &self.trace) {
+            Ok(None) => {}
+            Ok(Some(difference)) => return Replayed::Differs(Box::new(difference)),
+            Err(stop) => return Replayed::Stopped(stop),
+        }
+        let [source, target] = &self.machines;
+        let synchronizes = || {
+            let is_bound = |callee| {
+                let key = key_of(target.module(), callee);
+                source
+                    .unsynchronized_callees()
+                    .iter()
+                    .any(|own| key_of(source.module(), own.0) == key)
+            };
+            let mut callees = target.unsynchronized_callees().iter();
+            callees.find_map(|(callee, stop)| stop.as_ref().filter(|_| !is_bound(*callee)))
+        };
+        let stop = match target.breach() {
+            _ if source.breach().is_some() => None,
+            Some(Breach { claim, certain: None }) => {
+                return Replayed::Doubtful(format!("what may break {claim}, in the target"));
+            }
+            Some(breach) => breach.certain.as_ref(),
+            None => synchronizes(),
+        };
+        let difference = stop.and_then(|stop| Difference::of_undefined(target.module(), stop));
+        difference.map_or(Replayed::Same, |difference| Replayed::Differs(Box::new(difference)))
+    }
+
     /// A difference does not count if the source may break what its metadata claims about aliasing.
     /// Only a slow run can tell, so that is left until there is one.
     pub(super) fn audited(&mut self, outcome: Outcome, input: &Input, fuel: u64) -> Outcome {
         let Outcome::Differs(difference) = &outcome else { return outcome };
+        if let Some(breach) = self.source().breach() {
+            return excused_by(breach);
+        }
         if !self.source().needs_audit() {
             return outcome;
         }
@@ -79,5 +120,16 @@ impl PairRunner<'_> {
         self.machines[SOURCE].start_audit();
         self.record_source(input).ok()?;
         self.source().broken_claim(true).is_none().then_some(claim)
+    }
+}
+
+/// What becomes of a difference in a run of the source that has this breach.
+fn excused_by(breach: &Breach) -> Outcome {
+    match breach.certain.as_ref().map(|stop| &stop.cause) {
+        Some(Cause::Undefined(undefined)) => Outcome::Discarded(undefined.rule),
+        _ => Outcome::Unsettled(Reason::Unsupported(format!(
+            "what may break {}, in the source",
+            breach.claim
+        ))),
     }
 }

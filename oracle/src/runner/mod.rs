@@ -277,6 +277,7 @@ impl<'m> PairRunner<'m> {
         let fuel = fuel.min(1 << 20) + used.saturating_mul(8).min(fuel.saturating_mul(2));
         self.prepare(TARGET, &input.target_choices, fuel);
         let [source, target] = &mut self.machines;
+        target.adopt_conventions(source);
         if audit {
             target.start_audit();
         }
@@ -312,7 +313,10 @@ impl<'m> PairRunner<'m> {
             };
         }
 
-        let replayed = self.run_target(input, fuel, false);
+        let replayed = match self.run_target(input, fuel, false) {
+            Replayed::Same => self.compare_afterwards(),
+            other => other,
+        };
         let source = &self.machines[SOURCE];
         match replayed {
             Replayed::Same if self.trace.cut_short => Outcome::CutShort,

@@ -96,7 +96,7 @@ pub(super) fn volatile(machine: &Machine<'_>, access: &Volatile) -> String {
     )
 }
 
-pub(super) fn undefined(undefined: &Undefined) -> String {
+pub(super) fn undefined(module: &Module, undefined: &Undefined) -> String {
     let access = undefined.access.as_ref().map(|access| {
         format!(
             " ({} at offset {} of an object of {})",
@@ -105,7 +105,9 @@ pub(super) fn undefined(undefined: &Undefined) -> String {
             access.object.size
         )
     });
-    format!("is undefined: {}{}", undefined.rule, access.unwrap_or_default())
+    let promise = undefined.promise.and_then(|promise| promise.describe(module));
+    let promise = promise.map_or(String::new(), |promise| format!(", which breaks {promise}"));
+    format!("is undefined: {}{}{promise}", undefined.rule, access.unwrap_or_default())
 }
 
 /// Two values of the source's type `ty`. Of a vector or aggregate, only the part around word `index`.

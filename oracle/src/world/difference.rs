@@ -1,7 +1,9 @@
 //! The point at which two runs part.
 
-use interpreter::{Content, Origin, Place, Taint, Word};
+use interpreter::{Cause, Content, Origin, Place, Stop, Taint, Word};
+use ir::Module;
 
+use super::describe;
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::report::Kind;
 
@@ -36,6 +38,17 @@ impl Difference {
             entry: None,
             events: 0,
         }
+    }
+
+    /// The one for a stop of the target, if that is undefined behaviour.
+    pub(crate) fn of_undefined(target: &Module, stop: &Stop) -> Option<Self> {
+        let Cause::Undefined(undefined) = &stop.cause else { return None };
+        let cause = format!("{} at {}", undefined.rule, describe::operation(target, stop.place()));
+        let parties = [
+            Party::new("is defined on this input", None),
+            Party::new(describe::undefined(target, undefined), stop.place()),
+        ];
+        Some(Self::new(Kind::NewUb, cause, "whether the run is defined".into(), parties))
     }
 
     pub(super) fn with_taint(self, taint: Taint) -> Self {

@@ -16,6 +16,7 @@ mod difference;
 mod digest;
 pub(crate) mod layout;
 mod library;
+mod outside;
 mod record;
 mod refine;
 mod replay;
@@ -24,6 +25,7 @@ pub(crate) mod trace;
 mod unobservable;
 
 pub(crate) use difference::Difference;
+pub(crate) use outside::outside_difference;
 pub(crate) use record::record;
 pub(crate) use replay::{Replayed, replay};
 pub(crate) use status::status_difference;

@@ -4,9 +4,7 @@
 //! cannot count such calls. It plays the callee as a fixed function instead: of its name, its
 //! arguments, and the memory that the source lets it read, of which each input picks other bytes.
 
-use interpreter::{
-    Callee, Cause, Content, ForeignCall, Machine, Run, Stop, Taint, Undefined, Value, Word,
-};
+use interpreter::{Callee, Cause, Content, ForeignCall, Machine, Run, Stop, Taint, Value, Word};
 use ir::{AttrKind, FuncId, Location, MemoryEffects, ModRef};
 
 use super::callee::{Contract, pointer_argument};
@@ -62,7 +60,7 @@ pub(super) fn play(
         if words.iter().all(is_rejected)
             || side == SOURCE && words.iter().any(|word| !word.taint.is_none())
         {
-            return Err(Stop::new(Cause::Undefined(Undefined { rule: PICKY, access: None })));
+            return Err(Stop::undefined(PICKY));
         }
     }
     if behaviour.unwinds && digest.hash & 1 == 0 && !contract.has(AttrKind::NoUnwind) && !is_total {
@@ -73,11 +71,7 @@ pub(super) fn play(
     {
         let rule = "a call with no side effects never returns where progress is promised";
         let forbidden = side == SOURCE && machine.promises().must_progress;
-        return Err(Stop::new(if forbidden {
-            Cause::Undefined(Undefined { rule, access: None })
-        } else {
-            Cause::Endless
-        }));
+        return Err(if forbidden { Stop::undefined(rule) } else { Stop::new(Cause::Endless) });
     }
 
     for (index, (_, value)) in call.args.iter().enumerate() {
@@ -209,7 +203,7 @@ fn use_memory(
         } else if side == SOURCE && has_no_fixed_size(machine, pointer) {
             // The target's object may be larger, and the callee would then write to it.
             let rule = "an unknown function writes past the object that it is passed";
-            return Err(Stop::new(Cause::Undefined(Undefined { rule, access: None })));
+            return Err(Stop::undefined(rule));
         }
     }
     Ok(())

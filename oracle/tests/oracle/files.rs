@@ -105,6 +105,8 @@ topics!(
     nan,
     outside,
     pointers,
+    promises,
+    provenance,
     recursion,
     rewrites,
     sizes,

@@ -117,6 +117,9 @@ impl Report {
                 report.extend(info.allocated_at.map(|place| line("allocated in", place)));
                 report.extend(info.freed_at.map(|place| line("its lifetime ended in", place)));
             }
+            if let Some(promise) = promise(module, stop) {
+                let _ = write!(report, "\n  it breaks {promise}");
+            }
         }
         output::note(report);
         Ok(())
@@ -161,6 +164,9 @@ impl Report {
             }
             Ending::Stopped(stop, object) => {
                 json["stack"] = stop.stack.iter().copied().map(place).collect();
+                if let Some(promise) = promise(module, stop) {
+                    json["promise"] = promise.into();
+                }
                 if let Some(access) = access(stop) {
                     json["access"] = json!({
                         "object": object,
@@ -180,4 +186,9 @@ impl Report {
 
 fn access(stop: &Stop) -> Option<&BadAccess> {
     if let Cause::Undefined(undefined) = &stop.cause { undefined.access.as_ref() } else { None }
+}
+
+fn promise(module: &Module, stop: &Stop) -> Option<String> {
+    let Cause::Undefined(undefined) = &stop.cause else { return None };
+    undefined.promise?.describe(module)
 }

@@ -8,8 +8,8 @@ mod compare;
 mod rules;
 
 use interpreter::{
-    Callee, Cause, Content, ForeignCall, Lane, Machine, Origin, Output, Place, Run, Stop, Taint,
-    Value, Volatile, Word, World,
+    Callee, Content, ForeignCall, Lane, Machine, Origin, Output, Place, Run, Stop, Taint, Value,
+    Volatile, Word, World,
 };
 use ir::{BlockId, FuncId, InstId, ModRef, TypeId};
 
@@ -76,22 +76,10 @@ pub(crate) fn replay<'a>(
     if let Err(stop) = world.run(machine)
         && !world.lost
     {
-        let Cause::Undefined(undefined) = &stop.cause else { return Replayed::Stopped(stop) };
-        let cause = format!(
-            "{} at {}",
-            undefined.rule,
-            describe::operation(machine.module(), stop.place())
-        );
-        let parties = [
-            Party::new("is defined on this input", None),
-            Party::new(describe::undefined(undefined), stop.place()),
-        ];
-        world.diverge(Difference::new(
-            Kind::NewUb,
-            cause,
-            "whether the run is defined".into(),
-            parties,
-        ));
+        let Some(difference) = Difference::of_undefined(machine.module(), &stop) else {
+            return Replayed::Stopped(stop);
+        };
+        world.diverge(difference);
     }
     if world.difference.is_none() {
         match atomics::compare(&trace.atomics, &world.atomics, source) {
