@@ -2,20 +2,24 @@
 
 use std::ops::Range;
 
-use ir::{Context, Inst, Md, MdId};
+use ir::{Context, Inst, Md, MdId, Op};
+
+use super::scopes::{Activation, Scopes};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Claim {
     /// What every access has.
     Nothing,
-    /// `!tbaa`, with its tag.
-    Type(MdId),
-    /// `!alias.scope`, with its list, in the call with this number.
-    Within(MdId, u64),
-    /// `!noalias`, likewise.
-    Outside(MdId, u64),
-    /// `!invariant.load`, or a `!tbaa` tag that is marked constant.
-    Invariant,
+    /// A write that has given the bytes another value.
+    Changed,
+    /// `!tbaa`, with its tag. On a vector or a call it may also cover bytes that are not used.
+    Type(MdId, Verdict),
+    /// `!alias.scope`
+    Within(Scopes),
+    /// `!noalias`
+    Outside(Scopes),
+    /// `!invariant.load`, or less certainly a `!tbaa` tag that is marked constant.
+    Invariant(Verdict),
     /// `!invariant.group`
     Group,
     /// A call of `llvm.invariant.start`.
@@ -24,8 +28,52 @@ pub(super) enum Claim {
     Parallel(u64),
 }
 
-/// A claim about these bytes of an access, counted from its start.
-pub(super) type Placed = (Claim, Range<u64>);
+/// How sure it is that a claim is broken.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    /// LLVM breaks it itself in correct code. It excuses an optimizer that relied on it, and is
+    /// held against no one.
+    Suspected,
+    Possible,
+    Certain,
+}
+
+impl Verdict {
+    pub fn certain_if(certain: bool) -> Verdict {
+        if certain { Verdict::Certain } else { Verdict::Possible }
+    }
+}
+
+/// A sort of claim, and what to say when one is broken.
+pub(super) struct Sort {
+    pub spelling: &'static str,
+    pub rule: &'static str,
+    /// The kinds of metadata to blame.
+    pub kinds: &'static str,
+}
+
+const TYPES: Sort = Sort {
+    spelling: "!tbaa",
+    rule: "two accesses alias though their types say that they do not",
+    kinds: "tbaa",
+};
+const SCOPES: Sort = Sort {
+    spelling: "!noalias",
+    rule: "two accesses alias though their scopes say that they do not",
+    kinds: "noalias alias.scope",
+};
+const INVARIANT: Sort = Sort {
+    spelling: "!invariant.load",
+    rule: "memory changes that a load says is invariant",
+    kinds: "invariant.load",
+};
+/// These are never certainly broken.
+const GROUP: Sort = Sort { spelling: "!invariant.group", ..INVARIANT };
+const FROZEN: Sort = Sort { spelling: "llvm.invariant.start", ..INVARIANT };
+const PARALLEL: Sort = Sort { spelling: "!llvm.access.group", ..SCOPES };
+
+/// A claim about these bytes of an access, counted from its start, and the `pc` that makes it.
+pub(super) type Placed = (Claim, Range<u64>, u32);
 
 pub(super) const WHOLE: Range<u64> = 0..u64::MAX;
 
@@ -43,14 +91,19 @@ pub(super) const KINDS: [&str; 7] = [
 /// How far up or into a type is searched. Types may be cyclic, as the verifier does not check them.
 const DEEPEST_TYPE: usize = 64;
 
-/// The claims of an instruction that executes in the call with number `call`.
-pub(super) fn of(ctx: &Context, inst: &Inst, call: u64, claims: &mut Vec<Placed>) {
+/// The claims of the instruction at `pc`, which executes in `call`.
+pub(super) fn of(ctx: &Context, inst: &Inst, pc: u32, call: &Activation, claims: &mut Vec<Placed>) {
+    let mut claim = |claim, bytes| claims.push((claim, bytes, pc));
     for &(kind, node) in &inst.metadata.0 {
         match &*ctx[kind] {
             b"tbaa" => {
-                claims.push((Claim::Type(node), WHOLE));
+                let verdict = match inst.op {
+                    Op::Load(_) if ctx.scalar_type(inst.ty) != inst.ty => Verdict::Suspected,
+                    _ => Verdict::certain_if(inst.call().is_none()),
+                };
+                claim(Claim::Type(node, verdict), WHOLE);
                 if Tag::read(ctx, node).is_some_and(|tag| tag.constant) {
-                    claims.push((Claim::Invariant, WHOLE));
+                    claim(Claim::Invariant(Verdict::Possible), WHOLE);
                 }
             }
             b"tbaa.struct" => {
@@ -58,59 +111,69 @@ pub(super) fn of(ctx: &Context, inst: &Inst, call: u64, claims: &mut Vec<Placed>
                     if let (Some(offset), Some(size), Md::Node(tag)) =
                         (ctx.md_u64(offset), ctx.md_u64(size), tag)
                     {
-                        claims.push((Claim::Type(tag), offset..offset.saturating_add(size)));
+                        claim(
+                            Claim::Type(tag, Verdict::Possible),
+                            offset..offset.saturating_add(size),
+                        );
                     }
                 }
             }
-            b"alias.scope" => claims.push((Claim::Within(node, call), WHOLE)),
-            b"noalias" => claims.push((Claim::Outside(node, call), WHOLE)),
-            b"invariant.load" => claims.push((Claim::Invariant, WHOLE)),
-            b"invariant.group" => claims.push((Claim::Group, WHOLE)),
+            b"alias.scope" if let Some(scopes) = call.lasting(ctx, node, u64::MAX) => {
+                claim(Claim::Within(scopes), WHOLE)
+            }
+            b"noalias" if let Some(scopes) = call.lasting(ctx, node, u64::MAX) => {
+                claim(Claim::Outside(scopes), WHOLE)
+            }
+            b"invariant.load" => {
+                claim(Claim::Invariant(Verdict::certain_if(inst.call().is_none())), WHOLE)
+            }
+            b"invariant.group" => claim(Claim::Group, WHOLE),
             b"llvm.access.group" | b"llvm.mem.parallel_loop_access" => {
-                claims.push((Claim::Parallel(call), WHOLE));
+                claim(Claim::Parallel(call.number), WHOLE)
             }
             _ => {}
         }
     }
 }
 
-/// The metadata that may be false if two accesses touch one byte. Each is a claim, and whether it writes.
+pub(super) fn active(calls: &[Activation], number: u64) -> Option<&Activation> {
+    calls.binary_search_by_key(&number, |call| call.number).ok().map(|index| &calls[index])
+}
+
+/// What is broken if two accesses touch one byte. Each is a claim, and whether it writes.
 pub(super) fn conflict(
     ctx: &Context,
+    calls: &[Activation],
     earlier: (Claim, bool),
     later: (Claim, bool),
-) -> Option<&'static str> {
+) -> Option<(Verdict, &'static Sort)> {
     use Claim::*;
+    use Verdict::Possible;
     match (earlier, later) {
         ((_, false), (_, false)) => None,
-        ((Invariant, _), (Nothing, true)) | ((Nothing, true), (Invariant, _)) => {
-            Some("!invariant.load")
+        ((Invariant(verdict), _), (Changed, _)) | ((Changed, _), (Invariant(verdict), _)) => {
+            Some((verdict, &INVARIANT))
         }
-        ((Group, _), (Nothing, true)) => Some("!invariant.group"),
-        ((Frozen, _), (Nothing, true)) => Some("llvm.invariant.start"),
+        ((Invariant(_), _), (Nothing, true)) | ((Nothing, true), (Invariant(_), _)) => {
+            Some((Possible, &INVARIANT))
+        }
+        ((Group, _), (Nothing, true)) => Some((Possible, &GROUP)),
+        ((Frozen, _), (Nothing, true)) => Some((Possible, &FROZEN)),
         // Iterations are not told apart, so even two accesses in one of them count.
-        ((Parallel(a), _), (Parallel(b), _)) if a == b => Some("!llvm.access.group"),
-        ((Type(a), _), (Type(b), _)) if a != b && !may_alias(ctx, a, b) => Some("!tbaa"),
-        ((Within(scopes, a), _), (Outside(others, b), _))
-        | ((Outside(others, b), _), (Within(scopes, a), _))
-            if a == b && excludes(ctx, others, scopes) =>
+        ((Parallel(a), _), (Parallel(b), _)) if a == b => Some((Possible, &PARALLEL)),
+        ((Type(a, of_a), _), (Type(b, of_b), _)) if a != b => match may_alias(ctx, a, b) {
+            Some(true) => None,
+            Some(false) => Some((of_a.min(of_b), &TYPES)),
+            None => Some((Possible, &TYPES)),
+        },
+        ((Within(within), _), (Outside(outside), _))
+        | ((Outside(outside), _), (Within(within), _))
+            if within.call == outside.call =>
         {
-            Some("!noalias")
+            Some((active(calls, within.call)?.excludes(ctx, outside, within)?, &SCOPES))
         }
         _ => None,
     }
-}
-
-/// Whether for some domain, `others` lists all of its scopes that `scopes` has.
-fn excludes(ctx: &Context, others: MdId, scopes: MdId) -> bool {
-    let (others, scopes) = (ctx.tuple_operands(others), ctx.tuple_operands(scopes));
-    let domain = |scope: &Md| match *scope {
-        Md::Node(node) => ctx.tuple_operands(node).get(1),
-        _ => None,
-    };
-    scopes.iter().any(|one| {
-        scopes.iter().all(|scope| domain(scope) != domain(one) || others.contains(scope))
-    })
 }
 
 /// A `!tbaa` tag in the form that LangRef describes.
@@ -144,9 +207,9 @@ impl Tag {
     }
 }
 
-/// False too for tags that are not understood.
-fn may_alias(ctx: &Context, a: MdId, b: MdId) -> bool {
-    let (Some(a), Some(b)) = (Tag::read(ctx, a), Tag::read(ctx, b)) else { return false };
+/// `None` for tags that are not understood.
+fn may_alias(ctx: &Context, a: MdId, b: MdId) -> Option<bool> {
+    let (a, b) = (Tag::read(ctx, a)?, Tag::read(ctx, b)?);
     let reaches = |from: &Tag, to: &Tag| from.path(ctx).any(|step| step == (to.base, to.offset));
-    reaches(&a, &b) || reaches(&b, &a) || a.path(ctx).last() != b.path(ctx).last()
+    Some(reaches(&a, &b) || reaches(&b, &a) || a.path(ctx).last() != b.path(ctx).last())
 }

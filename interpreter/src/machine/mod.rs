@@ -200,6 +200,7 @@ impl<'m> Machine<'m> {
         self.stop_watching();
         let result = self.run(world, depth, function, args).map_err(|stop| self.locate(stop));
         self.stop_watching();
+        self.audit_latest_write();
         self.abandon_frames(depth);
         self.stack.nesting -= 1;
         self.stack.pc = pc;

@@ -86,7 +86,7 @@ impl Machine<'_> {
     pub(crate) fn note_volatile(&mut self, pointer: Reg) {
         let rule = "a volatile access captures a pointer that was promised not to be";
         self.note_capture(self.provenance(pointer), true, rule);
-        self.note_synchronizing(None);
+        self.note_synchronizing(Some(pointer));
         if !self.promises.may_touch_inaccessible(ModRef::WRITE) {
             self.note_breach("memory", |machine| {
                 let forbids = |access: ModRef| access.is_empty();
@@ -94,6 +94,10 @@ impl Machine<'_> {
                 let guard = guards
                     .rev()
                     .find(|guard| forbids(guard.effects.get(Location::Inaccessible)))?;
+                // A function may access its own stack, whatever its attribute says.
+                if machine.is_own(pointer, guard.first_own) {
+                    return None;
+                }
                 let rule = "a volatile access that the function's memory attribute forbids";
                 Some(machine.blame_call(Stop::undefined(rule), "memory", guard.depth))
             });
@@ -116,14 +120,17 @@ impl Machine<'_> {
         else {
             return;
         };
-        self.note_breach("nosync", |machine| {
-            // No other thread need know of an object that the call made itself.
-            let slot =
-                pointer.and_then(|pointer| machine.memory.slot_of(machine.provenance(pointer)));
-            let is_own =
-                slot.is_some_and(|slot| machine.memory.objects[slot as usize].birth >= first_own);
-            (!is_own).then(|| machine.blame_call(Stop::undefined(SYNCHRONIZES), "nosync", depth))
-        });
+        // No other thread need know of an object that the call made itself.
+        if !pointer.is_some_and(|pointer| self.is_own(pointer, first_own)) {
+            self.note_breach("nosync", |machine| {
+                Some(machine.blame_call(Stop::undefined(SYNCHRONIZES), "nosync", depth))
+            });
+        }
+    }
+
+    fn is_own(&self, pointer: Reg, first_own: u64) -> bool {
+        let slot = self.memory.slot_of(self.provenance(pointer));
+        slot.is_some_and(|slot| self.memory.objects[slot as usize].birth >= first_own)
     }
 
     /// The newest frame is that of an unknown function with these promises.

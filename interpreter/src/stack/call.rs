@@ -133,6 +133,9 @@ impl<'m> Machine<'m> {
                 self.function_at(callee.words[0])?
             }
         };
+        if self.audit.is_some() {
+            self.audit_declaration(inst);
+        }
         if !inst.metadata.0.is_empty() {
             self.check_callees(inst, slot)?;
         }

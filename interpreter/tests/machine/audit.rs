@@ -36,28 +36,39 @@ define void @scoped(ptr %p, ptr %q) { store i32 1, ptr %p, !alias.scope !24
 !22 = distinct !{!22, !20}
 !24 = !{!21}
 !25 = !{!21, !22}
+!26 = !{!22}
+!27 = distinct !{!27, !"LVerDomain"}
+!28 = distinct !{!28, !27}
+!29 = !{!28}
 !30 = !{}
 !31 = distinct !{}
 "#;
 
-/// Each row is `body => what is broken`, where `W` and `R` write and read the start of `@g`.
+/// Each row is `body => what is broken`, where `W` and `R` write and read the start of `@g`,
+/// and `D` declares a scope.
 fn table(rows: &str) {
     for row in rows.lines().map(str::trim).filter(|row| !row.is_empty()) {
         let (body, expected) = row.split_once(" => ").unwrap();
         let body = body.replace('W', "store i32 1, ptr @g").replace('R', "load i32, ptr @g");
+        let body =
+            body.replace('D', "call void @llvm.experimental.noalias.scope.decl(metadata !24)");
         let body = body.replace("; ", "\n");
         let module = module(&format!("{PRELUDE}\ndefine i8 @f() {{\n{body}\nret i8 7\n}}"));
         let mut machine = Machine::new(&module, LIMITS);
         machine.start_audit();
         assert_eq!(describe(&mut machine, &[]), "7", "{row}");
-        let found = match [false, true].map(|reads| machine.broken_claim(reads)) {
-            [Some(kind), _] => kind.to_owned(),
-            [None, Some(kind)] => format!("{kind}, by reading"),
-            [None, None] => "nothing".to_owned(),
+        let found = match (machine.breach(), machine.suspected_claim(true)) {
+            (Some(breach), _) if breach.certain.is_some() => breach.claim.to_owned(),
+            (Some(breach), _) => format!("{}, perhaps", breach.claim),
+            (None, Some(kind)) if machine.suspected_claim(false).is_some() => {
+                format!("{kind}, suspected")
+            }
+            (None, Some(kind)) => format!("{kind}, by reading"),
+            (None, None) => "nothing".to_owned(),
         };
         assert_eq!(found, expected, "{row}");
         machine.reset();
-        assert_eq!(machine.broken_claim(true), None);
+        assert!(machine.breach().is_none() && machine.suspected_claim(true).is_none());
     }
 }
 
@@ -76,10 +87,11 @@ fn types_conflict_unless_one_lies_on_the_path_of_the_other() {
         W, !tbaa !11; R, !tbaa !16 => nothing
         W, !tbaa !11; load i32, ptr @h, !tbaa !12 => nothing
         W, !tbaa !11; load i32, ptr getelementptr (i8, ptr @g, i64 4), !tbaa !12 => nothing
-        call void @set(ptr @g), !tbaa !11; R, !tbaa !12 => !tbaa
+        call void @set(ptr @g), !tbaa !11; R, !tbaa !12 => !tbaa, perhaps
         call void @set(ptr @h), !tbaa !11; W; R, !tbaa !12 => nothing
         call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr @h, i64 8, i1 0), !tbaa.struct !18; R, !tbaa !11 => nothing
-        call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr @h, i64 8, i1 0), !tbaa.struct !18; R, !tbaa !12 => !tbaa",
+        call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr @h, i64 8, i1 0), !tbaa.struct !18; R, !tbaa !12 => !tbaa, perhaps
+        W, !tbaa !11; load <2 x i32>, ptr @g, align 4, !tbaa !12 => !tbaa, suspected",
     );
 }
 
@@ -105,20 +117,52 @@ fn invariant_memory_conflicts_with_writes() {
     table(
         "R, !invariant.load !30; W => !invariant.load
         W; R, !invariant.load !30 => !invariant.load
-        W; R, !tbaa !17 => !invariant.load
+        W; R, !tbaa !17 => !invariant.load, perhaps
+        R, !invariant.load !30; store i32 0, ptr @g => !invariant.load, perhaps
         R, !invariant.load !30; R; call void @set(ptr @h) => nothing
         W; call ptr @llvm.invariant.start.p0(i64 4, ptr @g); R => nothing
-        call ptr @llvm.invariant.start.p0(i64 -1, ptr @g); W => llvm.invariant.start
+        call ptr @llvm.invariant.start.p0(i64 -1, ptr @g); W => llvm.invariant.start, perhaps
         call ptr @llvm.invariant.start.p0(i64 4, ptr @h); W => nothing
         W, !invariant.group !30; R, !invariant.group !30 => nothing
-        W, !invariant.group !30; W; R, !invariant.group !30 => !invariant.group",
+        W, !invariant.group !30; W; R, !invariant.group !30 => !invariant.group, perhaps",
     );
 }
 
 #[test]
 fn accesses_of_a_parallel_loop_conflict() {
     table(
-        "W, !llvm.access.group !31; R, !llvm.access.group !31 => !llvm.access.group
+        "W, !llvm.access.group !31; R, !llvm.access.group !31 => !llvm.access.group, perhaps
         W; R, !llvm.access.group !31; R, !llvm.access.group !31 => nothing",
     );
+}
+
+#[test]
+fn a_scope_lasts_until_it_is_declared_again() {
+    let twice = |before: &str, body: &str, expected: &str| {
+        table(&format!(
+            "br label %e; e:; {before}; br label %l; l:; %i = phi i64 [0, %e], [%n, %l]; %n = add i64 %i, 1; \
+            %p = getelementptr i32, ptr @g, i64 %i; %q = getelementptr i32, ptr @g, i64 %n; {body}; \
+            %c = icmp eq i64 %n, 3; br i1 %c, label %x, label %l; x: => {expected}"
+        ));
+    };
+    let copy = |scopes: &str| {
+        format!(
+            "%v = load i32, ptr %p, !noalias {scopes}; store i32 %v, ptr %q, !alias.scope {scopes}"
+        )
+    };
+    twice("R", &format!("D; {}", copy("!24")), "nothing");
+    twice("D", &copy("!24"), "!noalias");
+    twice("R", &format!("D; {}", copy("!26")), "!noalias");
+    twice(
+        "R",
+        "D; load i32, ptr %p, !noalias !25; store i32 0, ptr %q, !alias.scope !26",
+        "!noalias",
+    );
+    twice(
+        "R",
+        "D; load i32, ptr %p, !noalias !25; store i32 0, ptr %q, !alias.scope !24",
+        "nothing",
+    );
+    twice("R", &copy("!29"), "!noalias, suspected");
+    twice("D; load <2 x i32>, ptr @h, align 4", &copy("!24"), "!noalias, suspected");
 }

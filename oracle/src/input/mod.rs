@@ -114,6 +114,11 @@ impl Input {
         start
     }
 
+    /// Whether it can run no entry but one.
+    pub(crate) fn is_alone(&self) -> bool {
+        !self.world.calls_back && self.calls.iter().all(|call| call.entry == self.calls[0].entry)
+    }
+
     /// Whether it has two ways to one object, or lets unknown functions write.
     pub(crate) fn may_break_claims(&self) -> bool {
         let mut buffers = FxHashSet::default();

@@ -48,7 +48,7 @@ impl PairRunner<'_> {
 
     /// Compares what no event shows, after two runs whose events have matched: memory at integer
     /// addresses, and the promises that the target alone has broken.
-    pub(super) fn compare_afterwards(&mut self) -> Replayed {
+    pub(super) fn compare_afterwards(&mut self, input: &Input) -> Replayed {
         if self.trace.doubt.is_some() {
             return Replayed::Same;
         }
@@ -71,8 +71,9 @@ impl PairRunner<'_> {
         };
         let stop = match target.breach() {
             _ if source.breach().is_some() => None,
-            Some(Breach { claim, certain: None }) => {
-                return Replayed::Doubtful(format!("what may break {claim}, in the target"));
+            // Among several entries, it is not known whose doubt it is.
+            Some(Breach { claim, certain: None }) if input.is_alone() => {
+                return Replayed::Blind(format!("what may break {claim}, in the target"));
             }
             Some(breach) => breach.certain.as_ref(),
             None => synchronizes(),
@@ -88,7 +89,8 @@ impl PairRunner<'_> {
         if let Some(breach) = self.source().breach() {
             return excused_by(breach);
         }
-        if !self.source().needs_audit() {
+        let is_breach = self.target().breach().is_some() && difference.kind == Kind::NewUb;
+        if !is_breach && !self.source().needs_audit() {
             return outcome;
         }
         self.prepare(SOURCE, &input.target_choices, fuel);
@@ -97,9 +99,17 @@ impl PairRunner<'_> {
             return Outcome::Unsettled(reason_for(&stop, "source"));
         }
         // Only an unobservable function's result depends on what it reads.
-        let unknown_reads = matches!(difference.kind, Kind::Memory | Kind::Errno)
+        let unknown_reads = is_breach
+            || matches!(difference.kind, Kind::Memory | Kind::Errno)
             || self.trace.calls_unobservable();
-        match self.source().broken_claim(unknown_reads) {
+        let source = self.source();
+        // Valid C that reuses memory breaks `!tbaa` on every input, and must not agree for want of any.
+        let is_certain = |breach: &&Breach| breach.certain.is_some() && breach.claim != "!tbaa";
+        if let Some(breach) = source.breach().filter(is_certain) {
+            return excused_by(breach);
+        }
+
+        match source.breach().map(|breach| breach.claim).or(source.suspected_claim(unknown_reads)) {
             None => outcome,
             // The world may be to blame, and there are enough inputs on which it cannot be.
             Some(_) if input.may_break_claims() => {
@@ -111,15 +121,28 @@ impl PairRunner<'_> {
         }
     }
 
-    /// A claim about aliasing that the target may break on an input on which the source breaks none.
-    /// Both must have just agreed on it.
-    pub fn audit_target(&mut self, input: &Input, fuel: u64) -> Option<&'static str> {
+    /// What becomes of an input on which both have just agreed, if the target breaks a claim about
+    /// aliasing and the source breaks none. After a difference, [`Self::audits_target`] is set.
+    pub fn audit_target(&mut self, input: &Input, fuel: u64) -> Outcome {
         self.run_target(input, fuel, true);
-        let claim = self.target().broken_claim(false)?;
+        let Some(Breach { claim, certain }) = self.target().breach().cloned() else {
+            return Outcome::Same;
+        };
         self.prepare(SOURCE, &input.target_choices, fuel);
         self.machines[SOURCE].start_audit();
-        self.record_source(input).ok()?;
-        self.source().broken_claim(true).is_none().then_some(claim)
+        let ran = self.record_source(input).is_ok();
+        if !ran || self.source().breach().is_some() || self.source().suspected_claim(true).is_some()
+        {
+            return Outcome::Same;
+        }
+        if certain.is_some() {
+            self.audits_target = true;
+            if let outcome @ Outcome::Differs(_) = self.run(input, fuel) {
+                return outcome;
+            }
+            self.audits_target = false;
+        }
+        Outcome::Blind(format!("accesses that may break {claim}, in the target"))
     }
 }
 

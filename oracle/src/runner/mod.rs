@@ -74,6 +74,8 @@ pub(crate) struct PairRunner<'m> {
     pub trace: Trace,
     /// Whether that was undefined for a pointer that may have left its buffer.
     pub overrun: bool,
+    /// Whether runs of the target are audited, as they must be to show a broken claim again.
+    pub audits_target: bool,
     /// Runs of the source that were out of fuel before the world or a choice had any say, by the
     /// [start](Input::start) of their input and their fuel: how each stopped, and its work.
     starved: FxHashMap<(Input, u64), (Box<Stop>, u64)>,
@@ -100,6 +102,7 @@ impl<'m> PairRunner<'m> {
             coverage: interface.modules.map(Coverage::new),
             work: 0,
             trace: Trace::default(),
+            audits_target: false,
             starved: FxHashMap::default(),
             overrun: false,
         }
@@ -313,8 +316,8 @@ impl<'m> PairRunner<'m> {
             };
         }
 
-        let replayed = match self.run_target(input, fuel, false) {
-            Replayed::Same => self.compare_afterwards(),
+        let replayed = match self.run_target(input, fuel, self.audits_target) {
+            Replayed::Same => self.compare_afterwards(input),
             other => other,
         };
         let source = &self.machines[SOURCE];

@@ -61,11 +61,16 @@ impl Search<'_, '_> {
             .fold(false, |novel, coverage| std::mem::take(&mut coverage.novel) | novel);
         let progress = &mut self.progress[index];
         progress.stale = if novel { 0 } else { progress.stale + 1 };
+        if matches!(outcome, Outcome::Same) && self.is_due_for_audit(index, &input, novel) {
+            outcome = self.runner.audit_target(&input, fuel);
+        }
         let (rank, reason) = match outcome {
             Outcome::Differs(difference) => {
-                return self.book_difference(index, input, fuel, &difference);
+                let step = self.book_difference(index, input, fuel, &difference);
+                self.runner.audits_target = false;
+                return step;
             }
-            Outcome::Same => match self.book_agreement(index, input, fuel, novel) {
+            Outcome::Same => match self.book_agreement(index, input, novel) {
                 Ok(()) => return Continue(()),
                 Err(what) => (Rank::Blind, Reason::Unsupported(what)),
             },
@@ -111,6 +116,13 @@ impl Search<'_, '_> {
         let progress = &self.progress[index];
         !self.is_replay
             && (!progress.completed && progress.inputs < 64 || progress.inputs % 16 == 15)
+    }
+
+    fn is_due_for_audit(&self, index: usize, input: &Input, novel: bool) -> bool {
+        let gains = &self.changes.gains;
+        let is_due = self.runner.source().fuel_used() < SHORT_RUN
+            && (novel || self.progress[index].compared % 8 == 7);
+        input.is_alone() && (gains.gains_claims || gains.has_claims && (is_due || self.is_replay))
     }
 
     /// Takes out of an input what the options forbid, and what could only show a known fault again.
@@ -181,15 +193,8 @@ impl Search<'_, '_> {
     }
 
     /// Fails with what is not modelled, if the two runs being alike turns on that.
-    fn book_agreement(
-        &mut self,
-        index: usize,
-        input: Input,
-        fuel: u64,
-        novel: bool,
-    ) -> Result<(), String> {
-        let alone = !input.world.calls_back
-            && input.calls.iter().all(|call| call.entry == input.calls[0].entry);
+    fn book_agreement(&mut self, index: usize, input: Input, novel: bool) -> Result<(), String> {
+        let alone = input.is_alone();
         let (mut changed, mut blind) = (Vec::new(), Vec::new());
         for (side, machine) in [(SOURCE, self.runner.source()), (TARGET, self.runner.target())] {
             for place in machine.reached_blocks() {
@@ -207,16 +212,8 @@ impl Search<'_, '_> {
         {
             return Err(what);
         }
-        let (gains, trace) = (&self.changes.gains, &self.runner.trace);
+        let trace = &self.runner.trace;
         let (completed, played) = (!trace.interrupted, trace.calls_unknown());
-        let is_due = self.runner.source().fuel_used() < SHORT_RUN
-            && (novel || self.progress[index].compared % 8 == 7);
-        if alone
-            && (gains.gains_claims || gains.has_claims && is_due)
-            && let Some(claim) = self.runner.audit_target(&input, fuel)
-        {
-            return Err(format!("accesses that may break {claim}, in the target"));
-        }
         for (side, function) in changed {
             self.looked_at[side].insert(function);
             if !self.progress[index].saw_change {

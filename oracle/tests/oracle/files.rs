@@ -97,6 +97,7 @@ topics!(
     atomics,
     calls,
     choices,
+    claims,
     denormals,
     events,
     inputs,
