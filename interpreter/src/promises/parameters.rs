@@ -34,6 +34,11 @@ impl Machine<'_> {
             {
                 self.promises.scope().has_unbound_param = true;
             }
+            // It changes the bytes even if the callee never accesses them.
+            let initializes = |&set: &AttrsId| self.module.ctx.has_attr(set, AttrKind::Initializes);
+            if self.memory.is_outside(pointer.bits) && attrs.iter().any(initializes) {
+                return Err(Stop::unsupported("`initializes` at an integer address"));
+            }
             return Ok(pointer);
         };
         let offset = pointer.bits.wrapping_sub(self.memory.objects[object as usize].base) as i64;

@@ -464,7 +464,14 @@ impl<'m> Machine<'m> {
         {
             self.floats.status.rounding = rounding;
         }
-        if self.memory.outside.is_in_use && !promises.memory.get(Location::Other).is_empty() {
+        let mut words = args
+            .iter()
+            .filter(|arg| arg.shape.lane.kind == LaneKind::Pointer)
+            .flat_map(|arg| &arg.words);
+        if self.memory.outside.is_in_use
+            && (!promises.memory.get(Location::Other).is_empty()
+                || words.any(|word| self.memory.is_outside(word.bits)))
+        {
             return Err(Stop::unsupported(
                 "an unknown function that may access memory at integer addresses",
             ));

@@ -2,6 +2,7 @@
 
 @a = global i32 3
 @b = global i32 4
+declare void @set(ptr initializes((0, 1))) nounwind memory(argmem: readwrite)
 
 define i32 @src.agree.spilled_outside_its_object() {
   %x = ptrtoint ptr @a to i64
@@ -239,6 +240,16 @@ define i128 @tgt.agree.wide_words_vary_together(i1 %c) {
   %w = sext i1 %c to i128
   %r = call i128 @llvm.ctpop.i128(i128 %w)
   ret i128 %r
+}
+
+define void @src.unsupported.integer_address_is_initialized() {
+  store i8 1, ptr inttoptr (i64 65536 to ptr)
+  call void @set(ptr inttoptr (i64 65536 to ptr))
+  ret void
+}
+define void @tgt.unsupported.integer_address_is_initialized() {
+  call void @set(ptr inttoptr (i64 65536 to ptr))
+  ret void
 }
 
 !0 = !{i64 1}
