@@ -123,6 +123,9 @@ impl Reason {
             Self::SourceUndefined(_) => {
                 "give an input on which it is defined with `--replay`, or try more with `--inputs`"
             }
+            Self::Unsupported(what) if what.contains("the target gains") => {
+                "judge that by hand, then take it out of the target and check the two files"
+            }
             Self::Unsupported(_) => {
                 "check a function that does without it with `--entry`, or take it out of the source and optimize again"
             }

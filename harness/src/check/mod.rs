@@ -76,7 +76,7 @@ impl<'a> Request<'a> {
         };
         let outcome = made.map_or_else(Outcome::Broken, |target| {
             let sizes = || [&*source, &target.module].map(Module::instruction_count);
-            debug!("comparing source and target, of {:?} instructions", sizes());
+            debug!("comparing source and target: {} and {} instructions", sizes()[0], sizes()[1]);
             let report = Box::new(match input {
                 Some(input) => oracle::replay(&source, &target.module, input, &options),
                 None => oracle::check(&source, &target.module, &options),

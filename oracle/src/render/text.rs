@@ -81,7 +81,7 @@ impl Rendering<'_> {
             )?;
         }
         if !witness.world.is_empty() {
-            writeln!(out, "\nwhat the unknown functions did, call by call")?;
+            writeln!(out, "\nwhat the outside world did, in order")?;
             witness.world.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
         }
         writeln!(out, "\nfirst difference: {}", witness.observation)?;

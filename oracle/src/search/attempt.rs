@@ -24,7 +24,9 @@ impl Search<'_, '_> {
         if self.progress[index].is_settled() {
             return Continue(());
         }
-        self.restrict(index, &mut input);
+        if !self.is_replay {
+            self.restrict(index, &mut input);
+        }
         let mut outcome = self.runner.run(&input, fuel);
         // Buffers grow until they are large enough for the code that walks them.
         for size in [LARGEST_BUFFER / 16, LARGEST_BUFFER] {

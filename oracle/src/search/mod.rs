@@ -24,7 +24,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::input::{Input, WorldVersion};
 use crate::options::Options;
-use crate::pair::changes::Changes;
+use crate::pair::changes::{Changes, DESTRUCTORS};
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::report::{Counts, Report};
 use crate::runner::PairRunner;
@@ -104,9 +104,17 @@ impl<'a, 'm> Search<'a, 'm> {
         // Constructors run before any entry.
         let constructors = interface.modules[SOURCE].find_global("llvm.global_ctors");
         let all = constructors.is_some_and(|list| changes.affects(list));
+        let destructors = interface.modules[SOURCE]
+            .find_global(DESTRUCTORS)
+            .is_some_and(|list| changes.affects(list));
+        let main = interface
+            .program(WorldVersion::LATEST)
+            .map(|program| program.0)
+            .filter(|_| destructors && !changes.destructors);
         let focus: Vec<_> = (0..entries.len())
             .filter(|&index| {
-                all || changes.affects(entries[index].source.into())
+                all || main == Some(index)
+                    || changes.affects(entries[index].source.into())
                     || entries[index].target.is_none()
             })
             .collect();
@@ -142,6 +150,7 @@ impl<'a, 'm> Search<'a, 'm> {
             input.entries().filter_map(|name| interface.entry_index(name)).take(1).collect();
         (self.reaches_change, self.is_replay) = (false, true);
         self.changes.functions.clear();
+        self.changes.destructors = false;
         if let Some(&index) = self.focus.first() {
             let _ = self.attempt(index, input.clone(), self.options.fuel);
         }
@@ -152,7 +161,7 @@ impl<'a, 'm> Search<'a, 'm> {
         let all: Vec<_> = (0..self.progress.len()).collect();
         let changed = self.changes.blocks[TARGET].len();
         log::debug!(
-            "{changed} blocks changed; {} of {} entries can reach a change",
+            "changed blocks: {changed}; entries that can reach a change: {} of {}",
             self.focus.len(),
             all.len()
         );

@@ -3,6 +3,7 @@
 use super::Search;
 use super::progress::Rank;
 use crate::input::WorldVersion;
+use crate::pair::changes::DESTRUCTORS;
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::pair::names::{block_name, symbol_of};
 use crate::report::{FunctionReport, Reason, Report, Verdict};
@@ -114,7 +115,16 @@ impl Search<'_, '_> {
                 .is_none()
                 .then_some(FunctionReport { name, verdict: Verdict::Inconclusive(reason) })
         });
-        reports.collect()
+        let destructors = (self.changes.destructors
+            && self.program.is_none()
+            && self.options.entries.is_empty())
+        .then(|| {
+            let reason = Reason::Unreached(
+                "the list of destructors has changed, and only a program runs those".into(),
+            );
+            FunctionReport { name: DESTRUCTORS.into(), verdict: Verdict::Inconclusive(reason) }
+        });
+        reports.chain(destructors).collect()
     }
 
     fn verdict(&self, entries: &[FunctionReport], overlooked: &[FunctionReport]) -> Verdict {

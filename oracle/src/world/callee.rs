@@ -1,7 +1,8 @@
 //! What a module says about an unknown function, and what both worlds do when playing one.
 
 use interpreter::{
-    Callee, Cause, Content, ForeignCall, Machine, Place, Pointer, Run, Stop, Value, Word,
+    Callee, Cause, Content, ForeignCall, Machine, Place, Pointer, Run, Stop, Taint, Value,
+    Volatile, Word,
 };
 use ir::{Attr, AttrKind, AttrList, AttrsId, Captures, Inst, Module, Name};
 
@@ -190,4 +191,17 @@ pub(crate) fn ending(result: Run<Value>) -> Run<(Ending, Option<Place>)> {
 /// Whether the world can go on after a call with this result.
 pub(crate) fn survives(result: &Run<Value>) -> bool {
     result.as_ref().err().is_none_or(|stop| matches!(stop.cause, Cause::Unwind))
+}
+
+/// Puts in memory what a volatile load was made to give. Optimizers take a later plain load to see either
+/// that or what was there before, so whatever depends on these bytes is open.
+pub(super) fn leave_loaded(machine: &mut Machine<'_>, access: &Volatile, loaded: Option<u64>) {
+    if let (&Content::Pointer(at), Some(bits)) = (&access.pointer.content, loaded) {
+        // It fails only for want of memory, which the run then meets itself.
+        let _ = machine.set_word(
+            at,
+            access.size,
+            &Word { content: Content::Bits(bits), taint: Taint::OPEN },
+        );
+    }
 }

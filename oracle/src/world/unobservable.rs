@@ -7,11 +7,13 @@
 use interpreter::{Callee, Cause, Content, ForeignCall, Machine, Run, Stop, Taint, Value, Word};
 use ir::{AttrKind, FuncId, Location, MemoryEffects, ModRef};
 
+use super::allocator;
 use super::callee::{Contract, pointer_argument};
 use super::digest::{Digest, has_no_fixed_size, in_bounds, stretch};
-use super::layout::InputLayout;
+use super::layout::{InputLayout, LARGEST_BUFFER};
 use crate::input::Datum;
 use crate::input::rng::{Rng, mix};
+use crate::pair::constraints::Constraints;
 use crate::pair::interface::{SOURCE, sorts_of};
 
 const PICKY: &str =
@@ -114,6 +116,13 @@ pub(super) fn play(
         }
     }
 
+    let size = allocator::promised_size(call, &contract);
+    if is_v2 && module.ctx.is_pointer(call.result) && (size.is_some() || contract.result().no_alias)
+    {
+        let Constraints { extent, align, .. } = contract.result();
+        let size = size.flatten().unwrap_or(0).max(extent).clamp(256, LARGEST_BUFFER);
+        return Ok([Word::pointer(machine.create_heap_object(size, align.max(16), true)?)].into());
+    }
     if let Some(index) = contract.returned(call.args.len()) {
         return Ok(call.args[index].1.clone());
     }

@@ -16,6 +16,7 @@ declare noalias ptr @grab(i64) allockind("alloc,uninitialized") allocsize(0) "al
 declare ptr @regrab(ptr allocptr, i64) allockind("realloc,uninitialized") allocsize(1) "alloc-family"="own"
 declare void @drop(ptr allocptr) allockind("free") "alloc-family"="own"
 declare void @init(ptr initializes((0, 4)))
+declare noalias ptr @lookup(i64) allocsize(0) memory(read) nounwind willreturn
 declare i32 @personality(...)
 
 define i32 @src.value.callee_reads_a_far_byte() {
@@ -426,4 +427,34 @@ define i8 @tgt.value.buffer_must_be_large_for_inbounds(ptr noundef %p) {
   %q = getelementptr inbounds i8, ptr %p, i64 4999
   %r = load i8, ptr %q
   ret i8 %r
+}
+
+define i8 @src.agree.plain_load_is_forwarded_from_a_volatile_one(ptr noundef %p) {
+  %a = load volatile i8, ptr %p
+  %b = load i8, ptr %p
+  ret i8 %b
+}
+define i8 @tgt.agree.plain_load_is_forwarded_from_a_volatile_one(ptr noundef %p) {
+  %a = load volatile i8, ptr %p
+  ret i8 %a
+}
+
+define i8 @src.agree.store_is_forwarded_past_a_volatile_load(ptr noundef %p) {
+  store i8 1, ptr %p
+  %a = load volatile i8, ptr %p
+  %b = load i8, ptr %p
+  ret i8 %b
+}
+define i8 @tgt.agree.store_is_forwarded_past_a_volatile_load(ptr noundef %p) {
+  store i8 1, ptr %p
+  %a = load volatile i8, ptr %p
+  ret i8 1
+}
+
+define void @src.agree.pure_call_with_a_new_result_is_dropped() {
+  %p = call ptr @lookup(i64 8)
+  ret void
+}
+define void @tgt.agree.pure_call_with_a_new_result_is_dropped() {
+  ret void
 }

@@ -142,3 +142,25 @@ fn a_witness_tells_what_the_world_did_and_shows_a_changed_declaration() {
     assert!(shown.contains("+declare void @h() nounwind"), "{shown}");
     assert!(shown.contains("  @h throws an exception"), "{shown}");
 }
+
+#[test]
+fn swapped_operands_are_a_change_in_their_own_block_alone() {
+    let slots =
+        "%p = alloca i32\n %q = alloca i32\n store i32 1, ptr %p\n store i32 2, ptr %q\n %square";
+    let loads = "%u = load i32, ptr %p\n %v = load i32, ptr %q\n %r = sub i32 %u, %v";
+    let source = edit(
+        &edit(GUARDED, "  %square =", &format!("{slots} =")),
+        "%r = call i32 @rare(i32 -1)",
+        loads,
+    );
+    assert_eq!(edited(&source, "%u, %v", "%v, %u"), "unreached");
+}
+
+#[test]
+fn a_dropped_destructor_does_not_agree_unless_a_program_shows_it_harmless() {
+    let list = "@llvm.global_dtors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @d, ptr null }]\n";
+    let rest = "declare void @g()\ndefine internal void @d() {\n call void @g()\n ret void\n}\n";
+    let module = |entry| format!("{list}{rest}define i32 @{entry}() {{\n ret i32 0\n}}");
+    assert_eq!(edited(&module("f"), list, ""), "unreached");
+    assert_eq!(edited(&module("main"), list, ""), "events");
+}

@@ -73,7 +73,7 @@ fn a_campaign_calls_just_the_entries_that_reach_a_change() {
         ("i8 undef", "i8 poison", 1),
         ("call void (ptr", "notail call void (ptr", 1),
         ("%a, %b", "%b, %a", 1),
-        ("%left, label %right", "%right, label %left", 3),
+        ("%left, label %right", "%right, label %left", 1),
         ("\"one\"", "\"two\"", 0),
         ("ptr %p", "ptr readonly %p", 0),
         ("willreturn", "willreturn nosync", 0),

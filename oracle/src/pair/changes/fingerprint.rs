@@ -17,11 +17,12 @@ const DEEPEST_NODE: u32 = 64;
 
 pub(super) struct Outline {
     pub header: u64,
-    pub body: u64,
     /// Those that an edge leads to. Each sees the instructions that its operands are, but neither
     /// what they use in turn, nor what comes into a phi: a block changes only with code that has run
     /// by the time that it has.
     pub blocks: Vec<(BlockId, u64)>,
+    /// For each of them: that, and exactly which instructions and blocks its operands are.
+    pub wiring: Vec<u64>,
 }
 
 pub(super) struct Fingerprints<'m> {
@@ -306,8 +307,9 @@ impl<'m> Fingerprints<'m> {
                 }
             }
         }
-        let mut body = FxHasher::default();
+        let mut wiring = Vec::with_capacity(blocks.len());
         for (block, print) in &mut blocks {
+            let mut body = FxHasher::default();
             for &id in &function[*block].insts {
                 let inst = &function[id];
                 *print = fingerprint((*print, insts[id.index()].1));
@@ -319,8 +321,9 @@ impl<'m> Fingerprints<'m> {
                 inst.blocks.iter().for_each(|to| block_numbers[to.index()].hash(&mut body));
             }
             print.hash(&mut body);
+            wiring.push(body.finish());
         }
-        Outline { header, body: body.finish(), blocks }
+        Outline { header, blocks, wiring }
     }
 
     fn symbol(&mut self, global: GlobalId) -> u64 {
@@ -330,6 +333,7 @@ impl<'m> Fingerprints<'m> {
             symbol.linkage,
             symbol.align,
             symbol.address_space,
+            symbol.visibility,
             symbol.thread_local.is_some(),
             metadata,
         ))

@@ -18,6 +18,8 @@ use users::{blocks_that_use, spread};
 use crate::pair::interface::{Interface, SOURCE, TARGET};
 use crate::pair::names::counterpart;
 
+pub(crate) const DESTRUCTORS: &str = "llvm.global_dtors";
+
 pub(crate) struct Changes {
     /// For each module, the blocks that the other's function of the same name does not have.
     pub blocks: [Vec<(FuncId, BlockId)>; 2],
@@ -27,6 +29,8 @@ pub(crate) struct Changes {
     /// The definitions of the target that differ or are new, each after the source's.
     pub functions: Vec<(Option<FuncId>, FuncId)>,
     pub gains: Gains,
+    /// Whether the list of destructors differs.
+    pub destructors: bool,
     /// The globals of the source that differ, or refer to one that does.
     affected: FxHashSet<GlobalId>,
 }
@@ -40,6 +44,7 @@ impl Changes {
             code: Default::default(),
             functions: Vec::new(),
             gains: Gains::default(),
+            destructors: false,
             affected: FxHashSet::default(),
         };
         let (mut changed, mut data) = (Vec::new(), Vec::new());
@@ -84,6 +89,9 @@ impl Changes {
         for (code, blocks) in changes.code.iter_mut().zip(&changes.blocks) {
             code.extend(blocks);
         }
+        changes.destructors = source
+            .find_global(DESTRUCTORS)
+            .map_or(target.find_global(DESTRUCTORS).is_some(), |list| changed.contains(&list));
         changes.affected = spread(source, changed);
         changes
     }
@@ -97,11 +105,12 @@ impl Changes {
         }
         let outlines = [SOURCE, TARGET].map(|side| prints[side].function(ids[side]));
         let [old, new] = &outlines;
-        if (old.header, old.body) == (new.header, new.body) {
+        let same_body = old.wiring == new.wiring;
+        if same_body && old.header == new.header {
             return true;
         }
         let before = self.blocks[SOURCE].len() + self.blocks[TARGET].len();
-        for side in [SOURCE, TARGET].into_iter().filter(|_| old.body != new.body) {
+        for side in [SOURCE, TARGET].into_iter().filter(|_| !same_body) {
             let mut others: Vec<_> =
                 outlines[1 - side].blocks.iter().map(|block| block.1).collect();
             others.sort_unstable();
@@ -111,9 +120,18 @@ impl Changes {
                 .filter(|block| others.binary_search(&block.1).is_err());
             self.blocks[side].extend(own.map(|block| (ids[side], block.0)));
         }
-        if old.body != new.body && before == self.blocks[SOURCE].len() + self.blocks[TARGET].len() {
-            // The same blocks, put together in another way.
-            self.blocks[TARGET].extend(new.blocks.iter().map(|block| (ids[TARGET], block.0)));
+        if !same_body && before == self.blocks[SOURCE].len() + self.blocks[TARGET].len() {
+            // The same blocks, put together in another way. Once they are in another order, all later ones
+            // seem to differ, so only the first of those counts.
+            for (at, pair) in old.blocks.iter().zip(&new.blocks).enumerate() {
+                if old.wiring[at] != new.wiring[at] {
+                    self.blocks[SOURCE].push((ids[SOURCE], pair.0.0));
+                    self.blocks[TARGET].push((ids[TARGET], pair.1.0));
+                }
+                if pair.0.1 != pair.1.1 {
+                    break;
+                }
+            }
         }
         if let Some(entry) = functions[TARGET].entry() {
             self.functions.push((Some(ids[SOURCE]), ids[TARGET]));

@@ -209,9 +209,16 @@ impl Recorder<'_, '_> {
         key: u64,
     ) -> bool {
         let module = machine.module();
-        let is_unobservable = unobservable::is_unobservable(machine, call)
-            && !contract.result().no_alias
-            && !(self.layout.input.is_v2() && contract.arguments_of("allocsize").is_some());
+        let is_v2 = self.layout.input.is_v2();
+        let allocates =
+            contract.result().no_alias || is_v2 && contract.arguments_of("allocsize").is_some();
+        let is_pure = is_v2 && !call.promises.memory.anywhere().contains(ModRef::WRITE);
+        let is_unobservable =
+            unobservable::is_unobservable(machine, call) && (is_pure || !allocates);
+        if allocates && is_pure {
+            self.trace.doubt =
+                Some("a function that writes nothing, and yet returns a new object".into());
+        }
         let name = || callee::name_of(module, call.callee);
         let may_be_replaced = match call.callee {
             Callee::Function(id) => {
@@ -342,6 +349,13 @@ impl World for Recorder<'_, '_> {
 
     fn volatile(&mut self, machine: &mut Machine<'_>, access: &Volatile) {
         self.loaded = self.plan_volatile(machine, access);
+        callee::leave_loaded(machine, access, self.loaded);
+        if let (Some(bits), Some(_)) = (self.loaded, &self.coverage.path) {
+            self.trace.story.push((
+                self.trace.events.len(),
+                format!("a volatile load gives {bits:#x}, whatever memory held"),
+            ));
+        }
         if access.size > 0 {
             self.push(Event::Volatile(access.clone(), self.loaded));
         }

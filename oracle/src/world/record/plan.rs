@@ -190,11 +190,8 @@ impl Recorder<'_, '_> {
         let is_worlds = self.layout.objects().flatten().any(|start| start.object == at.object)
             && machine.object(at.object).writable;
         let width = machine.module().ctx.int_width(inst.ty).filter(|&width| width <= 64)?;
-        if !(input.is_v2()
-            && input.world.touches_memory
-            && is_worlds
-            && matches!(inst.op, Op::Load(_)))
-        {
+        let is_device = input.is_v2() && input.world.touches_memory && input.world.seed % 4 == 0;
+        if !(is_device && is_worlds && matches!(inst.op, Op::Load(_))) {
             return None;
         }
         let mut rng = Rng::new(mix(input.world.seed.into(), self.trace.events.len() as u64));

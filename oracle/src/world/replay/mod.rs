@@ -477,6 +477,7 @@ impl World for Replayer<'_, '_, '_> {
                 if shape(event) == shape(access) && self.is_same_sort(machine, event, access) =>
             {
                 self.loaded = *loaded;
+                callee::leave_loaded(machine, access, *loaded);
                 event
             }
             expected => {
