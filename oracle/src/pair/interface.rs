@@ -236,7 +236,7 @@ impl<'m> Interface<'m> {
     }
 
     fn find_shared(&mut self) {
-        let address_taken = self.modules.map(functions_in_comparisons);
+        let address_taken = self.modules.map(functions_told_apart);
         for side in [SOURCE, TARGET] {
             let (module, other) = (self.modules[side], self.modules[1 - side]);
             for global in module.globals().filter(|&global| is_visible(module, global)) {
@@ -332,10 +332,23 @@ fn definition(module: &Module, global: GlobalId) -> Option<FuncId> {
     (!module.functions[id].is_declaration()).then_some(id)
 }
 
-/// The functions that a pointer from outside is compared with, and so is worth pointing to.
-fn functions_in_comparisons(module: &Module) -> FxHashSet<GlobalId> {
+/// The globals that a pointer is compared with, or that a `!callees` list has.
+fn functions_told_apart(module: &Module) -> FxHashSet<GlobalId> {
     let insts = module.functions.values().flat_map(|function| function.insts.values());
-    let operands =
-        insts.filter(|inst| matches!(inst.op, Op::ICmp(_))).flat_map(|inst| &inst.operands);
-    operands.filter_map(|operand| module.ctx.as_global(operand.as_const()?)).collect()
+    let (ctx, mut constants) = (&module.ctx, Vec::new());
+    let callees = ctx.find_name("callees");
+    for inst in insts {
+        if let Op::ICmp(_) = inst.op {
+            constants.extend(inst.operands.iter().filter_map(|operand| operand.as_const()));
+        }
+        for &callee in callees
+            .and_then(|kind| inst.metadata.get(kind))
+            .map_or(&[][..], |list| ctx.tuple_operands(list))
+        {
+            if let ir::Md::Const(callee) = callee {
+                constants.push(callee);
+            }
+        }
+    }
+    constants.into_iter().filter_map(|constant| ctx.as_global(constant)).collect()
 }

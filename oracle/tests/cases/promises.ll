@@ -2,6 +2,7 @@
 
 @kept = global ptr null
 declare void @unknown()
+declare void @other()
 declare void @quiet() nosync
 declare ptr @malloc(i64)
 declare void @free(ptr)
@@ -365,6 +366,16 @@ define void @tgt.agree.above_a_cycle() norecurse {
   ret void
 }
 
+define void @src.events.one_of_two_callees_is_promoted(ptr noundef %f) {
+  call void %f(), !callees !3
+  ret void
+}
+define void @tgt.events.one_of_two_callees_is_promoted(ptr noundef %f) {
+  call void @unknown()
+  ret void
+}
+
 !0 = !{}
 !1 = !{!"address", !"read_provenance"}
 !2 = !{ptr @one}
+!3 = !{ptr @unknown, ptr @other}

@@ -82,7 +82,7 @@ impl Inventor<'_> {
             return Datum::Bits(0);
         }
         if self.dictionary.calls_pointers && constraints.extent == 0 && self.rng.percent(15) {
-            return Datum::Callback(self.rng.below(2) as u32);
+            return self.callee();
         }
         if may_alias && !input.buffers.is_empty() && self.rng.percent(25) {
             let offset = self.rng.among([0, 0, 0, 0, 8, 16, 4, 1]);

@@ -13,7 +13,7 @@ use interpreter::math;
 use crate::input::rng::Rng;
 use crate::input::{Call, Datum, Input, Scalar, Sort, WorldBehaviour, WorldVersion};
 use crate::pair::constraints::Constraints;
-use crate::pair::interface::{Entry, Interface, SOURCE};
+use crate::pair::interface::{Entry, Interface, Role, SOURCE};
 use crate::search::dictionary::Dictionary;
 
 pub(crate) use environment::Visible;
@@ -88,6 +88,16 @@ impl<'a> Inventor<'a> {
         self.world_version >= WorldVersion::V2
     }
 
+    /// A pointer that can be called: to a callback, or to a function that the module tells from others.
+    fn callee(&mut self) -> Datum {
+        let shared = self.interface.shared.iter();
+        let known: Vec<_> = shared.filter(|global| global.role == Role::Function).collect();
+        if self.is_v2() && !known.is_empty() && self.rng.percent(40) {
+            return Datum::Global(known[self.rng.below(known.len())].name.clone(), 0);
+        }
+        Datum::Callback(self.rng.below(2) as u32)
+    }
+
     fn add_call(&mut self, input: &mut Input) {
         let Some(entry) = self.rng.pick(&self.interface.entries) else { return };
         let call = self.call(entry, input);
@@ -111,9 +121,7 @@ impl<'a> Inventor<'a> {
                 let twin =
                     self.rng.pick(&args).filter(|twin| twin.sort == sort && !sort.is_pointer());
                 let mut scalar = match twin.map(|twin| &twin.value) {
-                    _ if called && self.rng.percent(85) => {
-                        Scalar { sort, value: Datum::Callback(self.rng.below(2) as u32) }
-                    }
+                    _ if called && self.rng.percent(85) => Scalar { sort, value: self.callee() },
                     Some(&Datum::Bits(bits)) if self.rng.percent(12) => {
                         sort.with_bits(self.nudge(sort, bits))
                     }
