@@ -32,6 +32,7 @@ use crate::{Error, Optimizer, Settings, Symptom, is_interrupted};
 
 /// What defines the fault.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a reduction has one")]
 pub enum Test {
     /// A counterexample for this optimizer that a check with these settings finds.
     Optimizer(Optimizer, Settings),
