@@ -6,7 +6,7 @@
 use std::num::NonZeroU16;
 use std::rc::Rc;
 
-use ir::{EntityRef, FloatKind, Module, Type, TypeId};
+use ir::{DataLayout, EntityRef, FloatKind, Module, Type, TypeId};
 
 use crate::bits::{word_width, words_for};
 use crate::environment::least_vscale;
@@ -14,8 +14,25 @@ use crate::limits::{Limit, Limits};
 use crate::math::Format;
 use crate::stop::{Run, Stop};
 
-/// The sizes of pointer that are supported.
-pub(crate) const POINTER_WIDTHS: [u32; 3] = [16, 32, 64];
+/// Whether the pointers of an address space can be held: whole bytes, from two to eight.
+pub(crate) fn holds_pointers(layout: &DataLayout, space: u32) -> bool {
+    let (width, index) = (layout.pointer_bits(space), layout.index_bits(space));
+    width.is_multiple_of(8)
+        && (16..=layout.pointer_bits(0).min(64)).contains(&width)
+        && (16..=width).contains(&index)
+}
+
+/// The bits in which every object's address fits. All address spaces share one memory, so that is
+/// the narrowest index among those that a GPU has, unless it would leave too little room.
+pub(crate) fn address_width(layout: &DataLayout) -> u32 {
+    let spaces = (0..16).filter(|&space| holds_pointers(layout, space));
+    let widths = spaces.map(|space| (space, layout.index_bits(space)));
+    widths
+        .filter(|&(space, width)| space == 0 || width >= 32)
+        .map(|pair| pair.1)
+        .min()
+        .unwrap_or(64)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LaneKind {
@@ -202,10 +219,12 @@ impl<'m> Types<'m> {
                 scalar(Lane::float(format_of(kind).ok_or(Unfit::Unsupported("ppc_fp128"))?))
             }
             Type::Ptr(space) => {
-                let width = module.layout.pointer_bits(0);
-                let usual = [module.layout.pointer_bits(space), module.layout.index_bits(space)]
-                    == [width; 2];
-                if !usual || !POINTER_WIDTHS.contains(&width) {
+                let (layout, width) = (&module.layout, module.layout.pointer_bits(space));
+                let is_held = [0, space].iter().all(|&space| holds_pointers(layout, space));
+                // Without this, there may be addresses that the space's pointers cannot hold.
+                let reaches_all =
+                    || space == 0 || layout.index_bits(space) >= address_width(layout);
+                if !is_held || !reaches_all() {
                     return Err(Unfit::Unsupported("pointers of an unusual size"));
                 }
                 scalar(Lane { kind: LaneKind::Pointer, width })

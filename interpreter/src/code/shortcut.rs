@@ -226,6 +226,9 @@ impl Decoder<'_, '_> {
         let (pointer, misaligned) = (self.slot(pointer)?, (access.align - 1).try_into().ok()?);
         let op =
             Transfer { value, pointer, misaligned, is_pointer: lane.kind == LaneKind::Pointer };
+        if op.is_pointer && lane.width != self.machine.memory.pointer_width {
+            return None;
+        }
         Some(match (stored, lane.width) {
             ([], 8) => Op::Load1(op),
             ([], 16) if !op.is_pointer => Op::Load2(op),
@@ -242,6 +245,10 @@ impl Decoder<'_, '_> {
     fn gep(&mut self, source: TypeId, inst: &Inst, to: Slot) -> Option<Op> {
         let ctx = &self.machine.module.ctx;
         self.lane(inst.ty)?;
+        let Type::Ptr(space) = ctx[inst.ty] else { return None };
+        if self.machine.module.layout.index_bits(space) != self.machine.memory.pointer_width {
+            return None;
+        }
         let (mut ty, mut offset, mut variable) = (source, 0i64, None);
         let (mut forward, mut backward) = (inst.flags.contains(Flags::NUW), false);
         for (position, &index) in inst.operands[1..].iter().enumerate() {

@@ -3,6 +3,7 @@
 use ir::{BinaryOp, CastOp, Flags, Op, TypeId};
 use smallvec::smallvec;
 
+use crate::bits::mask;
 use crate::machine::{Machine, Operand};
 use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Sign};
 use crate::reg::{Reg, Regs, copy_of, one, taint_of};
@@ -93,9 +94,20 @@ impl Machine<'_> {
             CastOp::BitCast => return Ok(self.repack(&value.words, value.shape, shape)),
             // What the bits become is the target's business, but the object stays the same.
             CastOp::AddrSpaceCast => {
-                let open =
-                    |word: &Reg| if word.is_address() { *word } else { word.tainted(Taint::OPEN) };
-                return Ok(value.words.iter().map(open).collect());
+                let mut words = Regs::new();
+                for &word in &value.words {
+                    let is_kept = word.is_address() && word.bits <= mask(shape.lane.width);
+                    let resize = IntOp::Resize(Unsigned);
+                    words.push(match is_kept {
+                        true => word,
+                        false if value.width() == shape.lane.width => word.tainted(Taint::OPEN),
+                        false => {
+                            self.apply_int(resize, value.shape.lane, shape.lane, &[&[word]])?[0]
+                                .tainted(Taint::OPEN)
+                        }
+                    });
+                }
+                return Ok(words);
             }
             CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr => {
                 let mut value = value.clone();

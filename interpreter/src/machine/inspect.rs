@@ -79,8 +79,9 @@ impl Machine<'_> {
         let open = |bits: u64| Reg::plain(bits & mask(width)).tainted(Taint::OPEN);
         let imported = match word.content {
             Content::Bits(bits) => Reg::plain(bits & mask(width)),
-            Content::Pointer(pointer) if width == self.memory.pointer_width => {
-                self.import_pointer(pointer)
+            Content::Pointer(pointer) if width >= self.memory.address_width => {
+                let pointer = self.import_pointer(pointer);
+                Reg { bits: pointer.bits & mask(width), ..pointer }
             }
             Content::Pointer(pointer) => open(self.import_pointer(pointer).bits),
             Content::Unspecified(partial) => open(partial.bits),

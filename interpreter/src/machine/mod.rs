@@ -27,7 +27,7 @@ use crate::promises::ActivePromises;
 use crate::reg::{Reg, Regs};
 use crate::stack::{CallStack, Target};
 use crate::stop::{Cause, Place, Run, Stop};
-use crate::types::{POINTER_WIDTHS, Shape, Types};
+use crate::types::{Shape, Types, address_width, holds_pointers};
 use crate::undef::Shadow;
 use crate::value::Value;
 use crate::world::World;
@@ -81,8 +81,9 @@ impl<'m> Machine<'m> {
     pub fn new(module: &'m Module, limits: Limits) -> Machine<'m> {
         let layout = &module.layout;
         // No value can be a pointer of another size, but objects need addresses all the same.
-        let width = Some(layout.pointer_bits(0)).filter(|width| POINTER_WIDTHS.contains(width));
-        let mut memory = Memory::new(width.unwrap_or(64), layout.is_big_endian(), limits.memory);
+        let width = if holds_pointers(layout, 0) { layout.pointer_bits(0) } else { 64 };
+        let mut memory =
+            Memory::new([width, address_width(layout)], layout.is_big_endian(), limits.memory);
         let constants = Constants::new(module, &mut memory);
         Machine {
             module,

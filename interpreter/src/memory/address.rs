@@ -182,7 +182,9 @@ impl Machine<'_> {
         let Code::Int(op) = operation.code else { return None };
         let (left, right) = (operands[0][0], operands[operands.len() - 1][0]);
         let usable = |word: Reg| word.is_address() || word.kind() == Kind::Plain;
-        if operation.input.width != self.memory.pointer_width
+        let is_pointer =
+            operation.input.kind == crate::LaneKind::Pointer && matches!(op, IntOp::Compare(_));
+        if operation.input.width != self.memory.pointer_width && !is_pointer
             || operation.output.words() > 1
             || !usable(left)
             || !usable(right)
@@ -306,7 +308,10 @@ impl Machine<'_> {
         shape: Shape,
         operands: &[Operand],
     ) -> Run<Regs> {
-        let (ctx, pointer) = (&self.module.ctx, Lane::int(shape.lane.width));
+        let ctx = &self.module.ctx;
+        let space =
+            if let Type::Ptr(space) = ctx[ctx.scalar_type(operands[0].ty)] { space } else { 0 };
+        let pointer = Lane::int(self.module.layout.index_bits(space));
         let nusw = flags.intersects(Flags::INBOUNDS | Flags::NUSW);
         let wraps = flags & Flags::NUW | if nusw { Flags::NSW } else { Flags::empty() };
         let mut result = Regs::new();
@@ -368,9 +373,49 @@ impl Machine<'_> {
                 steps.push(step[0]);
             }
             let flags = if all_zero { Flags::empty() } else { flags };
-            result.push(self.take_steps(operands[0].lane(lane)[0], &steps, flags));
+            let base = operands[0].lane(lane)[0];
+            result.push(match pointer.width == self.memory.pointer_width {
+                true => self.take_steps(base, &steps, flags),
+                false => self.take_narrow_steps(base, &steps, flags, pointer)?,
+            });
         }
         Ok(result)
+    }
+
+    /// [`Self::take_steps`] where the offsets are narrower than an address of space 0. They change
+    /// only as many low bits of the pointer as they have.
+    fn take_narrow_steps(
+        &mut self,
+        base: Reg,
+        steps: &[Reg],
+        flags: Flags,
+        index: Lane,
+    ) -> Run<Reg> {
+        let is_signed = flags != Flags::NUW;
+        let extend = IntOp::Resize(if is_signed { Sign::Signed } else { Sign::Unsigned });
+        let mut wide = Regs::new();
+        for &step in steps {
+            wide.extend(self.apply_int(
+                extend,
+                index,
+                Lane::int(self.memory.pointer_width),
+                &[&[step]],
+            )?);
+        }
+        if base.varies() || wide.iter().any(|step| step.varies()) {
+            return Err(Stop::unsupported("getelementptr on undef with a narrow index"));
+        }
+        let result = self.take_steps(base, &wide, flags);
+        if result.is_poison() || [base, result].iter().all(|&word| self.pointee(word).is_some()) {
+            return Ok(result);
+        }
+        let bits = base.bits & !mask(index.width) | result.bits & mask(index.width);
+        let taint = match (flags.is_empty(), self.terms(result).is_empty()) {
+            (true, true) => Taint::NONE,
+            (true, false) => Taint::OPEN,
+            (false, _) => Taint::OPEN | Taint::FRAGILE,
+        };
+        Ok(Reg { bits, ..result }.tainted(taint))
     }
 
     /// Adds byte offsets to a pointer, under the flags of a `getelementptr`.

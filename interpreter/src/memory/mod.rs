@@ -196,7 +196,10 @@ pub(crate) struct Memory {
     pub floors: Floors,
     pub journal: Option<Journal>,
     pub big_endian: bool,
+    /// Of address space 0.
     pub pointer_width: u32,
+    /// The bits in which every address fits.
+    pub address_width: u32,
     pub limit: u64,
     permanent: usize,
     in_use: usize,
@@ -219,7 +222,7 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    pub fn new(pointer_width: u32, big_endian: bool, limit: u64) -> Memory {
+    pub fn new([pointer_width, address_width]: [u32; 2], big_endian: bool, limit: u64) -> Memory {
         let mut memory = Memory {
             objects: Vec::new(),
             params: Params::default(),
@@ -228,6 +231,7 @@ impl Memory {
             journal: None,
             big_endian,
             pointer_width,
+            address_width,
             limit,
             permanent: 0,
             in_use: 0,
@@ -251,7 +255,7 @@ impl Memory {
 
     /// Where permanent objects, fixed buffers and all other objects begin, and where those end.
     fn regions(&self) -> [u64; 4] {
-        match self.pointer_width {
+        match self.address_width {
             64.. => [0x1_0000_1000, 0x2000_0000_0000, 0x3000_0000_0000, 1 << 62],
             32.. => [0x0010_0000, 0x3000_0000, 0x4000_1000, 0xffff_0000],
             _ => [0x0100, 0x6000, 0x6000, 0xff00],

@@ -42,8 +42,8 @@ fn control_flow() {
         i8 | e:; switch i8 -1, label %x [i8 3, label %x i8 -1, label %a]; a:; br label %x; x:; %r = phi i8 [0, %e], [0, %e], [1, %a] => 1
         i8 | e:; switch i128 -1, label %x [i128 -1, label %a]; a:; br label %x; x:; %r = phi i8 [0, %e], [1, %a] => 1
         i8 | e:; indirectbr ptr blockaddress(@f, %a), [label %x, label %a]; a:; br label %x; x:; %r = phi i8 [0, %e], [1, %a] => 1
-        i8 | e:; br i1 false, label %a, label %x; a:; %s = call i64 @llvm.vscale.i64(); br label %x; x:; %r = add i8 0, 0 => 0
-        i64 | %r = call i64 @llvm.vscale.i64() => not supported: @llvm.vscale.i64
+        i8 | e:; br i1 false, label %a, label %x; a:; %s = call i64 @llvm.readcyclecounter(); br label %x; x:; %r = add i8 0, 0 => 0
+        i64 | %r = call i64 @llvm.readcyclecounter() => not supported: @llvm.readcyclecounter
     ");
 }
 

@@ -111,6 +111,7 @@ topics!(
     recursion,
     rewrites,
     sizes,
+    spaces,
     strictfp,
     undef,
     unobservable,

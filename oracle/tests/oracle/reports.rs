@@ -4,7 +4,7 @@ use optwitness_oracle::{Options, Rendering};
 
 use crate::{check, edited, module, summary};
 
-const SCALABLE: &str = "define void @odd(<vscale x 2 x i8> %v) {\n ret void\n}\n";
+const UNSUPPORTED: &str = "define void @odd(ppc_fp128 %v) {\n ret void\n}\n";
 
 fn adder(constant: i32) -> String {
     format!("define i8 @add(i8 %x) {{\n %r = add i8 %x, {constant}\n ret i8 %r\n}}\n")
@@ -12,16 +12,16 @@ fn adder(constant: i32) -> String {
 
 #[test]
 fn one_unsupported_entry_leaves_the_others_their_verdict() {
-    let report = check(&(adder(1) + SCALABLE), &(adder(-255) + SCALABLE));
+    let report = check(&(adder(1) + UNSUPPORTED), &(adder(-255) + UNSUPPORTED));
     assert_eq!(summary(&report), "agree");
     assert_eq!(report.inconclusive_entries[0].0, "odd");
-    assert_eq!(summary(&check(&(adder(1) + SCALABLE), &(adder(2) + SCALABLE))), "value");
+    assert_eq!(summary(&check(&(adder(1) + UNSUPPORTED), &(adder(2) + UNSUPPORTED))), "value");
 }
 
 #[test]
 fn an_unchanged_entry_cannot_vouch_for_a_changed_one() {
-    let changed = SCALABLE.replace("ret void", "unreachable");
-    assert_eq!(summary(&check(&(adder(1) + SCALABLE), &(adder(1) + &changed))), "unsupported");
+    let changed = UNSUPPORTED.replace("ret void", "unreachable");
+    assert_eq!(summary(&check(&(adder(1) + UNSUPPORTED), &(adder(1) + &changed))), "unsupported");
 }
 
 #[test]
