@@ -112,7 +112,8 @@ fn about_how_a_call_ends() {
         define i8 @count() { e: br label %l l: %i = phi i64 [0, %e], [%n, %l] %n = add i64 %i, 1 br label %l }
         define i8 @busy() mustprogress { e: br label %l l: store volatile i8 0, ptr @g br label %l }
         define i8 @again(i1 %c) norecurse { e: br i1 %c, label %a, label %b a: call i8 @again(i1 false) br label %b b: ret i8 0 }
-        define i8 @deep() { %r = call i8 @deep() ret i8 %r }
+        define i8 @deep(i32 %n) { %m = add i32 %n, 1 %r = call i8 @deep(i32 %m) ret i8 %r }
+        define i8 @same() { %r = call i8 @same() ret i8 %r }
         define i8 @throws() { call void @throw() ret i8 0 }
         !0 = distinct !{!0, !1}
         !1 = !{!\"llvm.loop.mustprogress\"}";
@@ -125,7 +126,8 @@ fn about_how_a_call_ends() {
         i8 | %r = call i8 @outer() => the program never ends
         i8 | %r = call i8 @count() => out of fuel
         i8 | %r = call i8 @busy() => out of fuel
-        i8 | %r = call i8 @deep() => the call depth limit was reached
+        i8 | %r = call i8 @deep(i32 0) => the call depth limit was reached
+        i8 | %r = call i8 @same() => the program never ends
         i8 | call void @hang() willreturn; %r = add i8 0, 0 => UB: a willreturn function never returns
         i8 | call void @exit(i32 0) willreturn; %r = add i8 0, 0 => UB: a willreturn function never returns
         i8 | %r = call i8 @again(i1 false) noreturn => UB: a noreturn function returns
