@@ -14,12 +14,12 @@ use crate::limits::{Limit, Limits};
 use crate::math::Format;
 use crate::stop::{Run, Stop};
 
-/// Whether the pointers of an address space can be held: whole bytes, from two to eight.
+/// Whether the pointers of an address space can be held: whole bytes, up to eight.
 pub(crate) fn holds_pointers(layout: &DataLayout, space: u32) -> bool {
     let (width, index) = (layout.pointer_bits(space), layout.index_bits(space));
     width.is_multiple_of(8)
-        && (16..=layout.pointer_bits(0).min(64)).contains(&width)
-        && (16..=width).contains(&index)
+        && (8..=layout.pointer_bits(0).min(64)).contains(&width)
+        && (8..=width).contains(&index)
 }
 
 /// The bits in which every object's address fits. All address spaces share one memory, so that is

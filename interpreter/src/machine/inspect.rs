@@ -122,6 +122,7 @@ impl Machine<'_> {
     /// address follows from `key` and `align` alone, so it is an input, not a choice, provided
     /// that the key is under 4096 and not in use, and the size under 32 KiB.
     pub fn create_buffer(&mut self, key: u32, size: u64, align: u64) -> Run<Pointer> {
+        let align = if self.memory.is_cramped() { align.min(8) } else { align };
         let pointer =
             self.memory.allocate(Origin::Buffer(key), size, align, Fill::Zero, NOWHERE)?;
         self.pointer_for_outside(pointer)

@@ -258,8 +258,18 @@ impl Memory {
         match self.address_width {
             64.. => [0x1_0000_1000, 0x2000_0000_0000, 0x3000_0000_0000, 1 << 62],
             32.. => [0x0010_0000, 0x3000_0000, 0x4000_1000, 0xffff_0000],
-            _ => [0x0100, 0x6000, 0x6000, 0xff00],
+            16.. => [0x0100, 0x6000, 0x6000, 0xff00],
+            _ => [0x04, 0x20, 0xc0, 0xff],
         }
+    }
+
+    /// Whether there are so few addresses that objects must lie close together.
+    pub fn is_cramped(&self) -> bool {
+        self.address_width < 16
+    }
+
+    fn gap(&self) -> u64 {
+        if self.is_cramped() { 1 } else { GAP }
     }
 
     /// Adds an object that outlasts resets. It is pending until [`Memory::bring_to_life`]. One for
@@ -274,9 +284,10 @@ impl Memory {
 
     /// Gives a permanent object the next address.
     pub fn place_permanent(&mut self, slot: u32) {
-        let end = self.regions()[1];
+        let (end, gap) = (self.regions()[1], self.gap());
         let object = &mut self.objects[slot as usize];
-        object.base = place(&mut self.next_permanent, end, object.size, object.align).unwrap_or(0);
+        object.base =
+            place(&mut self.next_permanent, end, object.size, object.align, gap).unwrap_or(0);
     }
 
     /// Gives a pending object its bytes, all zero. [`Memory::seal`] follows once they are set.
@@ -322,8 +333,8 @@ impl Memory {
         let cost = size.saturating_mul(BYTE_COST).saturating_add(OVERHEAD);
         self.check_room(cost)?;
         let fixed = self.fixed_address(origin, size, align);
-        let end = self.regions()[3];
-        let base = (fixed.or_else(|| place(&mut self.next_address, end, size, align)))
+        let (end, gap) = (self.regions()[3], self.gap());
+        let base = (fixed.or_else(|| place(&mut self.next_address, end, size, align, gap)))
             .ok_or_else(|| Stop::limit(Limit::Addresses))?;
         let (slot, recycled) = self.take_slot()?;
         self.bytes += cost;
@@ -355,10 +366,11 @@ impl Memory {
     fn fixed_address(&self, origin: Origin, size: u64, align: u64) -> Option<u64> {
         let Origin::Buffer(key @ ..FIXED_BUFFERS) = origin else { return None };
         let [_, start, end, _] = self.regions();
-        let mut next = start + u64::from(key) * BUFFER_STRIDE;
-        let room = next..end.min(next + BUFFER_STRIDE);
+        let stride = if self.is_cramped() { 32 } else { BUFFER_STRIDE };
+        let mut next = start + u64::from(key) * stride;
+        let room = next..end.min(next + stride);
         let free = !room.is_empty() && self.exposed.range(room.clone()).next().is_none();
-        place(&mut next, room.end, size, align).filter(|_| free)
+        place(&mut next, room.end, size, align, self.gap()).filter(|_| free)
     }
 
     fn take_slot(&mut self) -> Run<(u32, bool)> {
@@ -520,8 +532,8 @@ impl Memory {
 }
 
 /// The first odd multiple of `align` from `next` on, if the object then ends before `end`.
-fn place(next: &mut u64, end: u64, size: u64, align: u64) -> Option<u64> {
+fn place(next: &mut u64, end: u64, size: u64, align: u64, gap: u64) -> Option<u64> {
     let base = (next.checked_add(align - 1)? & !(align - 1)) | align;
-    *next = base.checked_add(size)?.checked_add(GAP + 1).filter(|&after| after <= end)?;
+    *next = base.checked_add(size)?.checked_add(gap + 1).filter(|&after| after <= end)?;
     Some(base)
 }

@@ -113,6 +113,7 @@ topics!(
     sizes,
     spaces,
     strictfp,
+    tiny,
     undef,
     unobservable,
     vectors,

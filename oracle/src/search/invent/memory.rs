@@ -101,6 +101,10 @@ impl Inventor<'_> {
         if hostile && self.rng.percent(50) {
             extent = constraints.extent.max(self.rng.among([0, 1, 2, 4, 8, 16]));
         }
+        if self.interface.modules[SOURCE].layout.index_bits(0) < 16 {
+            // A few buffers of this size fit in 256 addresses.
+            (start, extent) = (start % 8, extent.min(12).max(constraints.extent));
+        }
         let start = u64::next_multiple_of(start, constraints.align.max(1)).min(LARGEST_BUFFER / 2);
         Datum::Buffer(
             self.buffer(start as u32, extent.min(LARGEST_BUFFER / 2) as u32, input),
