@@ -27,8 +27,9 @@ fn names_in_langref(text: &str) -> Vec<(Construct, &str)> {
         if next.starts_with("----") {
             section = line;
         } else if is_heading && line.contains("ntrinsic") {
-            // One heading, `llvm.min.*`, stands for several.
-            let listed = after(line, "llvm.").filter(|&name| name != "min");
+            // These two headings stand for several names each.
+            let families = ["min", "experimental.vector.histogram"];
+            let listed = after(line, "llvm.").filter(|name| !families.contains(name));
             names.extend(listed.map(|name| (Construct::Intrinsic, name)));
         } else if is_heading && line.ends_with("' Metadata") {
             names.extend(after(line, "'``").map(|name| (Construct::Metadata, name)));

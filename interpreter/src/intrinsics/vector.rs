@@ -106,7 +106,7 @@ pub(super) fn reduce_partly(
 }
 
 /// The lanes of the first arguments, end to end.
-fn concatenated<'a>(args: &'a [Operand]) -> Run<Vec<&'a [Reg]>> {
+fn concatenated(args: &[Operand]) -> Run<Vec<&[Reg]>> {
     let first = args[0].shape;
     require(args.iter().all(|arg| (arg.shape.lane, arg.shape.lanes) == (first.lane, first.lanes)))?;
     Ok(args.iter().flat_map(|arg| arg.words.chunks(first.lane.words())).collect())
