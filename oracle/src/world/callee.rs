@@ -205,3 +205,16 @@ pub(super) fn leave_loaded(machine: &mut Machine<'_>, access: &Volatile, loaded:
         );
     }
 }
+
+/// The object that an integer argument may be the address of, however it was scrambled: the only one
+/// that `ptrtoint` has exposed and that `is_known` does not hold of.
+pub(super) fn leaked_object(
+    machine: &Machine<'_>,
+    call: &ForeignCall<'_>,
+    is_known: impl Fn(Pointer) -> bool,
+) -> Option<Pointer> {
+    let mut words = call.args.iter().flat_map(|(_, value)| value);
+    words.find(|word| word.taint.is_open() && matches!(word.content, Content::Bits(_)))?;
+    let mut unknown = machine.exposed_objects().into_iter().filter(|&pointer| !is_known(pointer));
+    unknown.next().filter(|_| unknown.next().is_none())
+}

@@ -64,6 +64,10 @@ impl<'a, 'm> Correspondence<'a, 'm> {
         self.partners.get(&source).copied()
     }
 
+    pub fn is_partner(&self, target: ObjectId) -> bool {
+        self.partners.values().any(|partner| partner.object == target)
+    }
+
     /// Notes that the world keeps two words that have just been compared.
     pub fn keep(&mut self, source: &Word, target: &Word) {
         if let (Content::Pointer(from), &Content::Pointer(to)) = (&source.content, &target.content)

@@ -74,6 +74,8 @@ pub(crate) struct CallEvent {
     pub callee: interpreter::Callee,
     pub key: u64,
     pub args: Vec<(TypeId, Value)>,
+    /// An object that the callee got at through an integer.
+    pub leaked: Option<Pointer>,
     pub bundled: Vec<(TypeId, Value)>,
     /// How the callee was free to access memory that the module cannot reach.
     pub hidden: ir::ModRef,

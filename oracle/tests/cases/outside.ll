@@ -17,6 +17,7 @@ declare ptr @regrab(ptr allocptr, i64) allockind("realloc,uninitialized") allocs
 declare void @drop(ptr allocptr) allockind("free") "alloc-family"="own"
 declare void @init(ptr initializes((0, 4)))
 declare noalias ptr @lookup(i64) allocsize(0) memory(read) nounwind willreturn
+declare void @take(i64)
 declare i32 @personality(...)
 
 define i32 @src.value.callee_reads_a_far_byte() {
@@ -457,4 +458,41 @@ define void @src.agree.pure_call_with_a_new_result_is_dropped() {
 }
 define void @tgt.agree.pure_call_with_a_new_result_is_dropped() {
   ret void
+}
+
+define i8 @src.value.scrambled_address_escapes() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  %j = xor i64 %i, -1
+  call void @take(i64 %j)
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+define i8 @tgt.value.scrambled_address_escapes() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  %j = xor i64 %i, -1
+  call void @take(i64 %j)
+  ret i8 1
+}
+
+define i8 @src.agree.address_is_scrambled_otherwise() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  %j = xor i64 %i, -1
+  call void @take(i64 %j)
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+define i8 @tgt.agree.address_is_scrambled_otherwise() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  %j = sub i64 -1, %i
+  call void @take(i64 %j)
+  %r = load i8, ptr %a
+  ret i8 %r
 }

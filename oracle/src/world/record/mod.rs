@@ -290,6 +290,11 @@ impl World for Recorder<'_, '_> {
                 self.expose_words(machine, value);
             }
         }
+        let is_v2 = self.layout.input.is_v2();
+        let leaked = callee::leaked_object(machine, call, |pointer| {
+            !is_v2 || self.known.contains(&pointer.object)
+        });
+        leaked.into_iter().for_each(|pointer| self.expose(machine, pointer));
         let mut view = self.view(machine, &arguments)?;
         let (mut rng, mut actions) = (self.rng(), Vec::new());
         if self.layout.input.is_v2() {
@@ -308,6 +313,7 @@ impl World for Recorder<'_, '_> {
             callee: call.callee,
             key,
             args,
+            leaked,
             bundled: call.bundled.to_vec(),
             hidden,
             kept,

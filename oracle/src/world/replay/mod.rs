@@ -434,6 +434,18 @@ impl World for Replayer<'_, '_, '_> {
                 ours.iter().zip(theirs).for_each(|(ours, theirs)| self.objects.keep(ours, theirs));
             }
         }
+        if let Some(ours) = event.leaked {
+            let theirs = callee::leaked_object(machine, call, |pointer| {
+                self.objects.is_partner(pointer.object)
+            });
+            let size = self.source.object(ours.object).size;
+            match theirs.filter(|theirs| machine.object(theirs.object).size == size) {
+                Some(theirs) => self.objects.bind(ours, theirs),
+                None => {
+                    self.doubt = Some("which object an integer argument is the address of".into())
+                }
+            }
+        }
         self.memory(machine, &event.view, Some(call))?;
         self.call_rules(machine, event, call)?;
         self.layout.hidden += u64::from(event.hidden.contains(ModRef::WRITE));
