@@ -103,6 +103,15 @@ impl<'m> Walker<'m, '_> {
         self.meet((construct, name), construct.support(name), Detail::None);
     }
 
+    fn has_gap(&self, list: &AttrList) -> bool {
+        let ctx = &self.module.ctx;
+        let mut attrs = [&list.function, &list.result]
+            .into_iter()
+            .chain(list.params())
+            .flat_map(|&set| &ctx[set]);
+        attrs.any(|attr| ctx.attr_support(attr) >= Support::Audited)
+    }
+
     fn attributes(&mut self, list: &'m AttrList) {
         self.attributes_from(list, Support::Audited);
     }
@@ -144,13 +153,14 @@ impl<'m> Walker<'m, '_> {
         if let Some(call) = inst.call() {
             let callee = module.callee(inst).map(|callee| module.name_of(callee));
             let intrinsic = callee.and_then(|name| intrinsic_name(name));
-            // Front ends repeat at each call what is known of a library function.
             let declared =
                 module.callee(inst).filter(|&callee| module.is_declaration(callee.into()));
             self.is_played = declared.is_some();
-            let is_known = callee.is_some_and(|name| is_known_to_optimizers(name));
             // `returns_twice` is modelled for `setjmp`, and for no other function.
-            if !callee.is_some_and(|name| interpreter::is_setjmp(name)) {
+            if self.has_gap(&call.attrs) && !callee.is_some_and(|name| interpreter::is_setjmp(name))
+            {
+                // Front ends repeat at each call what is known of a library function.
+                let is_known = callee.is_some_and(|name| is_known_to_optimizers(name));
                 self.attributes_from(
                     &call.attrs,
                     if is_known { Support::Unmodelled } else { Support::Audited },
@@ -159,8 +169,8 @@ impl<'m> Walker<'m, '_> {
             // A bundle is part of the observation, where the call is one.
             let is_observed =
                 |attrs: &AttrList| module.ctx.memory_effects(attrs.function) == MemoryEffects::ANY;
-            let is_observed = declared
-                .is_some_and(|callee| is_observed(&module.functions[callee].attrs))
+            let is_observed = !call.bundles.is_empty()
+                && declared.is_some_and(|callee| is_observed(&module.functions[callee].attrs))
                 && is_observed(&call.attrs);
             for bundle in &call.bundles {
                 let tag = &module.ctx[bundle.tag];
@@ -200,6 +210,8 @@ impl<'m> Walker<'m, '_> {
             (GlobalId::Function(_), Some(intrinsic)) => self.named(Construct::Intrinsic, intrinsic),
             (GlobalId::Function(id), None)
                 if module.is_declaration(global)
+                    && (self.has_gap(&module.functions[id].attrs)
+                        || !module.symbol(global).metadata.0.is_empty())
                     && !is_known_to_optimizers(name)
                     && !interpreter::is_setjmp(name) =>
             {

@@ -88,7 +88,7 @@ impl<'a> InputLayout<'a> {
             && input.world.unwinds
             && let Some(&ty) = Rng::new(input.world.seed.into())
                 .pick(interface.caught_types())
-                .filter(|_| input.world.seed % 4 > 0)
+                .filter(|_| !input.world.seed.is_multiple_of(4))
         {
             machine.set_exception_type(interface.modules[SOURCE].name_of(ty));
         }

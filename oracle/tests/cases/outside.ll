@@ -496,3 +496,12 @@ define i8 @tgt.agree.address_is_scrambled_otherwise() {
   %r = load i8, ptr %a
   ret i8 %r
 }
+
+define ptr @src.value.offset_leads_to_null(ptr nonnull %p) {
+  %r = getelementptr i8, ptr %p, i64 -24
+  ret ptr %r
+}
+define nonnull ptr @tgt.value.offset_leads_to_null(ptr nonnull %p) {
+  %r = getelementptr i8, ptr %p, i64 -24
+  ret ptr %r
+}

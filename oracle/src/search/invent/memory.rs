@@ -140,10 +140,12 @@ impl Inventor<'_> {
             0..=2 if !module.ctx.has_attr(set, AttrKind::StructRet) => {
                 return input.buffers[buffer as usize].read_only = true;
             }
-            3 if is_free => {
+            3 | 8 if is_free => {
+                // A constant offset from it may be null.
+                let opposite = self.known_int().unwrap_or(1).wrapping_neg() as u128;
                 call.args[at]
                     .sort
-                    .with_bits(self.rng.among([u128::MAX, u128::MAX - 7, known]))
+                    .with_bits(self.rng.among([u128::MAX, u128::MAX - 7, known, opposite]))
                     .value
             }
             4..=7 if is_free && self.dictionary.compares_pointers => {

@@ -120,7 +120,7 @@ impl Inventor<'_> {
         (constants, self.rng.below(count(constants)))
     }
 
-    fn known_int(&mut self) -> Option<i128> {
+    pub(super) fn known_int(&mut self) -> Option<i128> {
         let (constants, index) = self.constants(|constants| constants.ints.len());
         constants.ints.get(index).copied()
     }

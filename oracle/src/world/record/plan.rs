@@ -190,7 +190,8 @@ impl Recorder<'_, '_> {
         let is_worlds = self.layout.objects().flatten().any(|start| start.object == at.object)
             && machine.object(at.object).writable;
         let width = machine.module().ctx.int_width(inst.ty).filter(|&width| width <= 64)?;
-        let is_device = input.is_v2() && input.world.touches_memory && input.world.seed % 4 == 0;
+        let is_device =
+            input.is_v2() && input.world.touches_memory && input.world.seed.is_multiple_of(4);
         if !(is_device && is_worlds && matches!(inst.op, Op::Load(_))) {
             return None;
         }

@@ -157,7 +157,7 @@ impl Replayer<'_, '_, '_> {
                         || (pair.offset + pair.size) as i64 <= range.start
                 })
             };
-            for pair in seen.image.zip(&image).into_iter().filter(is_read) {
+            for pair in seen.image.zip(&image).filter(is_read) {
                 if let Fit::Differs(taint) =
                     self.objects.word(machine, &pair.left, &pair.right, Usage::Unknown)
                     && (self.difference.is_none() || !taint.is_open())
