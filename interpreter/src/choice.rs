@@ -54,6 +54,8 @@ pub struct Choice {
 /// The choices of one run.
 #[derive(Default)]
 pub(crate) struct Choices {
+    /// See [`Machine::set_exact_undef`]. It outlasts resets.
+    pub exact_undef: bool,
     script: Vec<u64>,
     log: Vec<Choice>,
     /// See [`Machine::steered`].

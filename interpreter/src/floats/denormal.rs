@@ -36,7 +36,7 @@ fn allow(leeway: &mut Leeway, other: u128) {
 }
 
 impl Machine<'_> {
-    pub(super) fn has_denormal_mode(&self, function: FuncId) -> bool {
+    pub(crate) fn has_denormal_mode(&self, function: FuncId) -> bool {
         let (ctx, attrs) = (&self.module.ctx, self.module.functions[function].attrs.function);
         let mut modes = KEYS.iter().filter_map(|key| ctx.string_attr(attrs, key));
         modes.any(|mode| ctx[mode] != "ieee" && ctx[mode] != "ieee,ieee")

@@ -9,7 +9,6 @@ use crate::ops::{Arithmetic, Code, FloatOp, IntOp, Sign};
 use crate::reg::{Reg, Regs, copy_of, one, taint_of};
 use crate::stop::{Run, Stop};
 use crate::types::{Form, LaneKind, Shape};
-use crate::undef::require_independent;
 use crate::value::Taint;
 
 impl Machine<'_> {
@@ -41,7 +40,7 @@ impl Machine<'_> {
                     operands[0]
                         .words
                         .chunks(shape.lane.words())
-                        .try_for_each(require_independent)?;
+                        .try_for_each(|words| self.require_independent(words))?;
                 }
                 let words = operands[0].words.iter().zip(self.word_widths(ty)?);
                 return Ok(words.map(|(&word, width)| self.freeze(word, width)).collect());

@@ -8,7 +8,7 @@ use crate::math::{self, ERANGE, Format, Libm, MinMax};
 use crate::ops::{Code, FloatOp, to_u128};
 use crate::reg::{Reg, Regs, taint_of};
 use crate::stack::Native;
-use crate::stop::Run;
+use crate::stop::{Run, Stop};
 use crate::types::Lane;
 use crate::value::Taint;
 
@@ -40,6 +40,17 @@ pub(super) fn call(machine: &mut Machine<'_>, call: &mut Native<'_>, function: L
         }
         _ => {
             let words = without_errno(machine, call, FloatOp::Libm(function))?;
+            // Whether the library sees a subnormal or a zero decides errno too.
+            let is_subnormal = |arg: &Operand| {
+                arg.shape.lane.format().is_some_and(|format| format.is_subnormal(bits(&arg.words)))
+            };
+            if call.args.iter().any(is_subnormal)
+                && machine.place().is_some_and(|place| machine.has_denormal_mode(place.function))
+            {
+                return Err(Stop::unsupported(
+                    "a subnormal argument of a libm function under a denormal mode",
+                ));
+            }
             report_error(machine, call, call.args, function, &words)?;
             return Ok(words);
         }

@@ -63,6 +63,8 @@ impl<'a> Arguments<'a> {
 pub(super) struct Formatted {
     pub bytes: Vec<u8>,
     pub taint: Taint,
+    /// The addresses that `%s` has read.
+    pub strings: Vec<std::ops::Range<u64>>,
 }
 
 struct Formatter<'a, 'm> {
@@ -291,6 +293,9 @@ impl<'a, 'm> Formatter<'a, 'm> {
                 let pointer = self.next(TypeId::PTR)?.1[0];
                 let string =
                     read_string(self.machine, pointer, spec.precision.map(|most| most as u64))?;
+                self.text
+                    .strings
+                    .push(pointer.bits..pointer.bits.saturating_add(string.len() as u64 + 1));
                 self.pad(spec, &string);
             }
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {

@@ -9,7 +9,7 @@ use super::{argument, consume, files, integer};
 use crate::machine::Machine;
 use crate::reg::{Kind, Reg, Regs, Tag};
 use crate::stack::Native;
-use crate::stop::Run;
+use crate::stop::{Run, Stop};
 use crate::value::Taint;
 
 /// Whether the call does something to a stream or a descriptor that is not the library's.
@@ -105,6 +105,14 @@ pub(super) fn store_text(
     machine.choices.steered |= text.taint;
     if room > 0 {
         let kept = &text.bytes[..text.bytes.len().min(room as usize - 1)];
+        let start = call.word(0).bits;
+        if text
+            .strings
+            .iter()
+            .any(|read| read.start <= start.saturating_add(kept.len() as u64) && start < read.end)
+        {
+            return Err(Stop::undefined("a string is copied onto itself"));
+        }
         machine.store_bytes(call.word(0), &[kept, &[0]].concat(), Tag::PLAIN)?;
     }
     length(call, text)

@@ -120,8 +120,13 @@ impl Machine<'_> {
         else {
             return;
         };
-        // No other thread need know of an object that the call made itself.
-        if !pointer.is_some_and(|pointer| self.is_own(pointer, first_own)) {
+        // No other thread need know of an object that the call made itself, and none stores to a constant.
+        let is_constant = |pointer| {
+            self.memory
+                .slot_of(self.provenance(pointer))
+                .is_some_and(|slot| self.memory.objects[slot as usize].constant)
+        };
+        if !pointer.is_some_and(|pointer| self.is_own(pointer, first_own) || is_constant(pointer)) {
             self.note_breach("nosync", |machine| {
                 Some(machine.blame_call(Stop::undefined(SYNCHRONIZES), "nosync", depth))
             });

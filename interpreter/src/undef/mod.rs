@@ -15,7 +15,6 @@ mod operations;
 mod set;
 mod shadow;
 
-pub(crate) use operations::require_independent;
 pub use set::Set;
 pub(crate) use set::{Bounds, MOST_LISTED};
 pub(crate) use shadow::{Linear, Shadow, Splice, Terms};

@@ -70,7 +70,7 @@ impl Machine<'_> {
         if !narrow && let Some(result) = self.apply_by_words(operation, operands)? {
             return Ok(result);
         }
-        operands.iter().try_for_each(|words| require_independent(words))?;
+        operands.iter().try_for_each(|words| self.require_independent(words))?;
         let mut sets = SmallVec::<[(usize, usize, Set); 3]>::new();
         for (operand, words) in operands.iter().enumerate() {
             for (index, (&word, width)) in
@@ -294,14 +294,24 @@ impl Machine<'_> {
     }
 }
 
-/// Fails if the words of a wide number vary together. Each has a set of its own, so to pick from
-/// each would give mixtures that the number never is.
-pub(crate) fn require_independent(words: &[Reg]) -> Run<()> {
-    let varying = words.iter().filter(|word| word.varies());
-    if varying.clone().count() > 1 && varying.clone().any(|word| word.kind() == Kind::Set) {
-        return Err(Stop::unsupported("a wide number that is computed from undef"));
+impl Machine<'_> {
+    /// Whether to stop where undef would get outcomes that it cannot have. Each word of a wide number has a
+    /// set of its own, so picking from each gives mixtures. Only a comparison of two modules is misled by that.
+    pub fn set_exact_undef(&mut self, exact: bool) {
+        self.choices.exact_undef = exact;
     }
-    Ok(())
+
+    /// Fails if the words of a wide number vary together, and that matters.
+    pub(crate) fn require_independent(&self, words: &[Reg]) -> Run<()> {
+        let varying = words.iter().filter(|word| word.varies());
+        if self.choices.exact_undef
+            && varying.clone().count() > 1
+            && varying.clone().any(|word| word.kind() == Kind::Set)
+        {
+            return Err(Stop::unsupported("a wide number that is computed from undef"));
+        }
+        Ok(())
+    }
 }
 
 /// The set of all results, flags aside, where a rule gives it without trying operands.

@@ -124,7 +124,10 @@ impl Search<'_, '_> {
         let gains = &self.changes.gains;
         let is_due = self.runner.source().fuel_used() < SHORT_RUN
             && (novel || self.progress[index].compared % 8 == 7);
-        input.is_alone() && (gains.gains_claims || gains.has_claims && (is_due || self.is_replay))
+        // What is claimed of types need not last from one call of an entry to the next.
+        input.calls.len() == 1
+            && input.is_alone()
+            && (gains.gains_claims || gains.has_claims && (is_due || self.is_replay))
     }
 
     /// Takes out of an input what the options forbid, and what could only show a known fault again.

@@ -78,6 +78,12 @@ impl Search<'_, '_> {
         {
             return Verdict::Inconclusive(Reason::Unsupported(gain.clone()));
         }
+        // Called as a function, `main` gets made-up streams, which say less than its run as a program.
+        let is_blind = matches!(progress.obstacle, Some((Rank::Blind, _)));
+        if *entry.name == *"main" && self.program == Some(false) && progress.saw_change && !is_blind
+        {
+            return Verdict::Agree;
+        }
         match progress.doubt(self.reaches_change && self.focus.binary_search(&index).is_ok()) {
             None => Verdict::Agree,
             Some(Some((_, reason))) => Verdict::Inconclusive(reason.clone()),

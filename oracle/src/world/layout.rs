@@ -107,6 +107,7 @@ impl<'a> InputLayout<'a> {
             }
         }
         library::set_up(machine, interface, input)?;
+        machine.set_exact_undef(input.is_v2());
         Ok(layout)
     }
 

@@ -1,6 +1,7 @@
 ; What unknown functions and callers may do, and what they may rely on.
 
 @_ZTIi = external constant ptr
+@just_a_string = private constant [3 x i8] c"%s\00"
 declare void @unknown()
 declare void @use(ptr)
 declare void @small(i8 signext)
@@ -18,6 +19,10 @@ declare void @drop(ptr allocptr) allockind("free") "alloc-family"="own"
 declare void @init(ptr initializes((0, 4)))
 declare noalias ptr @lookup(i64) allocsize(0) memory(read) nounwind willreturn
 declare void @take(i64)
+declare i32 @sprintf(ptr, ptr, ...)
+declare ptr @strcpy(ptr, ptr)
+declare double @sqrt(double)
+declare float @sqrtf(float)
 declare i32 @personality(...)
 
 define i32 @src.value.callee_reads_a_far_byte() {
@@ -504,4 +509,37 @@ define ptr @src.value.offset_leads_to_null(ptr nonnull %p) {
 define nonnull ptr @tgt.value.offset_leads_to_null(ptr nonnull %p) {
   %r = getelementptr i8, ptr %p, i64 -24
   ret ptr %r
+}
+
+define void @src.agree.sprintf_must_not_overlap_either(ptr noundef %d, ptr noundef %s) {
+  %r = call i32 (ptr, ptr, ...) @sprintf(ptr %d, ptr @just_a_string, ptr %s)
+  ret void
+}
+define void @tgt.agree.sprintf_must_not_overlap_either(ptr noundef %d, ptr noundef %s) {
+  %r = call ptr @strcpy(ptr %d, ptr %s)
+  ret void
+}
+
+define void @src.unsupported.volatile_fill_is_split() {
+  %a = alloca i64
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 8, i1 true)
+  ret void
+}
+define void @tgt.unsupported.volatile_fill_is_split() {
+  %a = alloca i32
+  %b = alloca i32
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 4, i1 true)
+  call void @llvm.memset.p0.i64(ptr %b, i8 0, i64 4, i1 true)
+  ret void
+}
+
+define float @src.agree.root_is_narrowed_under_a_denormal_mode(float noundef %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %w = fpext float %x to double
+  %s = call double @sqrt(double %w)
+  %r = fptrunc double %s to float
+  ret float %r
+}
+define float @tgt.agree.root_is_narrowed_under_a_denormal_mode(float noundef %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %r = call float @sqrtf(float %x)
+  ret float %r
 }

@@ -4,6 +4,7 @@ use ir::support::Support;
 use ir::{BlockId, FuncId, GlobalId, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::barriers;
 use super::fingerprint::{Fingerprints, fingerprint};
 use crate::pair::gaps::{Gap, each_gap};
 use crate::pair::interface::{SOURCE, TARGET};
@@ -48,6 +49,13 @@ impl Gains {
                     place.map(|place| (place, format!("{} in @{}", gap.spelling(), name()))),
                 );
             }
+        }
+        if let Some((old, entry)) = old.zip(target.functions[new].entry())
+            && barriers::may_be_crossed([source, target], [old, new])
+        {
+            let what =
+                format!("the order of accesses around the atomics or strict calls of @{}", name());
+            self.blind[TARGET].insert((new, entry), what);
         }
         if after.is_empty() {
             return;

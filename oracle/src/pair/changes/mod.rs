@@ -4,6 +4,7 @@
 //! whether a difference counts. Whatever has a meaning is a change; names, hints and blocks that no
 //! edge leads to are not.
 
+mod barriers;
 mod fingerprint;
 mod gains;
 mod users;

@@ -494,8 +494,10 @@ impl World for Replayer<'_, '_, '_> {
             }
             expected => {
                 // LangRef does not say how a volatile memory intrinsic is split into accesses.
-                if matches!(expected, Some(Event::Volatile(event, _)) if event.value.is_empty() != access.value.is_empty() && (event.value.is_empty() || !self.layout.input.is_v2()))
-                {
+                let is_split = |event: &Volatile| {
+                    event.value.is_empty() || access.value.is_empty() && !self.layout.input.is_v2()
+                };
+                if matches!(expected, Some(Event::Volatile(event, _)) if is_split(event)) {
                     self.doubt =
                         Some("how a volatile memory intrinsic is split into accesses".into());
                 }
