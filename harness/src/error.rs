@@ -14,6 +14,9 @@ pub enum Error {
     /// The optimizer under test did not read its input, which says nothing about its passes.
     #[error("`{command}` cannot read the module: {message}")]
     Refused { command: String, message: String },
+    /// The optimizer under test exited with the status of `--skip-status`.
+    #[error("`{command}` declines the module")]
+    Declined { command: String },
     /// Its output is valid by its own verifier, and not by ours. It may be a later release of LLVM.
     #[error(
         "`{command}` wrote IR that its own opt accepts and optwitness does not understand:\n{message}"
@@ -46,7 +49,13 @@ pub enum Error {
 impl Error {
     /// Whether it is about one module only, which we and the optimizer could not exchange.
     pub(crate) fn is_mismatch(&self) -> bool {
-        matches!(self, Self::Refused { .. } | Self::Foreign { .. } | Self::Dialect { .. })
+        matches!(
+            self,
+            Self::Refused { .. }
+                | Self::Declined { .. }
+                | Self::Foreign { .. }
+                | Self::Dialect { .. }
+        )
     }
 
     /// For `map_err`: says what was being done to which file.

@@ -47,6 +47,7 @@ pub use input::{Bytes, Input, Invocation};
 pub use native::{Driver, native_driver};
 pub use options::Options;
 use pair::interface::Interface;
+pub use pair::library::is_known_to_optimizers;
 use pair::linking;
 pub use pair::split::split_pair;
 pub use profile::measure_profile;

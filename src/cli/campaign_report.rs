@@ -20,7 +20,11 @@ pub fn fired(tally: &Tally) -> String {
         Some(format!("{} {}", pass.name(), percent(*tally.fired.get(pass.name())?, tally)))
     });
     match shares.collect::<Vec<_>>() {
-        none if none.is_empty() => format!("code changed in {}", percent(tally.changed, tally)),
+        none if none.is_empty() => format!(
+            "code changed in {} ({})",
+            percent(tally.changed, tally),
+            counted(tally.changed as usize, "case")
+        ),
         shares => format!("fired: {}", shares.join(", ")),
     }
 }
@@ -51,6 +55,27 @@ pub fn text(campaign: &Campaign, summary: &Summary) -> String {
         let _ = writeln!(
             text,
             "{DOUBTFUL}warning{DOUBTFUL:#}: some modules were not read; is --llvm right? The first was {refusal}"
+        );
+    }
+    if campaign.against.is_some() && tally.cases >= 100 && tally.changed * 100 < tally.cases {
+        let _ = writeln!(
+            text,
+            "{DOUBTFUL}warning{DOUBTFUL:#}: the optimizer changed only {} of {} cases, so little of it was tested; see --aim and --from",
+            tally.changed, tally.cases
+        );
+    }
+    if tally.timed_out_batches > 0 {
+        let _ = writeln!(
+            text,
+            "batches that timed out and were split: {}; see --batch and --timeout",
+            tally.timed_out_batches
+        );
+    }
+    if summary.unexamined > 0 {
+        let _ = writeln!(
+            text,
+            "no time was left to examine {}",
+            counted(summary.unexamined as usize, "suspect")
         );
     }
     if summary.unconfirmed > 0 {
@@ -86,18 +111,20 @@ pub fn text(campaign: &Campaign, summary: &Summary) -> String {
     text
 }
 
-/// Two lines on a finding.
+/// A few lines on a finding.
 pub fn listing(finding: &Stored) -> String {
     let group = &finding.record.group;
     let features: Vec<_> = group.features.iter().map(String::as_str).collect();
     let features =
         if features.is_empty() { String::new() } else { format!(" [{}]", features.join(", ")) };
-    format!("  {}{features}\n    {}\n", group.symptom, finding.path.display())
+    let caveat =
+        finding.record.occurs.caveat().map(|caveat| format!("    {caveat}\n")).unwrap_or_default();
+    format!("  {}{features}\n    {}\n{caveat}", group.symptom, finding.path.display())
 }
 
 pub fn finding_json(finding: &Stored) -> Value {
     let group = &finding.record.group;
-    json!({"kind": group.symptom.kind, "cause": group.symptom.cause, "features": group.features, "path": finding.path.to_string_lossy()})
+    json!({"kind": group.symptom.kind, "cause": group.symptom.cause, "features": group.features, "occurs": finding.record.occurs, "path": finding.path.to_string_lossy()})
 }
 
 pub fn json(campaign: &Campaign, summary: &Summary) -> Value {
@@ -124,6 +151,8 @@ pub fn json(campaign: &Campaign, summary: &Summary) -> Value {
         "failing": summary.failing,
         "known": summary.known,
         "unconfirmed": summary.unconfirmed,
+        "unexamined": summary.unexamined,
+        "timed_out_batches": tally.timed_out_batches,
         "interrupted": summary.interrupted,
         "findings": findings.collect::<Vec<_>>(),
     })

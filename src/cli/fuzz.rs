@@ -31,6 +31,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
 
+    /// Give the command this many cases in one module [default: as many as it copes with]
+    #[arg(long, value_name = "N", requires = "against", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    batch: Option<u16>,
     /// The same seed and --cases give the same findings
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -126,6 +129,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
             .unwrap_or(Dialect::LATEST),
         pipeline,
         against,
+        batch: args.batch.map(usize::from),
         from,
         seed: args.seed,
         shard: args.shard,

@@ -71,6 +71,9 @@ pub struct OptimizerArgs {
     /// How long the command may take on one module before it counts as hung [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = values::duration)]
     timeout: Option<Duration>,
+    /// The command declines a module by exiting with this status, which is no finding
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    skip_status: Option<u8>,
 }
 
 impl OptimizerArgs {
@@ -87,7 +90,8 @@ impl OptimizerArgs {
             old.command(),
             self.llvm.or(Some(old.dialect())),
             self.timeout.unwrap_or(old.timeout()),
-        )?;
+        )?
+        .skipping(self.skip_status.or(old.skip_status()));
         external.probe()?;
         Ok(Optimizer::External(external))
     }
@@ -100,7 +104,8 @@ impl OptimizerArgs {
                 "--inject and the passes' flags are for the reference passes; put flags for --against inside its command",
             ));
         }
-        let external = External::new(command, self.llvm, self.timeout())?;
+        let external =
+            External::new(command, self.llvm, self.timeout())?.skipping(self.skip_status);
         external.probe()?;
         Ok(Some(external))
     }

@@ -1,5 +1,6 @@
 //! Tests of the command line: a module for each command.
 
+mod batches;
 mod check;
 mod corpus;
 mod external;

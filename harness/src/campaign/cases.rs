@@ -7,6 +7,7 @@ use ir::Module;
 use optimizer::{Pass, Pipeline};
 
 use super::Campaign;
+use super::learning::Lessons;
 use crate::finding::Origin;
 use crate::{Case, Error, Optimizer, files};
 
@@ -46,7 +47,7 @@ impl Seeds {
 }
 
 impl Campaign {
-    pub(super) fn case(&self, number: u64) -> Case {
+    pub(super) fn case(&self, number: u64, _: &Lessons) -> Case {
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
         let bytes = generator::bytes_from_seed(seed);
         let mut case = match &self.from {

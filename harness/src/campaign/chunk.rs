@@ -1,12 +1,16 @@
 //! Runs some cases, counts the verdicts and names the suspects.
 
+use std::sync::Arc;
+
 use ir::Module;
 use optimizer::{Pass, Pipeline};
 
-use super::batch::Batcher;
+use super::batch::{Attempt, Batcher, Mishaps};
+use super::learning::{Experience, Lessons};
+use super::schedule::Assignment;
 use super::{Campaign, Clock, Observer, Tally};
 use crate::check::Outcome;
-use crate::{Breakage, Case, Error, Optimized, Request, Symptom, Target};
+use crate::{Breakage, Case, Error, External, Optimized, Request, Symptom, Target};
 
 /// So many cases go through each stage together, while its code is in the processor's cache. With
 /// many more, the modules are not.
@@ -15,88 +19,177 @@ const GROUP: usize = 4;
 #[derive(Default)]
 pub(super) struct Chunk {
     pub(super) tally: Tally,
-    /// The numbers of the cases that were counterexamples, in order.
-    pub(super) suspects: Vec<(u64, Symptom)>,
+    /// In the order of their cases.
+    pub(super) suspects: Vec<Suspect>,
+}
+
+/// A counterexample that has been seen once.
+pub(super) struct Suspect {
+    pub(super) number: u64,
+    pub(super) symptom: Symptom,
+    /// How the optimizer broke, if it did. That is a finding even if it never happens again.
+    pub(super) breakage: Option<Breakage>,
+    /// The batch that starts with this case, if that broke the optimizer and none of its parts did.
+    pub(super) batch: Option<Box<Module>>,
+    lessons: Arc<Lessons>,
+}
+
+impl Suspect {
+    /// What the optimizer was given. A case is made again, as keeping all would take too much memory.
+    pub(super) fn case(&self, campaign: &Campaign) -> Case {
+        match &self.batch {
+            Some(batch) => Case {
+                source: Module::clone(batch),
+                pipeline: Pipeline::default(),
+                measured: false,
+            },
+            None => campaign.case(self.number, &self.lessons),
+        }
+    }
+}
+
+/// What the cases of one chunk share.
+struct Runner<'a> {
+    campaign: &'a Campaign,
+    lessons: &'a Arc<Lessons>,
+    clock: &'a Clock,
+    observer: &'a dyn Observer,
 }
 
 /// Stops early, with what it has, when the clock says so.
 pub(super) fn run(
     campaign: &Campaign,
-    numbers: impl Iterator<Item = u64>,
+    Assignment { places, lessons, report, .. }: Assignment,
     clock: &Clock,
     observer: &dyn Observer,
 ) -> Result<Chunk, Error> {
-    let mut chunk = Chunk::default();
-    let mut cases =
-        numbers.take_while(|_| !clock.is_over()).map(|number| (number, campaign.case(number)));
-    match &campaign.against {
-        None => {
-            while let group = cases.by_ref().take(GROUP).collect::<Vec<_>>()
-                && !group.is_empty()
-            {
-                let optimize = |case: &Case| campaign.optimizer(case).optimize(&case.source, None);
-                let results: Vec<_> = group.iter().map(|(_, case)| optimize(case)).collect();
-                for ((number, case), result) in group.into_iter().zip(results) {
-                    chunk.record(campaign, number, &case.source, case.measured, result)?;
-                }
-            }
-            observer.progress(&chunk.tally);
-        }
-        Some(external) => {
-            let cases: Vec<_> = cases.collect();
-            let sources: Vec<_> = cases.iter().map(|(_, case)| &case.source).collect();
-            let deliver = &mut |index: usize, source: &Module, result| {
-                let (number, case) = &cases[index];
-                // A command can take minutes over a chunk, so each case is reported as it comes.
-                let mut one = Chunk::default();
-                one.record(campaign, *number, source, case.measured, result)?;
-                observer.progress(&one.tally);
-                chunk.tally.add(&one.tally);
-                chunk.suspects.extend(one.suspects);
-                Ok(())
-            };
-            let all: Vec<_> = (0..cases.len()).collect();
-            match (Batcher { external, sources: &sources, clock, deliver }).run(&all) {
-                Ok(()) | Err(Error::Interrupted) => chunk.suspects.sort(),
-                Err(error) => return Err(error),
-            }
-        }
-    }
+    let number = |place| place * campaign.shard.count + campaign.shard.index;
+    log::info!("running cases {} to {}", number(places.start), number(places.end - 1));
+    let runner = Runner { campaign, lessons: &lessons, clock, observer };
+    let cases = places
+        .map(number)
+        .take_while(|_| !clock.is_over())
+        .map(|number| (number, campaign.case(number, &lessons)));
+    let Some(external) = &campaign.against else { return runner.in_process(cases) };
+    let (chunk, experience) = runner.against(external, &cases.collect::<Vec<_>>())?;
+    // Nobody waits for it once the campaign is over.
+    let _ = report.send(experience);
     Ok(chunk)
 }
 
-impl Chunk {
+impl Runner<'_> {
+    fn in_process(&self, mut cases: impl Iterator<Item = (u64, Case)>) -> Result<Chunk, Error> {
+        let mut chunk = Chunk::default();
+        while let group = cases.by_ref().take(GROUP).collect::<Vec<_>>()
+            && !group.is_empty()
+        {
+            let optimize = |case: &Case| self.campaign.optimizer(case).optimize(&case.source, None);
+            let attempts: Vec<_> = group.iter().map(|(_, case)| optimize(case)).collect();
+            for ((number, case), attempt) in group.into_iter().zip(attempts) {
+                self.record(&mut chunk, number, &case.source, case.measured, attempt)?;
+            }
+        }
+        self.observer.progress(&chunk.tally);
+        Ok(chunk)
+    }
+
+    fn against(
+        &self,
+        external: &External,
+        cases: &[(u64, Case)],
+    ) -> Result<(Chunk, Experience), Error> {
+        let sources: &Vec<_> = &cases.iter().map(|(_, case)| &case.source).collect();
+        let mut results: Vec<Option<Chunk>> = cases.iter().map(|_| None).collect();
+        let deliver = &mut |index: usize, source: &Module, attempt| {
+            let ((number, case), mut one) = (&cases[index], Chunk::default());
+            self.record(&mut one, *number, source, case.measured, attempt)?;
+            // A command can take minutes over a chunk, so each case is reported as it comes.
+            if results[index].is_none() {
+                self.observer.progress(&one.tally);
+            }
+            Ok(results[index].insert(one).tally.changed > 0)
+        };
+        let (campaign, clock) = (self.campaign, self.clock);
+        let (mut pace, mut mishaps) = (self.lessons.pace, Mishaps::default());
+        let mut batcher = Batcher {
+            campaign,
+            external,
+            sources,
+            clock,
+            deliver,
+            pace: &mut pace,
+            mishaps: &mut mishaps,
+        };
+        match batcher.run() {
+            Ok(()) | Err(Error::Interrupted) => {}
+            Err(error) => return Err(error),
+        }
+
+        let mut chunk = Chunk::default();
+        for one in results.into_iter().flatten() {
+            chunk.tally.add(&one.tally);
+            chunk.suspects.extend(one.suspects);
+        }
+        chunk.tally.timed_out_batches = mishaps.timeouts;
+        chunk.suspects.extend(mishaps.broken.map(|(first, batch, breakage)| Suspect {
+            number: cases[first].0,
+            symptom: Symptom {
+                kind: breakage.kind.name().to_owned(),
+                cause: breakage.cause.clone(),
+            },
+            breakage: Some(breakage),
+            batch: Some(Box::new(batch)),
+            lessons: self.lessons.clone(),
+        }));
+        Ok((chunk, Experience { pace }))
+    }
+
     fn record(
-        &mut self,
-        campaign: &Campaign,
+        &self,
+        Chunk { tally, suspects }: &mut Chunk,
         number: u64,
         source: &Module,
         measured: bool,
-        result: Result<Result<Optimized, Breakage>, Error>,
+        attempt: Attempt,
     ) -> Result<(), Error> {
-        let tally = &mut self.tally;
-        match result {
+        match attempt {
             Ok(result) => {
                 log::debug!("checking case {number}");
-                let settings = campaign.settings(measured);
+                let settings = self.campaign.settings(measured);
                 let trial = Request::new(source, Target::Made(result), &settings).run()?;
                 match trial.doubt() {
                     Some(reason) => *tally.inconclusive.entry(reason.name()).or_default() += 1,
                     None => tally.conclusive += 1,
                 }
-                self.suspects.extend(trial.symptom().map(|symptom| (number, symptom)));
-                if let Outcome::Judged { target, report } = &trial.outcome {
-                    target
-                        .fired
-                        .iter()
-                        .for_each(|pass| *tally.fired.entry(pass.name()).or_default() += 1);
-                    tally.changed +=
-                        u64::from(report.counts.changed_blocks > 0 || !target.fired.is_empty());
-                    if campaign.missed {
-                        count_missed(&campaign.pipeline, target, tally);
+                let symptom = trial.symptom();
+                let breakage = match trial.outcome {
+                    Outcome::Judged { target, report } => {
+                        target
+                            .fired
+                            .iter()
+                            .for_each(|pass| *tally.fired.entry(pass.name()).or_default() += 1);
+                        tally.changed += u64::from(
+                            report.counts.changed_blocks > 0
+                                || !target.fired.is_empty()
+                                || symptom.is_some(),
+                        );
+                        if self.campaign.missed {
+                            count_missed(&self.campaign.pipeline, &target, tally);
+                        }
+                        None
                     }
-                }
+                    // The output may be large, and the verifier's words show the place.
+                    Outcome::Broken(breakage) => Some(Breakage { output: None, ..breakage }),
+                };
+                suspects.extend(symptom.map(|symptom| Suspect {
+                    number,
+                    symptom,
+                    breakage,
+                    batch: None,
+                    lessons: self.lessons.clone(),
+                }));
             }
+            Err(Error::Declined { .. }) => *tally.inconclusive.entry("declined").or_default() += 1,
             Err(refusal) if refusal.is_mismatch() => {
                 *tally.inconclusive.entry("refused").or_default() += 1;
                 tally.first_refusal.get_or_insert_with(|| format!("case {number}: {refusal}"));

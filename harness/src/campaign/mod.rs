@@ -1,20 +1,23 @@
 //! A campaign: many cases through one optimizer, and one finding for each fault that they show.
 //!
-//! Cases are numbered, and each follows from the seed and its number alone. Workers run them in
-//! chunks and only name the suspects. The chunks are then taken up in order, and each suspect is
-//! tried again alone, reduced and grouped. So the findings do not depend on the number of workers.
+//! Cases are numbered, and each follows from the seed, its number and the lessons of certain earlier
+//! cases. Workers run them in chunks and only name the suspects. The chunks are then taken up in
+//! order, and each suspect is tried again alone, reduced and grouped. So the findings do not depend
+//! on the number of workers.
 
 mod batch;
 mod cases;
 mod chunk;
+mod learning;
+mod pack;
+mod schedule;
 mod summary;
 mod triage;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -22,6 +25,7 @@ use optimizer::Pipeline;
 
 pub use self::cases::Seeds;
 use self::chunk::Chunk;
+use self::schedule::Schedule;
 pub use self::summary::{Found, Summary, Tally};
 use self::triage::Triage;
 use crate::finding::Known;
@@ -31,6 +35,8 @@ pub struct Campaign {
     /// The passes to aim at, or none for any. Without `against` they are run, with this pipeline's flags and fault.
     pub pipeline: Pipeline,
     pub against: Option<External>,
+    /// How many cases the command gets at a time; by default, as many as suit it.
+    pub batch: Option<usize>,
     pub dialect: ir::Dialect,
     /// Modules to mutate, in place of generated ones.
     pub from: Option<Seeds>,
@@ -95,13 +101,10 @@ impl Campaign {
         let clock =
             Clock { started: Instant::now(), time: self.time, stopped: AtomicBool::new(false) };
         let mut triage = Triage::new(self, &clock, observer);
-        let next = AtomicU64::new(0);
+        let schedule = Mutex::new(Schedule::default());
         let work = || {
-            let number = next.fetch_add(1, Ordering::Relaxed);
-            let places = self.chunk(number).filter(|_| !clock.is_over())?;
-            let numbers = places.map(|place| place * self.shard.count + self.shard.index);
-            log::info!("running cases {} to {}", numbers.clone().next()?, numbers.clone().last()?);
-            Some((number, chunk::run(self, numbers, &clock, observer)))
+            let assignment = schedule.lock().ok()?.next(self).filter(|_| !clock.is_over())?;
+            Some((assignment.number, chunk::run(self, assignment, &clock, observer)))
         };
         if self.jobs == 1 {
             take_in_order(std::iter::from_fn(work), &mut triage)?;
@@ -124,22 +127,6 @@ impl Campaign {
             })?;
         }
         Ok(triage.finish())
-    }
-
-    /// The places, within this shard, of a chunk's cases. The first chunks are small, so that results come at once.
-    fn chunk(&self, number: u64) -> Option<Range<u64>> {
-        // Starting a process costs as much as fifty cases, and a chunk needs a start for each target.
-        // Twice as many at a time would take a job over 200 MB.
-        let (early, usual): (&[u64], u64) =
-            if self.against.is_some() { (&[64, 256], 512) } else { (&[8, 16, 32], 64) };
-        let start = |number: u64| {
-            let later = number.saturating_sub(early.len() as u64);
-            early[..(number - later) as usize].iter().sum::<u64>() + later * usual
-        };
-        let own = self.cases.map_or(u64::MAX, |all| {
-            all.saturating_sub(self.shard.index).div_ceil(self.shard.count)
-        });
-        Some(start(number)..start(number + 1).min(own)).filter(|places| !places.is_empty())
     }
 
     fn settings(&self, measured: bool) -> Settings {

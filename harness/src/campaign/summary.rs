@@ -20,6 +20,8 @@ pub struct Tally {
     pub fired: BTreeMap<&'static str, u64>,
     /// The changes that the reference passes could still make, by their statistics.
     pub missed: BTreeMap<String, u64>,
+    /// The batches that outlasted their time, and were split.
+    pub timed_out_batches: u64,
     /// What the optimizer said of the first case that it would not read.
     pub first_refusal: Option<String>,
 }
@@ -33,6 +35,7 @@ impl Tally {
         self.conclusive += more.conclusive;
         self.instructions += more.instructions;
         self.changed += more.changed;
+        self.timed_out_batches += more.timed_out_batches;
         add_all(&mut self.inconclusive, &more.inconclusive);
         add_all(&mut self.fired, &more.fired);
         add_all(&mut self.missed, &more.missed);
@@ -59,5 +62,7 @@ pub struct Summary {
     pub known: usize,
     /// The suspects that showed nothing when tried alone.
     pub unconfirmed: u64,
+    /// The suspects with a new symptom that there was no time left to try alone.
+    pub unexamined: u64,
     pub interrupted: bool,
 }

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use log::info;
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Suspect};
 use super::{Campaign, Clock, Found, Observer, Summary};
-use crate::finding::{Finding, Group};
+use crate::finding::{Finding, Group, Occurs};
 use crate::reduce::{Budget, reduce_finding};
 use crate::{Error, External, Symptom, interrupt, is_interrupted};
 
@@ -47,12 +47,13 @@ impl<'a> Triage<'a> {
     pub(super) fn take(&mut self, chunk: Chunk) -> Result<ControlFlow<()>, Error> {
         self.summary.tally.add(&chunk.tally);
         self.summary.failing += chunk.suspects.len() as u64;
-        for (number, symptom) in chunk.suspects {
-            if self.is_due(&symptom) {
+        for suspect in chunk.suspects {
+            if self.is_due(&suspect) {
+                let Suspect { number, symptom, .. } = &suspect;
                 info!("case {number} shows {symptom}; trying it alone");
                 let started = Instant::now();
-                let confirmed = self.examine(number)?;
-                self.symptoms.entry(symptom).or_default().confirmed |= confirmed;
+                let confirmed = self.examine(&suspect)?;
+                self.symptoms.entry(suspect.symptom).or_default().confirmed |= confirmed;
                 self.summary.unconfirmed += u64::from(!confirmed);
                 self.spent += started.elapsed();
             }
@@ -66,23 +67,31 @@ impl<'a> Triage<'a> {
 
     /// A rare fault can hide behind a frequent one with the same symptom, so a symptom is examined
     /// again, but ever more rarely, and never at the cost of most of a campaign's time.
-    fn is_due(&mut self, symptom: &Symptom) -> bool {
-        let pressed = self.clock.is_over()
+    fn is_due(&mut self, suspect: &Suspect) -> bool {
+        let pressed = suspect.batch.is_some()
+            || self.clock.is_over()
             || self.clock.time.is_some() && self.spent > self.clock.started.elapsed() / 3;
-        let history = self.symptoms.entry(symptom.clone()).or_default();
+        let history = self.symptoms.entry(suspect.symptom.clone()).or_default();
         history.seen += 1;
         let due = history.seen >= history.due
             && !(history.confirmed && (pressed || !self.campaign.reduce));
+        // Past its time, a campaign goes on only as long as that can change its exit status.
+        let is_late =
+            self.clock.time.is_some_and(|time| self.clock.started.elapsed() > time + GRACE);
+        if due && is_late && !self.summary.findings.is_empty() {
+            self.summary.unexamined += 1;
+            return false;
+        }
         if due {
             history.due = history.seen + history.seen / 3;
         }
         due
     }
 
-    /// Returns whether the case fails alone too.
-    fn examine(&mut self, number: u64) -> Result<bool, Error> {
-        let campaign = self.campaign;
-        let case = campaign.case(number);
+    /// Returns whether the suspect is a finding.
+    fn examine(&mut self, suspect: &Suspect) -> Result<bool, Error> {
+        let (campaign, number) = (self.campaign, suspect.number);
+        let case = suspect.case(campaign);
         let settings = campaign.settings(case.measured);
         // What was found before a Ctrl-C is still confirmed and stored.
         let confirm = |optimizer, module: &ir::Module| match interrupt::deferred(|| {
@@ -91,9 +100,21 @@ impl<'a> Triage<'a> {
             Err(error) if error.is_mismatch() => Ok(None),
             other => other,
         };
-        let Some(original) = confirm(campaign.optimizer(&case), &case.source)? else {
-            info!("case {number} does not fail alone");
-            return Ok(false);
+        let again = confirm(campaign.optimizer(&case), &case.source)?;
+        let original = match (again, &suspect.breakage) {
+            (Some(finding), _) if suspect.batch.is_some() => finding.occurring(Occurs::OnlyInBatch),
+            (Some(finding), _) => finding,
+            // A busy machine can make one run slow, but cannot make it crash.
+            (None, Some(breakage)) if breakage.cause != External::HANGS => Finding::seen_once(
+                campaign.optimizer(&case),
+                &case.source,
+                breakage.clone(),
+                &settings,
+            )?,
+            (None, _) => {
+                info!("case {number} does not fail alone");
+                return Ok(false);
+            }
         };
 
         let reduced = match self.budget(&original) {
@@ -101,7 +122,9 @@ impl<'a> Triage<'a> {
             None => Ok(None),
         };
         let reduced = match reduced {
-            Ok(Some((module, optimizer))) => confirm(optimizer, &module)?,
+            Ok(Some((module, optimizer))) => {
+                confirm(optimizer, &module)?.map(|finding| finding.occurring(original.occurs))
+            }
             Ok(None) | Err(Error::Interrupted) => None,
             Err(error) => return Err(error),
         };
@@ -147,8 +170,11 @@ impl<'a> Triage<'a> {
             Some(_) if finding.group.symptom.cause == External::HANGS => 40,
             Some(_) => 400,
         };
-        (self.campaign.reduce && !is_interrupted() && time != Some(Duration::ZERO))
-            .then_some(Budget { time, runs: Some(runs) })
+        (self.campaign.reduce
+            && finding.occurs != Occurs::NowAndThen
+            && !is_interrupted()
+            && time != Some(Duration::ZERO))
+        .then_some(Budget { time, runs: Some(runs) })
     }
 
     pub(super) fn finish(self) -> Summary {

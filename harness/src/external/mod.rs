@@ -25,6 +25,7 @@ pub struct External {
     line: CommandLine,
     timeout: Duration,
     release: Option<Dialect>,
+    skip_status: Option<u8>,
     version: OnceLock<Option<String>>,
 }
 
@@ -38,7 +39,23 @@ impl External {
 
     /// Without `release`, it is found out from the command where that is possible.
     pub fn new(command: &str, release: Option<Dialect>, timeout: Duration) -> Result<Self, Error> {
-        Ok(Self { line: CommandLine::parse(command)?, timeout, release, version: OnceLock::new() })
+        Ok(Self {
+            line: CommandLine::parse(command)?,
+            timeout,
+            release,
+            skip_status: None,
+            version: OnceLock::new(),
+        })
+    }
+
+    /// The same command, which declines a module by exiting with this status.
+    #[must_use]
+    pub fn skipping(self, skip_status: Option<u8>) -> Self {
+        Self { skip_status, ..self }
+    }
+
+    pub fn skip_status(&self) -> Option<u8> {
+        self.skip_status
     }
 
     pub fn command(&self) -> &str {
@@ -84,7 +101,7 @@ impl External {
     /// Fails unless the command can optimize a trivial module.
     pub fn probe(&self) -> Result<(), Error> {
         let problem = match self.run(TRIVIAL_MODULE) {
-            Ok(Ok(_)) => return Ok(()),
+            Ok(Ok(_)) | Err(Error::Declined { .. }) => return Ok(()),
             Ok(Err(breakage)) => breakage.to_string(),
             Err(Error::Refused { message, .. }) => message,
             Err(error) => return Err(error),
@@ -139,6 +156,11 @@ impl External {
                 "it floods its output",
                 format!("more than {} MiB of output", limits.output >> 20),
             ),
+            Ending::Exited(status)
+                if self.skip_status.is_some_and(|skip| status.code() == Some(skip.into())) =>
+            {
+                Err(Error::Declined { command: self.command().to_owned() })
+            }
             Ending::Exited(status) if !status.success() => {
                 match complaint::refusal(status, &stderr) {
                     Some(message) => {
@@ -179,6 +201,7 @@ impl External {
         if self.timeout != Self::DEFAULT_TIMEOUT {
             words.push(format!("--timeout={}", self.timeout.as_secs_f64()));
         }
+        words.extend(self.skip_status.map(|status| format!("--skip-status={status}")));
         words
     }
 

@@ -32,6 +32,7 @@ pub(super) fn report(
     if let Subject::Command { version: Some(version), .. } = &record.optimizer {
         let _ = writeln!(text, "Version: {}\n", code(version));
     }
+    text.extend(record.occurs.caveat().map(|caveat| format!("{caveat}\n\n")));
     let _ = write!(text, "## Input\n\n`{BEFORE}`:\n\n{}", block("llvm", &finding.text));
     let _ = write!(
         text,

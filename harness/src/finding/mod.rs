@@ -15,11 +15,11 @@ use ir::Module;
 
 pub use self::known::Known;
 pub(crate) use self::record::Origin;
-pub use self::record::{Group, Record};
+pub use self::record::{Group, Occurs, Record};
 pub use self::stored::{Replay, Stored};
 use crate::check::Outcome;
 use crate::optimizer::print_for;
-use crate::{Error, InputLimits, Optimizer, Request, Settings, Target, Trial, files};
+use crate::{Breakage, Error, InputLimits, Optimizer, Request, Settings, Target, Trial, files};
 
 pub const BEFORE: &str = "before.ll";
 pub(crate) const AFTER: &str = "after.ll";
@@ -34,6 +34,7 @@ pub(crate) struct Finding {
     pub(crate) text: String,
     pub(crate) trial: Trial<'static>,
     pub(crate) group: Group,
+    pub(crate) occurs: Occurs,
     limits: InputLimits,
 }
 
@@ -50,7 +51,38 @@ impl Finding {
         let target = Target::Optimize(&optimizer, Some(text.as_bytes()));
         let trial = Request::new(&source, target, settings).run()?.into_owned();
         let group = trial.symptom().map(|symptom| Group::new(symptom, &trial));
-        Ok(group.map(|group| Self { optimizer, text, trial, group, limits: settings.limits }))
+        Ok(group.map(|group| Self {
+            optimizer,
+            text,
+            trial,
+            group,
+            occurs: Occurs::Always,
+            limits: settings.limits,
+        }))
+    }
+
+    /// The finding for a breakage that did not happen again.
+    pub(crate) fn seen_once(
+        optimizer: Optimizer,
+        module: &Module,
+        breakage: Breakage,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let text = print_for(module, optimizer.dialect())?;
+        let trial = Request::new(module, Target::Made(Err(breakage)), settings).run()?.into_owned();
+        let group = Group::new(trial.symptom().expect("a breakage is a counterexample"), &trial);
+        Ok(Self {
+            optimizer,
+            text,
+            trial,
+            group,
+            occurs: Occurs::NowAndThen,
+            limits: settings.limits,
+        })
+    }
+
+    pub(crate) fn occurring(self, occurs: Occurs) -> Self {
+        Self { occurs, ..self }
     }
 
     /// Writes the finding's folder under `out`. `original` is the text that it was reduced from.
@@ -64,7 +96,7 @@ impl Finding {
             Record::new(self.group.clone(), &self.optimizer, origin, original.is_some());
         let mut contents = vec![(BEFORE, self.text.clone().into_bytes())];
         contents.extend(original.map(|text| (ORIGINAL, text.into())));
-        record.limits = self.limits;
+        (record.limits, record.occurs) = (self.limits, self.occurs);
         record.report = self.trial.json([BEFORE, AFTER].map(Some));
         let mut driver = None;
         match &self.trial.outcome {

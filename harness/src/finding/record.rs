@@ -29,6 +29,8 @@ pub struct Record {
     pub(super) origin: Origin,
     #[serde(default)]
     reduced: bool,
+    #[serde(default)]
+    pub occurs: Occurs,
     #[serde(flatten)]
     pub(super) limits: InputLimits,
     /// The witness's input. It stays JSON here, so that a record opens even if its input no longer does.
@@ -37,6 +39,32 @@ pub struct Record {
     /// The observations, as `check --json` gives them.
     #[serde(default)]
     pub(super) report: serde_json::Value,
+}
+
+/// When the optimizer goes wrong on a finding's module.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Occurs {
+    #[default]
+    Always,
+    /// Always, but the module comes from a batch none of whose parts made it go wrong.
+    OnlyInBatch,
+    NowAndThen,
+}
+
+impl Occurs {
+    /// What a reader must be told.
+    pub fn caveat(self) -> Option<&'static str> {
+        match self {
+            Self::Always => None,
+            Self::OnlyInBatch => {
+                Some("It showed only on a batch of many cases, and on none of them alone.")
+            }
+            Self::NowAndThen => {
+                Some("It is flaky: it showed once on this input, and not when that was run again.")
+            }
+        }
+    }
 }
 
 /// What makes two findings the same one.
@@ -53,8 +81,19 @@ pub struct Group {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum Subject {
-    Command { command: String, version: Option<String>, llvm: u8, timeout_seconds: f64 },
-    Reference { passes: Vec<String>, flags: Vec<String>, inject: Option<String> },
+    Command {
+        command: String,
+        version: Option<String>,
+        llvm: u8,
+        timeout_seconds: f64,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        skip_status: Option<u8>,
+    },
+    Reference {
+        passes: Vec<String>,
+        flags: Vec<String>,
+        inject: Option<String>,
+    },
 }
 
 /// The case of a campaign that a finding came from.
@@ -105,6 +144,7 @@ impl Record {
                 version: external.version().map(str::to_owned),
                 llvm: external.dialect().release(),
                 timeout_seconds: external.timeout().as_secs_f64(),
+                skip_status: external.skip_status(),
             },
         };
         Self {
@@ -113,6 +153,7 @@ impl Record {
             optimizer,
             origin,
             reduced,
+            occurs: Occurs::Always,
             limits: InputLimits::default(),
             input: None,
             report: serde_json::Value::Null,
@@ -146,10 +187,12 @@ impl Record {
     /// The optimizer that the finding was made with. For a command, running it runs what the file says.
     pub fn optimizer(&self) -> Result<Optimizer, Error> {
         match &self.optimizer {
-            Subject::Command { command, llvm, timeout_seconds, .. } => {
+            Subject::Command { command, llvm, timeout_seconds, skip_status, .. } => {
                 let timeout = Duration::try_from_secs_f64(*timeout_seconds)
                     .unwrap_or(External::DEFAULT_TIMEOUT);
-                Ok(Optimizer::External(External::new(command, Dialect::new(*llvm), timeout)?))
+                Ok(Optimizer::External(
+                    External::new(command, Dialect::new(*llvm), timeout)?.skipping(*skip_status),
+                ))
             }
             Subject::Reference { passes, flags, inject } => {
                 let passes = if passes.is_empty() { "verify".into() } else { passes.join(",") };

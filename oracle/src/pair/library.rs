@@ -20,7 +20,8 @@ const NAMES: &str = "\
     stpcpy stpncpy strcasecmp strcat strchr strcmp strcoll strcpy strcspn strdup strlcat strlcpy strlen strncasecmp \
     strncat strncmp strncpy strndup strnlen strpbrk strrchr strspn strstr strtod strtof strtok strtol strtold strtoll \
     strtoul strtoull strxfrm system tan tanh tgamma times tmpfile toascii trunc uname ungetc unlink unsetenv utime \
-    utimes valloc vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcslen write";
+    utimes valloc vec_calloc vec_free vec_malloc vec_realloc vfprintf vfscanf vprintf vscanf vsnprintf \
+    vsprintf vsscanf wcslen write";
 
 /// `operator new` and `delete`, and the run-time libraries of compilers and languages.
 const PREFIXES: [&str; 12] = [
@@ -39,7 +40,7 @@ const PREFIXES: [&str; 12] = [
 ];
 
 /// Wider than [`interpreter::is_library_name`], which has only the functions that are modelled.
-pub(crate) fn is_known_to_optimizers(name: &[u8]) -> bool {
+pub fn is_known_to_optimizers(name: &[u8]) -> bool {
     static SORTED: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
         let mut names: Vec<_> = NAMES.split_whitespace().collect();
         names.sort_unstable();
