@@ -5,6 +5,8 @@
 //! does, and nothing was observed in between, the run goes round for ever. A recursion does if a
 //! deeper frame is in that state.
 
+use std::sync::Arc;
+
 use ir::{BlockId, Cfg, Dominators, EntityRef, FuncId, InstId, Loops, Md, Name};
 
 use crate::limits::Limit;
@@ -19,6 +21,32 @@ const FIRST_CHECKPOINT: u64 = 256;
 const LONGEST_WATCH: u64 = 1 << 16;
 /// The bytes that one unit of fuel moves.
 const BYTES_PER_FUEL: u64 = 16;
+/// A value of more words than this costs [`FUEL_PER_WORD`] each time that it is used or made.
+const NARROW_VALUE: usize = 4;
+const FUEL_PER_WORD: u64 = 2;
+/// The most fuel between two looks at the [`Deadline`].
+const LONGEST_SLICE: u64 = 1 << 16;
+
+/// Says whether the caller's time is up. Once it is, it must stay so.
+#[derive(Clone, Default)]
+pub struct Deadline(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
+
+impl Deadline {
+    /// The default never passes.
+    pub fn new(has_passed: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(has_passed)))
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.0.as_ref().is_some_and(|has_passed| has_passed())
+    }
+}
+
+impl std::fmt::Debug for Deadline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if self.0.is_some() { "a deadline" } else { "no deadline" })
+    }
+}
 
 pub(crate) struct Fuel {
     /// What is left of the slice. A block is paid for on entry, so it may be negative.
@@ -27,6 +55,10 @@ pub(crate) struct Fuel {
     granted: u64,
     limit: u64,
     checkpoint: u64,
+    /// When the deadline is next looked at.
+    next_look: u64,
+    /// Whether [`Fuel::surcharge`] costs nothing, as in the first edition.
+    pub is_flat: bool,
     /// When the present watch ends; 0 if there is none.
     watch_until: u64,
     watch: Option<Watch>,
@@ -40,6 +72,8 @@ impl Fuel {
             granted,
             limit,
             checkpoint: FIRST_CHECKPOINT,
+            next_look: LONGEST_SLICE,
+            is_flat: false,
             watch_until: 0,
             watch: None,
         }
@@ -57,6 +91,17 @@ impl Fuel {
 
     pub fn charge_bytes(&mut self, bytes: u64) -> Run<()> {
         self.charge(bytes / BYTES_PER_FUEL)
+    }
+
+    /// Pays for an instruction that is slow for us, however quick on hardware.
+    pub fn surcharge(&mut self, fuel: u64) -> Run<()> {
+        if self.is_flat { Ok(()) } else { self.charge(fuel) }
+    }
+
+    /// Pays for using or making a value.
+    #[inline]
+    pub fn charge_words(&mut self, words: usize) -> Run<()> {
+        if words > NARROW_VALUE { self.surcharge(FUEL_PER_WORD * words as u64) } else { Ok(()) }
     }
 
     pub fn note_synchronization(&mut self) {
@@ -88,6 +133,26 @@ impl Machine<'_> {
         self.fuel.used()
     }
 
+    /// What the run has cost beside its fuel, in the same unit: giving large variables their
+    /// contents and their tags.
+    pub fn overhead(&self) -> u64 {
+        self.memory.bytes_set_up() / BYTES_PER_FUEL
+    }
+
+    /// Makes the run pay for bytes that the world has worked on.
+    pub fn charge_bytes(&mut self, bytes: u64) -> Run<()> {
+        self.fuel.charge_bytes(bytes)
+    }
+
+    /// A long run stops with [`Limit::Time`] once it has passed. It outlasts resets.
+    pub fn set_deadline(&mut self, deadline: Deadline) {
+        self.deadline = deadline;
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.has_passed()
+    }
+
     /// Notes something that the world can see, or that changes state which a watch does not cover.
     pub(crate) fn stop_watching(&mut self) {
         if self.fuel.watch.take().is_some() {
@@ -103,6 +168,12 @@ impl Machine<'_> {
         if used > self.fuel.limit {
             return Err(Stop::limit(Limit::Fuel));
         }
+        if used >= self.fuel.next_look {
+            self.fuel.next_look = used + LONGEST_SLICE;
+            if self.is_out_of_time() {
+                return Err(Stop::limit(Limit::Time));
+            }
+        }
         if used >= self.fuel.checkpoint {
             self.fuel.watch_until = used + (used / 2).min(LONGEST_WATCH);
             self.fuel.checkpoint = used.saturating_mul(3);
@@ -115,7 +186,7 @@ impl Machine<'_> {
             self.fuel.grant_until(used);
         } else {
             self.stop_watching();
-            self.fuel.grant_until(self.fuel.checkpoint);
+            self.fuel.grant_until(self.fuel.checkpoint.min(self.fuel.next_look));
         }
         Ok(())
     }

@@ -41,6 +41,7 @@ mod world;
 pub use choice::{Choice, ChoiceKind};
 pub use environment::{Denormals, Environment, vscale_range};
 pub use floats::{Status, allows_rewrites};
+pub use fuel::Deadline;
 pub use intrinsics::runs_intrinsic;
 pub use library::{Failures, is_library_name, is_setjmp, may_fail_to_allocate};
 pub use limits::{Limit, Limits};

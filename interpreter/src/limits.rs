@@ -39,6 +39,8 @@ impl Default for Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Limit {
     Fuel,
+    /// The [`Deadline`](crate::Deadline).
+    Time,
     Memory,
     CallDepth,
     Output,
@@ -55,6 +57,7 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Limit::Fuel => f.write_str("out of fuel"),
+            Limit::Time => f.write_str("the time ran out"),
             Limit::Memory => f.write_str("the memory limit was reached"),
             Limit::CallDepth => f.write_str("the call depth limit was reached"),
             Limit::Output => f.write_str("the output limit was reached"),

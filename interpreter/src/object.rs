@@ -72,6 +72,11 @@ pub struct CellPair {
 }
 
 impl Image {
+    /// The bytes that it takes on the host.
+    pub fn size(&self) -> u64 {
+        (self.bytes.len() + size_of_val(&*self.cells)) as u64
+    }
+
     /// The pointers stored in it.
     pub fn pointers(&self) -> impl Iterator<Item = crate::Pointer> {
         self.cells.iter().filter_map(|cell| match cell.word.content {

@@ -44,6 +44,7 @@ use ir::Module;
 pub use coverage::Watcher;
 pub use coverage::counts::Profile;
 pub use input::{Bytes, Input, Invocation};
+pub use interpreter::Deadline;
 pub use native::{Driver, native_driver};
 pub use options::Options;
 use pair::interface::Interface;
@@ -60,7 +61,10 @@ use search::{FEWEST_QUICK_INPUTS, Search};
 /// Looks for an input on which `target` does not refine `source`. Both must be valid.
 pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
     let mut report = judge([source, target], options, &|search| search.run(FEWEST_QUICK_INPUTS));
-    if report.verdict.witness().is_none() && linking::applies([source, target]) {
+    if report.verdict.witness().is_none()
+        && !options.deadline.has_passed()
+        && linking::applies([source, target])
+    {
         let options = Options { inputs: options.inputs / 4, profile: false, ..options.clone() };
         // The linking is itself what varies here, so one input for each entry is enough at first.
         let second = judge_relinked([source, target], &options, &|search| search.run(1));
@@ -126,7 +130,7 @@ fn judge(
 ) -> Report {
     let mut machines = runner::machines(modules);
     let interface = Interface::new(&mut machines, &options.entries);
-    let mut runner = PairRunner::new(machines, &interface);
+    let mut runner = PairRunner::new(machines, &interface).until(&options.deadline);
     let mut report = search(Search::new(&mut runner, options));
     if options.profile && matches!(report.verdict, Verdict::Agree) {
         let (verdict, name) = profile::check(&mut runner, options);

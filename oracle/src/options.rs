@@ -1,13 +1,15 @@
 //! How hard to look.
 
+use interpreter::Deadline;
+
 use crate::input::Invocation;
 
-/// The effort and scope of a check. All budgets count work, never time, so a verdict depends on
-/// the two modules and these options alone.
+/// The effort and scope of a check. All budgets but the deadline count work, so without one a
+/// verdict depends on the two modules and these options alone.
 ///
 /// Every check starts with the same few inputs, which are all that
 /// [`campaign`](Options::campaign) tries. So what that finds, the default finds too.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// Seeds the choice of inputs.
@@ -32,6 +34,8 @@ pub struct Options {
     pub strict: bool,
     /// What `main` gets when it runs as a program.
     pub program: Invocation,
+    /// Ends the check, which then reports on what it has compared.
+    pub deadline: Deadline,
 }
 
 impl Options {
@@ -54,6 +58,7 @@ impl Default for Options {
             every_function: true,
             strict: false,
             program: Invocation::default(),
+            deadline: Deadline::default(),
         }
     }
 }

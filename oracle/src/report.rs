@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use interpreter::Place;
+use interpreter::{Limit, Place};
 use ir::{FuncId, InstId, Module};
 use serde::{Deserialize, Serialize};
 
@@ -103,6 +103,10 @@ pub enum Reason {
 }
 
 impl Reason {
+    pub(crate) fn out_of_time(before: &str) -> Self {
+        Self::Limit(format!("{} before {before}", Limit::Time))
+    }
+
     /// A word for the sort of reason, as in JSON.
     pub fn name(&self) -> &'static str {
         match self {
@@ -128,6 +132,9 @@ impl Reason {
             }
             Self::Unsupported(_) => {
                 "check a function that does without it with `--entry`, or take it out of the source and optimize again"
+            }
+            Self::Limit(which) if which.starts_with(&Limit::Time.to_string()) => {
+                "raise `--time`, or check the changed functions alone with `--entry`"
             }
             Self::Limit(which) if which.contains("fuel") => {
                 "raise `--fuel`, check the changed functions alone with `--entry`, or give a smaller input with `--replay`"

@@ -62,7 +62,7 @@ impl<'a> Request<'a> {
         let made = match target {
             Target::Text(text, dialect) => Optimized::from_text(text, dialect),
             Target::Optimize(optimizer, text) => {
-                let is_measured = settings.measure_profile(&mut source);
+                let is_measured = settings.measure_profile(&mut source, &options);
                 optimizer.optimize(&source, text.filter(|_| !is_measured))?
             }
             Target::Made(made) => made,

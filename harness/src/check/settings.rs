@@ -1,9 +1,10 @@
 //! The options of a check. A field here is a flag of `check` and a field of `serve`'s request.
 
 use std::borrow::Cow;
+use std::time::{Duration, Instant};
 
 use ir::Module;
-use oracle::{Invocation, Options};
+use oracle::{Deadline, Invocation, Options};
 
 #[derive(Clone, Debug, serde::Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
@@ -24,6 +25,10 @@ pub struct Settings {
     /// The most instructions for one run
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = Self::default().fuel))]
     pub fuel: u64,
+    /// Stop after this long, such as 30s; what was not compared by then is inconclusive
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TIME", value_parser = crate::text::duration))]
+    #[serde(deserialize_with = "time")]
+    pub time: Option<Duration>,
     /// Exit with 3 if any function is inconclusive, even if others agree
     #[cfg_attr(feature = "clap", arg(long))]
     pub strict: bool,
@@ -80,6 +85,13 @@ fn symbol(name: &str) -> Result<String, std::convert::Infallible> {
     Ok(name.strip_prefix('@').unwrap_or(name).to_owned())
 }
 
+/// A number of seconds, or a string as `--time` takes.
+fn time<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    let value: serde_json::Value = serde::Deserialize::deserialize(deserializer)?;
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    crate::text::duration(&text).map(Some).map_err(serde::de::Error::custom)
+}
+
 impl Default for Settings {
     fn default() -> Self {
         let Options { entries, profile, seed, inputs, fuel, strict, .. } = Options::default();
@@ -90,6 +102,7 @@ impl Default for Settings {
             inputs,
             fuel,
             strict,
+            time: None,
             limits: InputLimits::default(),
             program: Invocation::default(),
             first_witness: false,
@@ -104,20 +117,23 @@ impl Settings {
         Self { inputs, fuel: Options::campaign().fuel, first_witness: true, ..Self::default() }
     }
 
+    /// The time starts now.
     pub(crate) fn oracle_options(&self) -> Options {
         let mut options = Options::default();
         (options.seed, options.inputs, options.fuel) = (self.seed, self.inputs, self.fuel);
         (options.entries, options.profile) = (self.entries.clone(), self.profile);
         (options.strict, options.every_function) = (self.strict, !self.first_witness);
         options.program.clone_from(&self.program);
+        if let Some(end) = self.time.map(|time| Instant::now() + time) {
+            options.deadline = Deadline::new(move || Instant::now() >= end);
+        }
         options.undef_input = !self.limits.disable_undef_input;
         options.poison_input = !self.limits.disable_poison_input;
         options
     }
 
     /// Gives the source a true profile, if the check needs one. Returns whether it did.
-    pub(crate) fn measure_profile(&self, source: &mut Cow<'_, Module>) -> bool {
-        (self.profile && !self.measured)
-            && oracle::measure_profile(source.to_mut(), &self.oracle_options())
+    pub(crate) fn measure_profile(&self, source: &mut Cow<'_, Module>, options: &Options) -> bool {
+        (self.profile && !self.measured) && oracle::measure_profile(source.to_mut(), options)
     }
 }

@@ -99,7 +99,7 @@ pub fn reduce(
     let mut module = Cow::Borrowed(module);
     if let Test::Optimizer(_, settings) = &mut test {
         // The text does not hold a profile that is measured here. The judge measures the candidates'.
-        if settings.measure_profile(&mut module) {
+        if settings.measure_profile(&mut module, &settings.oracle_options()) {
             text = None;
         }
         settings.measured = true;

@@ -277,7 +277,7 @@ impl Machine<'_> {
         } else if let Some(word) = known.filter(|&word| word != Reg::ZERO) {
             self.memory.write_word(&self.shadow, slot, 0, self.pointer_size() as usize, word);
         }
-        self.memory.seal(slot);
+        self.memory.seal(slot, init.is_none_or(|init| self.module.ctx.is_zero(init)));
         Ok(())
     }
 

@@ -24,6 +24,11 @@ pub(super) struct Decoder<'a, 'm> {
 const NARROW_PHI: usize = 16;
 const MOST_SLOTS: u32 = 1 << 28;
 
+/// The fuel for copying registers. Only very many cost more than their instructions do.
+fn cost_of_copying(words: usize) -> u32 {
+    (words / 256 * 64) as u32
+}
+
 impl Machine<'_> {
     /// The body of a definition, decoded if it was not yet.
     #[inline]
@@ -89,6 +94,9 @@ impl Decoder<'_, '_> {
         }
         self.body.constants = Span::since(first_constant, &code.constants);
 
+        // Each call copies the constants.
+        let constants = self.body.constants.of(&code.constants).len();
+        code.edges[first_edge].cost += cost_of_copying(constants);
         self.body.key = self.machine.direct_key(self.id);
         Ok(Body { decoded: true, ..self.body })
     }
@@ -186,6 +194,7 @@ impl Decoder<'_, '_> {
 
     fn add_edge(&mut self, block: BlockId, from: Option<(InstId, u32)>, moves: Vec<(Slot, Slot)>) {
         let (code, cost) = (&mut self.machine.code, self.function[block].insts.len() as u32);
+        let cost = cost + cost_of_copying(moves.len());
         code.edges.push(Edge { target: 0, cost, moves: moves.into(), covered: false.into() });
         code.edge_sites.push(EdgeSite { function: self.id, block, from });
     }

@@ -138,6 +138,9 @@ impl Machine<'_> {
             words.as_ref().iter().for_each(|word| number.push(word.bits));
         }
         let numbers = &numbers[..operands.len()];
+        if let Code::Float(FloatOp::Libm(_) | FloatOp::Rem | FloatOp::Powi(_)) = operation.code {
+            self.fuel.surcharge(if operation.input.width > 64 { 512 } else { 32 })?;
+        }
         let result = match operation.code {
             Code::Float(op) => self.evaluate_float(op, operation, operands, numbers),
             Code::Int(_) => operation.evaluate(numbers),

@@ -50,6 +50,7 @@ impl<'m> Machine<'m> {
     fn operand_in(&mut self, function: &ir::Function, slots: usize, value: Value) -> Run<Operand> {
         let ty = function.type_of(&self.module.ctx, value);
         let shape = self.types.shape(ty)?;
+        self.fuel.charge_words(shape.words as usize)?;
         let index = match value {
             Value::Const(constant) => {
                 return Ok(Operand { ty, shape, words: self.constant(constant)? });
@@ -119,7 +120,10 @@ impl<'m> Machine<'m> {
         match *words {
             [] => {}
             [word] => self.stack.regs[first] = word,
-            _ => self.stack.regs[first..first + words.len()].copy_from_slice(words),
+            _ => {
+                self.stack.regs[first..first + words.len()].copy_from_slice(words);
+                self.fuel.charge_words(words.len())?;
+            }
         }
         if self.coverage.probes.values && !words.is_empty() {
             self.trace(world, site.place(), words)?;

@@ -74,9 +74,10 @@ pub(crate) enum Needs {
 
 impl Machine<'_> {
     /// Until the reset, leaves to the world the functions that the library has gained since its
-    /// first edition. Stored inputs depend on which calls the world gets.
+    /// first edition. Stored inputs depend on which calls the world gets, and on what fuel buys.
     pub fn keep_to_first_edition(&mut self) {
         self.library.first_edition = true;
+        self.fuel.is_flat = true;
     }
 }
 

@@ -6,6 +6,7 @@ use ir::{GlobalId, ModRef, TypeId};
 
 use super::{Machine, Operand};
 use crate::bits::{mask, signed};
+use crate::limits::Limit;
 use crate::memory::{Fill, NOWHERE, State};
 use crate::object::{Cell, Image, ObjectInfo, Origin};
 use crate::reg::{Kind, Reg, Regs, Tag, one};
@@ -13,6 +14,9 @@ use crate::stop::{Run, Stop};
 use crate::types::Lane;
 use crate::undef::Set;
 use crate::value::{Content, ObjectId, Pointer, Taint, Unspecified, Value, Word};
+
+/// A cell is many times larger than the bytes that it stands for.
+const MOST_CELLS: usize = 1 << 21;
 
 impl Machine<'_> {
     /// The scalars of a value of the type, in order; an error if no register can hold one.
@@ -230,6 +234,9 @@ impl Machine<'_> {
             bound.extend((word.kind() == Kind::Param).then_some(word));
             let word = self.export(word, 8 * if is_run { 1 } else { size as u32 });
             image.bytes[at..at + size].fill(0);
+            if image.cells.len() == MOST_CELLS {
+                return Err(Stop::limit(Limit::Memory));
+            }
             image.cells.push(Cell { offset: at as u64, size: size as u64, word });
             at += size;
         }

@@ -19,7 +19,7 @@ use crate::code::{Code, Constants, Op, Site};
 use crate::coverage::Coverage;
 use crate::environment::Environment;
 use crate::floats::Floats;
-use crate::fuel::Fuel;
+use crate::fuel::{Deadline, Fuel};
 use crate::library::LibraryState;
 use crate::limits::{Limit, Limits};
 use crate::memory::{Memory, NOWHERE};
@@ -72,6 +72,7 @@ pub struct Machine<'m> {
     pub(crate) choices: Choices,
     pub(crate) library: LibraryState,
     pub(crate) fuel: Fuel,
+    pub(crate) deadline: Deadline,
     pub(crate) coverage: Coverage,
     /// Whether a constant is an integer address, once that was asked.
     pub(crate) has_constant_address: std::cell::OnceCell<bool>,
@@ -101,6 +102,7 @@ impl<'m> Machine<'m> {
             choices: Choices::default(),
             library: LibraryState::default(),
             fuel: Fuel::new(limits.fuel),
+            deadline: Deadline::default(),
             coverage: Coverage::new(module),
             has_constant_address: Default::default(),
         }
@@ -119,7 +121,7 @@ impl<'m> Machine<'m> {
         if is_stale || self.shadow.is_crowded() {
             let old = std::mem::replace(self, Machine::new(self.module, self.limits));
             (self.coverage, self.constants.open_world) = (old.coverage, old.constants.open_world);
-            self.environment = old.environment;
+            (self.environment, self.deadline) = (old.environment, old.deadline);
             self.types.set_vscale(self.environment.vscale);
             self.floats = Floats::new(self.environment.rounding);
             return;

@@ -47,6 +47,8 @@ const BYTE_COST: u64 = 1 + size_of::<Tag>() as u64;
 /// The addresses set aside for each of the world's first buffers.
 const BUFFER_STRIDE: u64 = 1 << 16;
 const FIXED_BUFFERS: u32 = 4096;
+/// A larger variable is not copied before a run writes to it, but made anew for the next.
+const LARGEST_COPIED: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum State {
@@ -150,8 +152,13 @@ impl Object {
     }
 
     fn fill(&mut self, fill: Fill) {
-        self.data.clear();
-        self.data.resize(self.size as usize, 0);
+        if self.size > LARGEST_COPIED {
+            // The host clears such pages only when they are touched.
+            self.data = vec![0; self.size as usize];
+        } else {
+            self.data.clear();
+            self.data.resize(self.size as usize, 0);
+        }
         self.tags.clear();
         if fill == Fill::Undef {
             self.tags.resize(self.size as usize, Tag::UNDEF_BYTE);
@@ -205,6 +212,10 @@ pub(crate) struct Memory {
     in_use: usize,
     originals: Vec<Original>,
     changed: usize,
+    /// The changed variables that are too large to have an original.
+    spoilt: Vec<u32>,
+    /// The bytes of such variables that this run has written initializers to.
+    initialized: u64,
     graveyard: VecDeque<u32>,
     /// The objects that an integer may turn into a pointer to, by address.
     exposed: BTreeMap<u64, u32>,
@@ -237,6 +248,8 @@ impl Memory {
             in_use: 0,
             originals: Vec::new(),
             changed: 0,
+            spoilt: Vec::new(),
+            initialized: 0,
             graveyard: VecDeque::new(),
             exposed: BTreeMap::new(),
             escaped: BTreeMap::new(),
@@ -299,19 +312,30 @@ impl Memory {
         Ok(())
     }
 
-    /// Undoes [`Memory::bring_to_life`] for an object whose initializer failed.
+    /// Undoes [`Memory::bring_to_life`].
     pub fn put_back(&mut self, slot: u32) {
         let object = &mut self.objects[slot as usize];
         self.permanent_bytes -= object.size * BYTE_COST;
         object.drop_contents();
+        (object.state, object.written_at) = (State::Pending, NOWHERE);
+        object.admit();
     }
 
     /// Takes the object's present contents as those that every run starts with.
-    pub fn seal(&mut self, slot: u32) {
+    pub fn seal(&mut self, slot: u32, is_zero: bool) {
         let object = &mut self.objects[slot as usize];
+        if object.size > LARGEST_COPIED && !is_zero {
+            self.initialized += object.size;
+        }
         object.state = State::Live;
         object.pristine = true;
         object.admit();
+    }
+
+    /// What this run has written to set up large variables, apart from zeros.
+    pub fn bytes_set_up(&self) -> u64 {
+        let tags = self.spoilt.iter().map(|&slot| size_of_val(&*self.objects[slot as usize].tags));
+        self.initialized + tags.sum::<usize>() as u64
     }
 
     /// Fails unless `bytes` more are within the limit.
@@ -483,14 +507,18 @@ impl Memory {
     pub fn prepare_write(&mut self, slot: u32, offset: usize, size: usize, pc: u32) {
         let object = &mut self.objects[slot as usize];
         if object.pristine {
-            if self.changed == self.originals.len() {
-                self.originals.push(Original { slot, data: Vec::new(), tags: Vec::new() });
+            if object.size > LARGEST_COPIED {
+                self.spoilt.push(slot);
+            } else {
+                if self.changed == self.originals.len() {
+                    self.originals.push(Original { slot, data: Vec::new(), tags: Vec::new() });
+                }
+                let original = &mut self.originals[self.changed];
+                original.slot = slot;
+                original.data.clone_from(&object.data);
+                original.tags.clone_from(&object.tags);
+                self.changed += 1;
             }
-            let original = &mut self.originals[self.changed];
-            original.slot = slot;
-            original.data.clone_from(&object.data);
-            original.tags.clone_from(&object.tags);
-            self.changed += 1;
             object.pristine = false;
             object.admit();
         }
@@ -512,6 +540,10 @@ impl Memory {
             object.pristine = true;
             object.admit();
         }
+        while let Some(slot) = self.spoilt.pop() {
+            self.put_back(slot);
+        }
+        self.initialized = 0;
         self.objects.truncate(self.permanent + 2 * QUARANTINE);
         let used = self.in_use.min(self.objects.len());
         self.objects[self.permanent..used].iter_mut().for_each(Object::drop_contents);

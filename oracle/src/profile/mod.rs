@@ -30,7 +30,7 @@ const REPEATS: u64 = 10_000;
 fn workload(module: &Module, options: &Options) -> (Vec<(Input, u64)>, Profile) {
     let mut machines = runner::machines([module; 2]);
     let interface = Interface::new(&mut machines, &options.entries);
-    let mut runner = PairRunner::new(machines, &interface);
+    let mut runner = PairRunner::new(machines, &interface).until(&options.deadline);
     let mut inputs: Vec<_> = match interface.program(WorldVersion::V1) {
         Some((_, input)) if options.program.is_empty() => vec![(input, options.fuel)],
         Some((_, input)) => {

@@ -21,7 +21,12 @@ const GUESSED_WEIGHTS: [[u64; 2]; 2] = [[1, (1 << 20) - 1], [1, 2000]];
 /// among clones or inlined, no optimizer can know how the counts divide.
 pub(crate) fn check(runner: &mut PairRunner<'_>, options: &Options) -> (Verdict, Option<String>) {
     let mut function = None;
-    (judge(runner, options, &mut function), function)
+    let verdict = judge(runner, options, &mut function);
+    // The counts are short of any run that was stopped.
+    if runner.is_out_of_time() {
+        return (Verdict::Inconclusive(Reason::out_of_time("the profile was measured")), None);
+    }
+    (verdict, function)
 }
 
 fn judge(runner: &mut PairRunner<'_>, options: &Options, culprit: &mut Option<String>) -> Verdict {

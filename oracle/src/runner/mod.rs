@@ -12,7 +12,8 @@ pub(crate) mod watch;
 use std::fmt;
 
 use interpreter::{
-    Cause, Choice, ChoiceKind, Environment, Limit, Limits, Machine, Origin, Run, Stop, Taint,
+    Cause, Choice, ChoiceKind, Deadline, Environment, Limit, Limits, Machine, Origin, Run, Stop,
+    Taint,
 };
 use rustc_hash::FxHashMap;
 
@@ -108,6 +109,15 @@ impl<'m> PairRunner<'m> {
         }
     }
 
+    pub fn until(mut self, deadline: &Deadline) -> Self {
+        self.machines.iter_mut().for_each(|machine| machine.set_deadline(deadline.clone()));
+        self
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.source().is_out_of_time()
+    }
+
     /// Whether the latest run of the source took a path that no choice can change.
     pub fn was_forced(&self) -> bool {
         self.machines[SOURCE].steered().is_none()
@@ -169,6 +179,9 @@ impl<'m> PairRunner<'m> {
         let too_many =
             options.fold(1, |all: usize, each| all.saturating_mul(each as usize)) > MOST_SCRIPTS;
         for _ in 0..if is_certain { SCRIPTS_TO_CONFIRM } else { MOST_SCRIPTS } {
+            if self.is_out_of_time() {
+                return Outcome::Unfinished(Stop::new(Cause::Limit(Limit::Time)));
+            }
             let enumerating = guesses.is_empty();
             let Some(script) = guesses.pop().or_else(|| next.take()) else { break };
             match self.run_with(input, &script, fuel) {
@@ -244,6 +257,7 @@ impl<'m> PairRunner<'m> {
             record(machine, self.interface, input, &mut self.coverage[SOURCE], &mut self.trace);
         self.coverage[SOURCE].end_run(machine);
         self.work += machine.fuel_used()
+            + machine.overhead()
             + RUN_OVERHEAD
             + self.trace.copied / 8
             + 8 * self.interface.shared.len() as u64;
@@ -287,7 +301,7 @@ impl<'m> PairRunner<'m> {
         let replayed =
             replay(target, source, self.interface, input, &mut self.coverage[TARGET], &self.trace);
         self.coverage[TARGET].end_run(target);
-        self.work += target.fuel_used();
+        self.work += target.fuel_used() + target.overhead();
         let is_finished =
             matches!(replayed, Replayed::Same) && !self.trace.interrupted && !self.trace.cut_short;
         match status_difference(source.float_status(), target.float_status()) {

@@ -24,6 +24,9 @@ impl Search<'_, '_> {
         if self.progress[index].is_settled() {
             return Continue(());
         }
+        if self.runner.is_out_of_time() {
+            return Break(());
+        }
         if !self.is_replay {
             self.restrict(index, &mut input);
         }

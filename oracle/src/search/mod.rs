@@ -5,7 +5,7 @@
 //! difference. `attempt` books what each run has shown, and `verdict` sums that up for each function.
 //!
 //! Budgets count work and every draw comes from the seed, so a report depends on the modules and the
-//! options alone. Every search starts with the same few inputs.
+//! options alone, unless a deadline cuts it short. Every search starts with the same few inputs.
 
 mod attempt;
 pub(crate) mod dictionary;
@@ -55,7 +55,7 @@ const STALE_SHARE: u32 = 3;
 /// ended, and if none has.
 const LONGER_PATIENCE: [u32; 2] = [2_000, 100_000];
 
-/// A witness ends the search, unless every function is to get a verdict.
+/// The deadline ends the search. So does a witness, unless every function is to get a verdict.
 type Step = ControlFlow<()>;
 
 pub(crate) struct Search<'a, 'm> {
@@ -68,6 +68,8 @@ pub(crate) struct Search<'a, 'm> {
     /// Whether any entry can.
     reaches_change: bool,
     is_replay: bool,
+    /// Whether the deadline had passed when the search ended.
+    is_late: bool,
     progress: Vec<Progress>,
     /// For each module, the functions whose changed code has run on an input that was compared.
     looked_at: [FxHashSet<FuncId>; 2],
@@ -123,6 +125,7 @@ impl<'a, 'm> Search<'a, 'm> {
             focus,
             looked_at: Default::default(),
             is_replay: false,
+            is_late: false,
             program: None,
             wrong: Vec::new(),
             progress: entries.iter().map(|_| Progress::default()).collect(),

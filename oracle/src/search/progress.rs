@@ -54,6 +54,14 @@ impl Progress {
         }
     }
 
+    /// More time might have got past an undefined source, or given a run the fuel that it lacked.
+    pub fn note_lateness(&mut self, name: &str) {
+        if self.obstacle.as_ref().is_none_or(|known| known.0 <= Rank::Unfinished) {
+            self.obstacle =
+                Some((Rank::Unfinished, Reason::out_of_time(&format!("@{name} was compared"))));
+        }
+    }
+
     /// Why the entry does not agree, if it does not: an obstacle, or with `None` that no input ran
     /// changed code.
     pub fn doubt(&self, needs_change: bool) -> Option<Option<&(Rank, Reason)>> {

@@ -14,6 +14,10 @@ impl Search<'_, '_> {
     pub(super) fn report(mut self) -> Report {
         let interface = self.runner.interface;
         let target = interface.modules[TARGET];
+        self.is_late = self.runner.is_out_of_time();
+        for &index in self.focus.iter().filter(|_| self.is_late) {
+            self.progress[index].note_lateness(&interface.entries[index].name);
+        }
         let changed = &self.changes.blocks[TARGET];
         let unreached = changed.iter().filter(|&&(function, block)| {
             !self.runner.coverage[TARGET].has_reached(function, block)
@@ -113,7 +117,14 @@ impl Search<'_, '_> {
             }
             let name = symbol_of(interface.modules[TARGET], new.into()).to_string();
             let reason = gain.map_or_else(
-                || Reason::Unreached(format!("no input reached the changed code of @{name}")),
+                || match self.is_late {
+                    true => Reason::out_of_time(&format!(
+                        "an input reached the changed code of @{name}"
+                    )),
+                    false => {
+                        Reason::Unreached(format!("no input reached the changed code of @{name}"))
+                    }
+                },
                 |gain| Reason::Unsupported(gain.clone()),
             );
             interface
@@ -171,7 +182,9 @@ impl Search<'_, '_> {
             (_, Some(true)) => {
                 let mut verdicts = overlooked.iter().map(|function| &function.verdict);
                 verdicts
-                    .find(|verdict| matches!(verdict.reason(), Some(Reason::Unreached(_))))
+                    .find(|verdict| {
+                        matches!(verdict.reason(), Some(Reason::Unreached(_) | Reason::Limit(_)))
+                    })
                     .cloned()
                     .unwrap_or(Verdict::Agree)
             }

@@ -106,18 +106,20 @@ pub(crate) fn minimal(
         |other: &Difference| (other.kind, &other.cause) == (difference.kind, &difference.cause);
     // Each candidate is a copy, even one that is then not run.
     let cost = input.scalars_mut().count() as u64;
+    let mut latest = None;
     for edit in EDITS {
         let mut index = 0;
-        while runner.work < limit {
+        while runner.work < limit && !runner.is_out_of_time() {
             runner.work += cost;
             let mut candidate = input.clone();
             if !edit(&mut candidate, index) {
                 break;
             }
             if candidate != input
-                && matches!(runner.run(&candidate, fuel), Outcome::Differs(other) if same_fault(&other))
+                && let Outcome::Differs(other) = runner.run(&candidate, fuel)
+                && same_fault(&other)
             {
-                input = candidate;
+                (input, latest) = (candidate, Some(other));
             } else {
                 index += 1;
             }
@@ -125,8 +127,10 @@ pub(crate) fn minimal(
     }
 
     runner.coverage.iter_mut().for_each(|coverage| coverage.path = Some(Path::default()));
-    let traced = runner.run(&input, fuel);
-    let difference = if let Outcome::Differs(traced) = &traced { traced } else { difference };
+    if let Outcome::Differs(traced) = runner.run(&input, fuel) {
+        latest = Some(traced);
+    }
+    let difference = latest.as_deref().unwrap_or(difference);
     let [source, target] = [SOURCE, TARGET].map(|side| {
         let party = &difference.parties[side];
         let mut path: Vec<_> =

@@ -57,6 +57,8 @@ fn identity(machine: &Machine<'_>, layout: &InputLayout<'_>, pointer: Pointer) -
 pub(super) struct Digest {
     pub hash: u64,
     pub taint: Taint,
+    /// The bytes that it took to read all that.
+    pub copied: u64,
 }
 
 impl Digest {
@@ -112,6 +114,7 @@ impl Digest {
         let Some(image) = is_readable.then(|| machine.image(pointer.object).ok()).flatten() else {
             return self.add(machine, None, &Word::UNDEF);
         };
+        self.copied += image.size();
         let mut followed = 0;
         for offset in (start..end).step_by(8) {
             let word = image.word(offset, (end - offset).min(8));

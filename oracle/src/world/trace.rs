@@ -43,6 +43,18 @@ pub(crate) enum Event {
     Finish(Box<FinishEvent>),
 }
 
+impl Event {
+    /// The bytes of its values, other than those of one word.
+    pub fn size_of_wide_values(&self) -> u64 {
+        let size = |value: &Value| if value.spilled() { size_of_val(&**value) as u64 } else { 0 };
+        match self {
+            Self::Call(call) => call.args.iter().chain(&call.bundled).map(|arg| size(&arg.1)).sum(),
+            Self::Volatile(access, _) => size(&access.value),
+            Self::Output(_) | Self::Finish(_) => 0,
+        }
+    }
+}
+
 impl Trace {
     /// Empties it, and keeps its allocations.
     pub fn clear(&mut self) {

@@ -47,7 +47,8 @@ pub(super) fn play(
         Callee::Callback(_) => None,
     };
     let contract = Contract::new(source, None, declaration.map(Callee::Function));
-    let mut digest = Digest { hash: mix(behaviour.seed.into(), key), taint: Taint::NONE };
+    let mut digest =
+        Digest { hash: mix(behaviour.seed.into(), key), taint: Taint::NONE, copied: 0 };
 
     // Whether it returns depends on no argument, so the target cannot change it by refining one.
     let is_v2 = layout.input.is_v2();
@@ -84,6 +85,7 @@ pub(super) fn play(
     }
     if let Some(declaration) = declaration.filter(|_| behaviour.touches_memory && is_v2) {
         use_memory(machine, layout, side, call, (declaration, &contract), &mut digest)?;
+        machine.charge_bytes(digest.copied)?;
     } else if let Some(declaration) =
         declaration.filter(|_| behaviour.touches_memory && contract.has(AttrKind::Memory))
     {

@@ -1,5 +1,6 @@
 //! Tests of the oracle through its public interface.
 
+mod budgets;
 mod files;
 mod functions;
 mod gaps;

@@ -42,7 +42,8 @@ fn flag(limit: Limit) -> Option<&'static str> {
         | Limit::FieldWidth
         | Limit::Addresses
         | Limit::Objects
-        | Limit::Registers => None,
+        | Limit::Registers
+        | Limit::Time => None,
     }
 }
 

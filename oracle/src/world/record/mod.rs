@@ -108,7 +108,9 @@ impl<'a> LaidOut<'a> for Recorder<'a, '_> {
 
 impl Recorder<'_, '_> {
     fn push(&mut self, event: Event) {
-        self.overflowed |= self.trace.events.len() >= MOST_EVENTS;
+        self.trace.copied += event.size_of_wide_values();
+        self.overflowed |=
+            self.trace.events.len() >= MOST_EVENTS || self.trace.copied > view::MOST_COPIED;
         if !self.overflowed {
             self.trace.events.push(event);
         }

@@ -7,7 +7,7 @@ use super::Recorder;
 use crate::world::trace::{Seen, Via, View};
 
 /// The most bytes of memory in one trace.
-const MOST_COPIED: u64 = 256 << 20;
+pub(super) const MOST_COPIED: u64 = 256 << 20;
 /// An object larger than this is only looked at once something has written to it.
 const LARGE_OBJECT: u64 = 1 << 16;
 
@@ -44,11 +44,11 @@ impl Recorder<'_, '_> {
         {
             return Ok(false);
         }
-        self.trace.copied += object.size + 64;
-        if self.trace.copied > MOST_COPIED {
+        if self.trace.copied + object.size > MOST_COPIED {
             return Err(Stop::new(Cause::Limit(Limit::Memory)));
         }
         let image = machine.image(via.pointer.object)?;
+        self.trace.copied += image.size() + 64;
         image
             .cells
             .iter()
