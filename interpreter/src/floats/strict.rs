@@ -69,6 +69,12 @@ impl Machine<'_> {
         self.floats.status
     }
 
+    /// As `feclearexcept` does. What was unknown stays so.
+    pub fn clear_float_flags(&mut self) {
+        let Status { rounding, is_unknown, .. } = self.floats.status;
+        self.floats.status = Status { rounding, is_unknown, ..Status::default() };
+    }
+
     fn constraint(&self) -> Option<Constraint> {
         constraint_of(&self.module.ctx, self.inst_at(self.stack.pc)?)
     }

@@ -21,7 +21,7 @@ pub(crate) struct Exceptions {
     pub selector: Reg,
     /// The name of the type of the world's exceptions; empty if only `catch ptr null` matches them.
     pub foreign_type: Box<[u8]>,
-    /// Those that the module threw and that still exist. Any other is the world's.
+    /// Those that the module threw and that still exist. Any other is the library's or the world's.
     thrown: Vec<Thrown>,
     /// Those that are being handled, innermost last, and whether each was thrown again.
     caught: Vec<(Reg, bool)>,
@@ -47,6 +47,15 @@ pub(crate) fn raise_foreign_exception(machine: &mut Machine<'_>) -> Run<()> {
     Ok(())
 }
 
+const BAD_ALLOC: Origin = Origin::Library("std::bad_alloc");
+
+/// Starts the exception of an `operator new` that fails.
+pub(super) fn raise_bad_alloc(machine: &mut Machine<'_>) -> Run<()> {
+    machine.stop_watching();
+    machine.library.exceptions.in_flight = machine.allocate(BAD_ALLOC, 8, 16, Fill::Zero)?;
+    Ok(())
+}
+
 fn name_behind<'m>(machine: &Machine<'m>, pointer: Reg) -> &'m [u8] {
     match machine
         .memory
@@ -69,10 +78,13 @@ pub(crate) fn type_id(machine: &Machine<'_>, type_info: Reg) -> Reg {
 pub(crate) fn catches(machine: &mut Machine<'_>, wanted: Reg) -> Run<bool> {
     let exceptions = &machine.library.exceptions;
     let Some(thrown) = exceptions.find(exceptions.in_flight).filter(|_| wanted.bits != 0) else {
-        let foreign = &*exceptions.foreign_type;
-        return Ok(
-            wanted.bits == 0 || !foreign.is_empty() && name_behind(machine, wanted) == foreign
-        );
+        let slot = machine.memory.slot_of(exceptions.in_flight.tag);
+        let types: &[&[u8]] = match slot.map(|slot| machine.memory.objects[slot as usize].origin) {
+            Some(BAD_ALLOC) => &[b"_ZTISt9bad_alloc", b"_ZTISt9exception"],
+            _ => &[&exceptions.foreign_type],
+        };
+        let name = name_behind(machine, wanted);
+        return Ok(wanted.bits == 0 || !name.is_empty() && types.contains(&name));
     };
     let mut type_info = thrown.type_info;
     while type_info.bits != wanted.bits {

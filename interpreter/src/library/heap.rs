@@ -2,11 +2,13 @@
 //!
 //! They fail for a size that no process can have, and where the run's [`Failures`] say so. An
 //! optimizer may remove an allocation and assume that it succeeded, so wherever one can fail, the
-//! run has the [choice](ChoiceKind::Allocation) to have it the other way.
+//! run has the [choice](ChoiceKind::Allocation) to have it the other way. Only a `calloc` whose size
+//! overflows never succeeds: `allocsize` promises that many bytes or null.
 
 use ir::{Location, ModRef};
 use smallvec::smallvec;
 
+use super::exceptions::raise_bad_alloc;
 use super::string::read_string;
 use super::{argument, integer, optional_argument, touch_library_state};
 use crate::bits::sign_bit;
@@ -17,7 +19,7 @@ use crate::memory::Fill;
 use crate::object::Origin;
 use crate::reg::{Reg, Regs};
 use crate::stack::Native;
-use crate::stop::{Run, Stop};
+use crate::stop::{Cause, Run, Stop};
 
 const ENOMEM: i64 = 12;
 const EINVAL: i64 = 22;
@@ -37,10 +39,11 @@ pub struct Failures {
     pub keep_errno: bool,
 }
 
-/// Whether the library's function of this name allocates, and returns if that fails.
+/// Whether the library's function of this name allocates, which may fail.
 pub fn may_fail_to_allocate(name: &[u8]) -> bool {
     const NAMES: &str = "malloc calloc realloc aligned_alloc memalign posix_memalign strdup strndup \
-        _ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t";
+        _ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t _Znwm _Znam _Znwj _Znaj \
+        _ZnwmSt11align_val_t _ZnamSt11align_val_t";
     NAMES.split(' ').any(|own| own.as_bytes() == name)
 }
 
@@ -68,6 +71,31 @@ pub(super) fn allocate_heap(
     machine.allocate(Origin::Heap, size, align.max(2 * machine.pointer_size()), fill)
 }
 
+/// The size with which an allocation succeeds, if it does.
+fn grant(machine: &mut Machine<'_>, size: u64) -> Run<Option<u64>> {
+    let after = machine.library.failures.after;
+    let is_absurd = size >= sign_bit(machine.pointer_width().min(ADDRESS_BITS + 1));
+    if machine.library.first_edition || !is_absurd && after.is_none() {
+        return Ok(Some(size));
+    }
+    let is_due = after.is_some_and(|after| machine.library.allocations >= after);
+    if after.is_some() && !is_due {
+        machine.stop_watching();
+        machine.library.allocations += 1;
+    }
+    match (is_absurd || is_due, is_overruled(machine)) {
+        (false, false) => Ok(Some(size)),
+        (true, true) => Ok(Some(size.min(ASSUMED_SIZE))),
+        _ => touch_library_state(machine).map(|()| None),
+    }
+}
+
+fn is_overruled(machine: &mut Machine<'_>) -> bool {
+    let (option, taint) = machine.choose(ChoiceKind::Allocation, Some(2));
+    machine.choices.steered |= taint;
+    option == 1
+}
+
 /// Null if it fails.
 fn try_allocate(
     machine: &mut Machine<'_>,
@@ -76,28 +104,18 @@ fn try_allocate(
     align: u64,
     fill: Fill,
 ) -> Run<Reg> {
-    let (Failures { after, keep_errno }, width) =
-        (machine.library.failures, machine.pointer_width());
-    let is_absurd = size >= sign_bit(width.min(ADDRESS_BITS + 1));
-    if machine.library.first_edition && size >= sign_bit(width) {
+    if machine.library.first_edition && size >= sign_bit(machine.pointer_width()) {
         machine.choices.doubt();
         return touch_library_state(machine).map(|()| Reg::ZERO);
-    } else if machine.library.first_edition || !is_absurd && after.is_none() {
-        return allocate_heap(machine, size, align, fill);
     }
-    let is_due = after.is_some_and(|after| machine.library.allocations >= after);
-    if after.is_some() && !is_due {
-        machine.stop_watching();
-        machine.library.allocations += 1;
+    match grant(machine, size)? {
+        Some(size) => allocate_heap(machine, size, align, fill),
+        None => report_failure(machine, call).map(|()| Reg::ZERO),
     }
-    let (overruled, taint) = machine.choose(ChoiceKind::Allocation, Some(2));
-    machine.choices.steered |= taint;
-    match (is_absurd || is_due, overruled == 1) {
-        (false, false) => return allocate_heap(machine, size, align, fill),
-        (true, true) => return allocate_heap(machine, size.min(ASSUMED_SIZE), align, fill),
-        _ => touch_library_state(machine)?,
-    }
-    if !keep_errno {
+}
+
+fn report_failure(machine: &mut Machine<'_>, call: &Native<'_>) -> Run<()> {
+    if !machine.library.failures.keep_errno {
         // glibc sets it whatever is promised, and an optimizer may go by the promise.
         let promised = call.promises.memory.intersect(machine.promises().memory);
         if !promised.get(Location::Errno).contains(ModRef::WRITE) {
@@ -108,7 +126,7 @@ fn try_allocate(
         machine.memory.prepare_write(slot, 0, 4, machine.stack.pc);
         machine.memory.write_word(&machine.shadow, slot, 0, 4, Reg::signed(ENOMEM, 32));
     }
-    Ok(Reg::ZERO)
+    Ok(())
 }
 
 pub(super) fn free_heap(machine: &mut Machine<'_>, pointer: Reg) -> Run<()> {
@@ -129,11 +147,24 @@ pub(super) fn malloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Re
 pub(super) fn operator_new(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
     let size = argument(machine, call, 0)?;
     let align = if call.args.len() > 1 { argument(machine, call, 1)? } else { 1 };
+    let Some(size) = grant(machine, size)? else {
+        raise_bad_alloc(machine)?;
+        return Err(Stop::new(Cause::Unwind));
+    };
     Ok(smallvec![allocate_heap(machine, size, align, Fill::Undef)?])
 }
 
 pub(super) fn calloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Regs> {
-    let size = argument(machine, call, 0)?.saturating_mul(argument(machine, call, 1)?);
+    let size = u128::from(argument(machine, call, 0)?) * u128::from(argument(machine, call, 1)?);
+    if size >> machine.pointer_width() != 0 && !machine.library.first_edition {
+        touch_library_state(machine)?;
+        // The call may still be removed, and errno with it.
+        if !is_overruled(machine) {
+            report_failure(machine, call)?;
+        }
+        return Ok(smallvec![Reg::ZERO]);
+    }
+    let size = size.try_into().unwrap_or(u64::MAX);
     Ok(smallvec![try_allocate(machine, call, size, 1, Fill::Zero)?])
 }
 

@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 use crate::machine::{Machine, Operand};
 use crate::reg::{Kind, Reg, one};
 use crate::stop::{Run, Stop};
-use crate::value::Taint;
+use crate::value::{Pointer, Taint};
 use crate::world::World;
 
 /// The number of the first landing. Few other values in memory are near it.
@@ -30,10 +30,13 @@ pub(crate) struct Landings {
     /// Oldest first.
     live: Vec<Landing>,
     made: u64,
+    /// The one that the unknown function which is running has jumped to.
+    pub taken: Option<usize>,
 }
 
 struct Landing {
     number: u64,
+    buffer: Reg,
     pc: u32,
     depth: usize,
     nesting: u32,
@@ -75,17 +78,48 @@ impl Machine<'_> {
             self.add_landing(buffer, returns_twice)?;
             return self.resume_caller(world, self.stack.pc, one(Reg::ZERO)).map(|()| true);
         }
+        let Some(index) = self.landing_in(buffer)? else { return Ok(false) };
+        let value = super::consume(self, args[1].words[0])?;
+        self.return_again(world, index, value).map(|()| true)
+    }
+
+    /// The `jmp_buf`s that an unknown function could pass to `longjmp` now.
+    pub fn jump_buffers(&self) -> impl Iterator<Item = Pointer> {
+        let is_open =
+            |landing: &&Landing| landing.returns_twice && landing.nesting == self.stack.nesting;
+        let landings = self.library.landings.live.iter().filter(is_open);
+        landings.filter_map(|landing| self.export_pointer(landing.buffer))
+    }
+
+    /// Ends the unknown function that is running with `longjmp(buffer, 1)`, whatever it replies.
+    pub fn long_jump(&mut self, buffer: Pointer) -> Run<()> {
+        let index = self.landing_in(self.import_pointer(buffer))?;
+        let index =
+            index.ok_or_else(|| Stop::unsupported("longjmp with an overwritten jmp_buf"))?;
+        self.library.landings.taken = Some(index);
+        Ok(())
+    }
+
+    /// The live landing whose number a buffer holds; `None` if `setjmp` has not filled it.
+    fn landing_in(&mut self, buffer: Reg) -> Run<Option<usize>> {
         let (number, landings) = (self.load_word(buffer, 4)?, &self.library.landings);
         if number.kind() != Kind::Plain || !(FIRST..FIRST + landings.made).contains(&number.bits) {
-            return Ok(false);
+            return Ok(None);
         }
-        let index = (landings.live.binary_search_by_key(&number.bits, |landing| landing.number))
-            .map_err(|_| Stop::undefined("longjmp to a function that has returned"))?;
-        let value = super::consume(self, args[1].words[0])?;
+        let index = landings.live.binary_search_by_key(&number.bits, |landing| landing.number);
+        index.map(Some).map_err(|_| Stop::undefined("longjmp to a function that has returned"))
+    }
+
+    pub(crate) fn return_again(
+        &mut self,
+        world: &mut dyn World,
+        index: usize,
+        value: u64,
+    ) -> Run<()> {
         let pc = self.land(index)?;
         let width = self.types.shape(self.inst_at(pc).expect("a call").ty)?.lane.width;
         let result = Reg::signed(if value == 0 { 1 } else { value as i64 }, width);
-        self.resume_caller(world, pc, one(result)).map(|()| true)
+        self.resume_caller(world, pc, one(result))
     }
 
     fn fingerprint(&mut self, slot: u32) -> Run<u64> {
@@ -108,11 +142,13 @@ impl Machine<'_> {
         let size = own + self.library.landings.live.last().map_or(0, |older| older.size);
         self.memory.check_room(size)?;
         self.fuel.charge_bytes(own)?;
+        self.memory.params.keep(buffer.tag);
         let (pc, depth, nesting) = (self.stack.pc, self.stack.frames.len(), self.stack.nesting);
         let landings = &mut self.library.landings;
         landings.made += 1;
         landings.live.push(Landing {
             number,
+            buffer,
             pc,
             depth,
             nesting,

@@ -31,6 +31,11 @@ impl Machine<'_> {
         self.library.exiting_at_once
     }
 
+    /// Runs what `exit` would: the exit handlers and the destructors.
+    pub fn run_destructors(&mut self, world: &mut dyn World) -> Run<()> {
+        destroy(self, world, Word::bits(0)).map(drop)
+    }
+
     /// Runs what `llvm.global_ctors` lists.
     pub fn run_constructors(&mut self, world: &mut dyn World) -> Run<()> {
         for constructor in listed_functions(self, "llvm.global_ctors")? {

@@ -238,7 +238,9 @@ impl Scanner<'_, '_> {
     /// Likewise, with the modifier that gives its type.
     fn float(&mut self, most: usize, modifier: Option<&[u8]>) -> Run<bool> {
         let text = self.numeral(most, numerals::float_length)?;
-        let matched = numerals::float_length(&text) > 0;
+        // glibc goes back from an unfinished exponent, but not from an unfinished `infinity`.
+        let length = numerals::float_length(&text);
+        let matched = length > 0 && !matches!(text.get(length), Some(b'i' | b'I'));
         if let Some(modifier) = modifier.filter(|_| matched) {
             let ty = match modifier {
                 b"" => TypeId::FLOAT,

@@ -73,7 +73,7 @@ impl Machine<'_> {
         Ok(value)
     }
 
-    fn import_pointer(&self, pointer: Pointer) -> Reg {
+    pub(crate) fn import_pointer(&self, pointer: Pointer) -> Reg {
         let start = self.memory.pointer_to(pointer.object.0);
         let bits = start.bits.wrapping_add_signed(pointer.offset) & mask(self.memory.pointer_width);
         Reg { bits, tag: pointer.param.map_or(start.tag, |param| Tag::new(Kind::Param, param)) }

@@ -263,7 +263,10 @@ impl<'m> Machine<'m> {
             }
             _ => self.call_world(world, callee, args, &bundled, result_type, promises)?,
         };
-        self.finish_call(world, Operand { ty: result_type, shape: result, words })
+        match self.library.landings.taken.take() {
+            Some(landing) => self.return_again(world, landing, 1),
+            None => self.finish_call(world, Operand { ty: result_type, shape: result, words }),
+        }
     }
 
     /// Whether the call passes what the function takes. A definition cannot be run otherwise.
@@ -480,6 +483,7 @@ impl<'m> Machine<'m> {
         let (args, bundled) = values.split_at(args.len());
         let call = ForeignCall { place: self.place(), callee, args, bundled, result, promises };
         match world.call(self, &call) {
+            _ if self.library.landings.taken.is_some() => Ok(Regs::new()),
             Ok(value) => match self.promises.scope().returned.clone() {
                 Some((_, argument))
                     if self.types.shape(result)?.words as usize == argument.len() =>

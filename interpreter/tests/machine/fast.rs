@@ -131,7 +131,7 @@ fn a_frame_wider_than_the_window_keeps_its_values() {
           ret i32 %r
         }",
     );
-    let limits = Limits { memory: 8 << 20, ..LIMITS };
+    let limits = Limits { memory: 8 << 20, fuel: 10_000_000, ..LIMITS };
     assert_eq!(describe(&mut Machine::new(&module, limits), &[]), "21");
 }
 

@@ -147,6 +147,7 @@ fn scanning_and_jumping() {
         @text = constant [12 x i8] c"0x1f 2.5e3x\00"
         @format = constant [8 x i8] c"%i %lfx\00"
         @open = constant [4 x i8] c"%[a\00"
+        @unfinished = constant [10 x i8] c"1 infinit\00"
         @named = constant [15 x i8] c"%2$d%1$d %3$+p\00"
         @landing = global [200 x i8] zeroinitializer
         declare i32 @__isoc99_sscanf(ptr, ptr, ...)
@@ -159,6 +160,7 @@ fn scanning_and_jumping() {
     table(prelude, "
         double | %a = alloca i32; %b = alloca double; call i32 (ptr, ptr, ...) @__isoc99_sscanf(ptr @text, ptr @format, ptr %a, ptr %b); %r = load double, ptr %b => 2500.0
         i32 | %r = call i32 (ptr, ptr, ...) @__isoc99_sscanf(ptr @text, ptr @format) => UB: scanf has too few arguments
+        i32 | %a = alloca double; %r = call i32 (ptr, ptr, ...) @__isoc99_sscanf(ptr @unfinished, ptr @format, ptr %a, ptr %a) => 1
         i32 | %r = call i32 (ptr, ptr, ...) @__isoc99_sscanf(ptr @text, ptr @open) => UB: a scanf format has no `]`
         i32 | %r = call i32 (ptr, ...) @printf(ptr @named, i32 1, i32 2, ptr inttoptr (i64 16 to ptr)) => 21 +0x108
         double | %r = call double @strtod(ptr @text, ptr null) => 31.0

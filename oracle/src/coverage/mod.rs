@@ -27,6 +27,8 @@ const REACHED: u8 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Comparison {
+    pub side: usize,
+    pub place: Place,
     pub sort: Sort,
     pub left: u128,
     pub right: u128,
@@ -42,6 +44,7 @@ pub trait Watcher {
 /// What the runs of one module have reached and compared.
 pub(crate) struct Coverage<'m> {
     module: &'m Module,
+    side: usize,
     /// Where each function's instructions start in `marks`. A block's marks are its first one's.
     starts: Vec<usize>,
     marks: Vec<u8>,
@@ -54,6 +57,9 @@ pub(crate) struct Coverage<'m> {
     /// Comparisons that have not yet had every outcome, in changed blocks and in the others.
     pub near: Vec<Comparison>,
     pub far: Vec<Comparison>,
+    /// A comparison that is being solved, and its two sides when it was next made.
+    pub goal: Option<Place>,
+    pub sides: Option<[u64; 2]>,
     /// The switches seen so far, which picks the case to compare with.
     clock: u64,
     /// Whether a changed instruction has `nsw` or `nuw`, and whether the next run is to watch those.
@@ -75,7 +81,8 @@ pub(crate) struct Path {
 }
 
 impl<'m> Coverage<'m> {
-    pub fn new(module: &'m Module) -> Self {
+    pub fn new(modules: [&'m Module; 2], side: usize) -> Self {
+        let module = modules[side];
         let (mut starts, mut insts) = (vec![0; module.functions.id_limit()], 0);
         for (id, function) in module.functions.iter() {
             starts[id.index()] = insts;
@@ -83,6 +90,7 @@ impl<'m> Coverage<'m> {
         }
         Self {
             module,
+            side,
             starts,
 
             marks: vec![0; insts],
@@ -91,6 +99,8 @@ impl<'m> Coverage<'m> {
             novel_change: false,
             near: Vec::new(),
             far: Vec::new(),
+            goal: None,
+            sides: None,
             clock: 0,
             may_overflow: false,
             watches_overflow: false,
@@ -201,7 +211,14 @@ impl<'m> Coverage<'m> {
         }
     }
 
+    pub fn was_equal(&self, place: Place) -> bool {
+        self.marks[self.starts[place.function.index()] + place.inst.index()] & EQUAL != 0
+    }
+
     pub fn compare(&mut self, place: Place, lane: Lane, left: u64, right: u64) {
+        if self.goal == Some(place) {
+            (self.goal, self.sides) = (None, Some([left, right]));
+        }
         let marks = &mut self.marks[self.starts[place.function.index()] + place.inst.index()];
         if *marks & (LESS | EQUAL | GREATER) == LESS | EQUAL | GREATER
             || lane.kind == LaneKind::Pointer
@@ -236,7 +253,13 @@ impl<'m> Coverage<'m> {
         *closeness = now.max(*closeness);
         let comparisons = if *marks & CHANGED == 0 { &mut self.far } else { &mut self.near };
         if comparisons.len() < MOST_COMPARISONS && lane.width > 1 {
-            comparisons.push(Comparison { sort: Sort::of_lane(lane), left, right });
+            comparisons.push(Comparison {
+                place,
+                side: self.side,
+                sort: Sort::of_lane(lane),
+                left,
+                right,
+            });
         }
     }
 }

@@ -29,6 +29,9 @@ pub struct Input {
     pub(crate) world_version: WorldVersion,
     /// The entries to call, in order.
     pub(crate) calls: Vec<Call>,
+    /// After those the process exits, which runs the exit handlers and the destructors.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) exits: bool,
     /// What a call that is a program gets.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) program: Invocation,

@@ -161,6 +161,7 @@ pub(crate) fn lines(input: &Input) -> Vec<String> {
             format!("call @{}({})", call.entry, typed(&call.args))
         });
     }
+    lines.extend(input.exits.then(|| "the process exits".into()));
     lines
 }
 

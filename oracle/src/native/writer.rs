@@ -236,7 +236,7 @@ impl Writer<'_, '_> {
                     };
                     address.and_then(|address| self.store(value, &address));
                 }
-                Action::Free(_) => return None,
+                Action::Free(_) | Action::LongJump(..) => return None,
                 Action::SetErrno(value) => {
                     let errno = self.errno();
                     self.line(format!("store i32 {value}, ptr {errno}"));

@@ -1,6 +1,6 @@
 //! How arguments and results are passed, on which a function and its callers must agree.
 
-use ir::{Attr, AttrKind, AttrList, CallingConv, Module};
+use ir::{Attr, AttrKind, AttrList, AttrsId, CallingConv, Module};
 
 const KINDS: [AttrKind; 12] = {
     use AttrKind::*;
@@ -67,6 +67,14 @@ impl<'m> Abi<'m> {
     pub fn lost_in(&self, other: &Abi<'_>) -> Option<String> {
         if self.convention() != other.convention() {
             return Some(format!("the calling convention {}", self.convention().escape_ascii()));
+        }
+        if self
+            .lists
+            .into_iter()
+            .flatten()
+            .all(|list| list.params().is_empty() && list.result == AttrsId::EMPTY)
+        {
+            return None;
         }
         let (place, kind, _) =
             self.attributes().find(|own| other.attributes().all(|kept| kept != *own))?;

@@ -2,8 +2,8 @@
 
 use ir::support::{Construct, Support, intrinsic_name};
 use ir::{
-    Attachments, Attr, AttrList, BlockId, ConstId, Constant, Context, FuncId, GlobalId, Inst,
-    InstId, Md, MdId, MemoryEffects, Module, Name, Op,
+    Attachments, Attr, AttrList, BlockId, ConstId, Constant, Context, EntityRef, FuncId, GlobalId,
+    Inst, InstId, Md, MdId, MemoryEffects, Module, Name, Op,
 };
 
 use super::library::is_known_to_optimizers;
@@ -47,30 +47,51 @@ pub(crate) fn loop_properties(ctx: &Context, node: MdId) -> impl Iterator<Item =
     })
 }
 
-/// Visits the gaps that a run meets in a block. Those of the function are met in its entry block.
-pub(crate) fn each_gap<'m>(
+/// Finds the gaps of one module.
+pub(crate) struct Gaps<'m> {
     module: &'m Module,
-    function: FuncId,
-    block: BlockId,
-    visit: &mut dyn FnMut(Gap<'m>),
-) {
-    let body = &module.functions[function];
-    let mut walker = Walker { module, visit, inst: None, owner: None, is_played: false };
-    if body.entry() == Some(block) {
-        walker.attributes(&body.attrs);
-        walker.metadata(&body.symbol.metadata);
-        if body.prologue.is_some() {
-            walker.named(Construct::Attribute, b"prologue");
+    /// By constant: whether it was seen to have none.
+    clean: Vec<bool>,
+}
+
+impl<'m> Gaps<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        Self { module, clean: vec![false; module.ctx.const_count()] }
+    }
+
+    /// Visits those that a run meets in a block. The function's own are met in its entry block.
+    pub fn each(&mut self, function: FuncId, block: BlockId, visit: &mut dyn FnMut(Gap<'m>)) {
+        let Self { module, clean } = self;
+        let body = &module.functions[function];
+        let mut walker =
+            Walker { module, clean, visit, met: 0, inst: None, owner: None, is_played: false };
+        if body.entry() == Some(block) {
+            walker.attributes(&body.attrs);
+            walker.metadata(&body.symbol.metadata);
+            if body.prologue.is_some() {
+                walker.named(Construct::Attribute, b"prologue");
+            }
+        }
+        for &id in &body[block].insts {
+            walker.inst = Some(id);
+            walker.instruction(&body[id]);
         }
     }
-    for &id in &body[block].insts {
-        walker.inst = Some(id);
-        walker.instruction(&body[id]);
+
+    pub fn of_function(&mut self, function: FuncId) -> Vec<(BlockId, Gap<'m>)> {
+        let mut gaps = Vec::new();
+        for &block in &self.module.functions[function].layout {
+            self.each(function, block, &mut |gap| gaps.push((block, gap)));
+        }
+        gaps
     }
 }
 
 struct Walker<'m, 'v> {
     module: &'m Module,
+    clean: &'v mut [bool],
+    /// How many were visited.
+    met: usize,
     visit: &'v mut dyn FnMut(Gap<'m>),
     inst: Option<InstId>,
     owner: Option<GlobalId>,
@@ -88,6 +109,7 @@ impl<'m> Walker<'m, '_> {
         let support =
             if support == Support::Played && !self.is_played { Support::Promise } else { support };
         if support >= Support::Audited {
+            self.met += 1;
             (self.visit)(Gap {
                 construct,
                 name,
@@ -149,7 +171,9 @@ impl<'m> Walker<'m, '_> {
                 self.meet((Construct::Flag, name.as_bytes()), support, Detail::None);
             }
         }
-        self.metadata(&inst.metadata);
+        if !inst.metadata.0.is_empty() {
+            self.metadata(&inst.metadata);
+        }
         if let Some(call) = inst.call() {
             let callee = module.callee(inst).map(|callee| module.name_of(callee));
             let intrinsic = callee.and_then(|name| intrinsic_name(name));
@@ -181,10 +205,13 @@ impl<'m> Walker<'m, '_> {
                 }
             }
         }
-        inst.operands
-            .iter()
-            .filter_map(|operand| operand.as_const())
-            .for_each(|id| self.constant(id, 8));
+        for id in inst.operands.iter().filter_map(|operand| operand.as_const()) {
+            if !self.clean[id.index()] {
+                let before = self.met;
+                self.constant(id, 8);
+                self.clean[id.index()] = self.met == before;
+            }
+        }
     }
 
     fn constant(&mut self, id: ConstId, depth: u32) {

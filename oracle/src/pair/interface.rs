@@ -18,8 +18,10 @@ pub(crate) const TARGET: usize = 1;
 /// The scalars of one value.
 pub(crate) type Sorts = SmallVec<[Sort; 1]>;
 
-/// The entry of a module that has constructors and nothing else to call. Calling it does nothing.
+/// The entry of a module that has constructors or destructors and nothing else to call. Calling it does nothing.
 pub(crate) const STARTUP: &str = "llvm.global_ctors";
+
+pub(crate) const DESTRUCTORS: &str = "llvm.global_dtors";
 
 pub(crate) struct Interface<'m> {
     pub modules: [&'m Module; 2],
@@ -32,6 +34,8 @@ pub(crate) struct Interface<'m> {
     /// Definitions that a linker may replace.
     pub interposable: Vec<[Option<FuncId>; 2]>,
     pub has_constructors: bool,
+    /// Whether exiting may run code, and the entries were not named.
+    pub has_destructors: bool,
     pub allocators_keep_errno: bool,
     /// The parameters, by callee and index, that some call of the source keeps the address from.
     address_blind: OnceCell<FxHashSet<(FuncId, usize)>>,
@@ -89,6 +93,7 @@ impl<'m> Interface<'m> {
             call_effects: OnceCell::new(),
             interposable: Vec::new(),
             has_constructors: modules.into_iter().any(has_constructors),
+            has_destructors: only.is_empty() && modules.into_iter().any(has_destructors),
             allocators_keep_errno: allocators_keep_errno(modules[SOURCE]),
             entry_index: FxHashMap::default(),
             shared_index: FxHashMap::default(),
@@ -210,9 +215,11 @@ impl<'m> Interface<'m> {
 
     fn find_startup(&mut self, only: &[String]) {
         let source = self.modules[SOURCE];
-        if let (Some(list), [], []) = (source.find_global(STARTUP), &self.entries[..], only) {
+        if self.entries.is_empty() && only.is_empty() {
+            let lists =
+                [STARTUP, DESTRUCTORS].into_iter().filter_map(|list| source.find_global(list));
             let first =
-                source.reachable([list]).into_iter().find_map(|global| definition(source, global));
+                source.reachable(lists).into_iter().find_map(|global| definition(source, global));
             self.entries.extend(first.map(|source| Entry {
                 name: STARTUP.into(),
                 source,
@@ -313,6 +320,10 @@ pub(crate) fn sorts_of(machine: &mut Machine<'_>, ty: TypeId) -> Run<Sorts> {
 
 pub(crate) fn has_constructors(module: &Module) -> bool {
     module.find_global("llvm.global_ctors").is_some()
+}
+
+fn has_destructors(module: &Module) -> bool {
+    [DESTRUCTORS, "atexit", "__cxa_atexit"].iter().any(|name| module.find_global(name).is_some())
 }
 
 /// Whether a module may drop the definition once it has no use for it.

@@ -54,7 +54,7 @@ fn judge(runner: &mut PairRunner<'_>, options: &Options, culprit: &mut Option<St
     for (input, fuel) in &inputs {
         // The source's path is forced, so one run of each is all there is to count.
         runner.coverage[TARGET].profile = Some(after);
-        let outcome = runner.run_with(input, &input.target_choices, *fuel);
+        let outcome = runner.run_with(input, &input.target_choices, *fuel, false);
         after = runner.coverage[TARGET].profile.take().unwrap_or_default();
         if !matches!(outcome, Outcome::Same | Outcome::CutShort) {
             return Verdict::Inconclusive(Reason::OpenChoice(

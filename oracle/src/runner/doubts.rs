@@ -2,10 +2,11 @@
 
 use interpreter::{Breach, Cause};
 use ir::support::Support;
+use rustc_hash::FxHashSet;
 
 use super::{Outcome, PairRunner, reason_for};
 use crate::input::Input;
-use crate::pair::gaps::{Gap, each_gap};
+use crate::pair::gaps::{Gap, Gaps};
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::pair::names::symbol_of;
 use crate::report::{Kind, Reason};
@@ -17,23 +18,30 @@ impl PairRunner<'_> {
     /// in the target's run too, as it may be what allowed code to be moved there.
     pub(super) fn gap_met(&self) -> Option<String> {
         self.gap_met_in(SOURCE, |_| true).or_else(|| {
-            let source = self.interface.modules[SOURCE];
             self.gap_met_in(TARGET, |gap| {
-                let mut kept = gap.support == Support::Unmodelled;
-                for (function, body) in source.functions.iter() {
-                    for &block in &body.layout {
-                        each_gap(source, function, block, &mut |own| kept |= own.name == gap.name);
-                    }
-                }
-                kept
+                gap.support == Support::Unmodelled || self.source_gaps().contains(gap.name)
             })
+        })
+    }
+
+    fn source_gaps(&self) -> &FxHashSet<&[u8]> {
+        self.source_gaps.get_or_init(|| {
+            let source = self.interface.modules[SOURCE];
+            let mut gaps = Gaps::new(source);
+            source
+                .functions
+                .ids()
+                .flat_map(|id| gaps.of_function(id))
+                .map(|(_, gap)| gap.name)
+                .collect()
         })
     }
 
     fn gap_met_in(&self, side: usize, counts: impl Fn(&Gap<'_>) -> bool) -> Option<String> {
         let (module, mut met) = (self.interface.modules[side], None);
+        let mut gaps = Gaps::new(module);
         for &(function, block) in self.machines[side].reached_blocks() {
-            each_gap(module, function, block, &mut |gap| {
+            gaps.each(function, block, &mut |gap| {
                 if met.is_none() && gap.support >= Support::Promise && counts(&gap) {
                     met = Some(format!(
                         "{} in @{}",
@@ -122,7 +130,7 @@ impl PairRunner<'_> {
     }
 
     /// What becomes of an input on which both have just agreed, if the target breaks a claim about
-    /// aliasing and the source breaks none. After a difference, [`Self::audits_target`] is set.
+    /// aliasing and the source breaks none.
     pub fn audit_target(&mut self, input: &Input, fuel: u64) -> Outcome {
         self.run_target(input, fuel, true);
         let Some(Breach { claim, certain }) = self.target().breach().cloned() else {
@@ -135,12 +143,11 @@ impl PairRunner<'_> {
         {
             return Outcome::Same;
         }
-        if certain.is_some() {
-            self.audits_target = true;
-            if let outcome @ Outcome::Differs(_) = self.run(input, fuel) {
-                return outcome;
-            }
-            self.audits_target = false;
+        if certain.is_some()
+            && let Outcome::Differs(mut difference) = self.run_audited(input, fuel, true)
+        {
+            difference.needs_audit = true;
+            return Outcome::Differs(difference);
         }
         Outcome::Blind(format!("accesses that may break {claim}, in the target"))
     }

@@ -9,13 +9,14 @@
 mod doubts;
 pub(crate) mod watch;
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use interpreter::{
     Cause, Choice, ChoiceKind, Deadline, Environment, Limit, Limits, Machine, Origin, Run, Stop,
     Taint,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::coverage::Coverage;
 use crate::input::Input;
@@ -75,8 +76,8 @@ pub(crate) struct PairRunner<'m> {
     pub trace: Trace,
     /// Whether that was undefined for a pointer that may have left its buffer.
     pub overrun: bool,
-    /// Whether runs of the target are audited, as they must be to show a broken claim again.
-    pub audits_target: bool,
+    /// The names of the source's gaps.
+    source_gaps: OnceCell<FxHashSet<&'m [u8]>>,
     /// Runs of the source that were out of fuel before the world or a choice had any say, by the
     /// [start](Input::start) of their input and their fuel: how each stopped, and its work.
     starved: FxHashMap<(Input, u64), (Box<Stop>, u64)>,
@@ -100,10 +101,10 @@ impl<'m> PairRunner<'m> {
         Self {
             interface,
             machines,
-            coverage: interface.modules.map(Coverage::new),
+            coverage: [SOURCE, TARGET].map(|side| Coverage::new(interface.modules, side)),
             work: 0,
             trace: Trace::default(),
-            audits_target: false,
+            source_gaps: OnceCell::new(),
             starved: FxHashMap::default(),
             overrun: false,
         }
@@ -136,20 +137,25 @@ impl<'m> PairRunner<'m> {
     }
 
     pub fn run(&mut self, input: &Input, fuel: u64) -> Outcome {
-        match self.settle(input, fuel) {
+        self.run_audited(input, fuel, false)
+    }
+
+    /// With `audit`, the runs of the target are audited, as they must be to show a broken claim.
+    pub fn run_audited(&mut self, input: &Input, fuel: u64, audit: bool) -> Outcome {
+        match self.settle(input, fuel, audit) {
             // Where the source has the same freedom, a rewritten target shows nothing.
             Outcome::Unsettled(_) if input.environment.rewrites => {
                 let mut natural = input.clone();
                 natural.environment.rewrites = false;
-                self.settle(&natural, fuel)
+                self.settle(&natural, fuel, audit)
             }
             outcome => outcome,
         }
     }
 
-    fn settle(&mut self, input: &Input, fuel: u64) -> Outcome {
+    fn settle(&mut self, input: &Input, fuel: u64, audit: bool) -> Outcome {
         // The two modules mostly make the same choices in the same order.
-        let outcome = self.run_with(input, &input.target_choices, fuel);
+        let outcome = self.run_with(input, &input.target_choices, fuel, audit);
         let Outcome::Differs(difference) = outcome else { return outcome };
         if let Some(gap) = self.gap_met() {
             return Outcome::Unsettled(Reason::Unsupported(gap));
@@ -165,7 +171,7 @@ impl<'m> PairRunner<'m> {
         {
             let mut natural = input.clone();
             natural.target_choices[index] = 0;
-            return self.run(&natural, fuel);
+            return self.run_audited(&natural, fuel, audit);
         }
         let is_certain = difference.taint.is_none();
         if is_certain && self.machines[SOURCE].choices().is_empty() {
@@ -184,7 +190,7 @@ impl<'m> PairRunner<'m> {
             }
             let enumerating = guesses.is_empty();
             let Some(script) = guesses.pop().or_else(|| next.take()) else { break };
-            match self.run_with(input, &script, fuel) {
+            match self.run_with(input, &script, fuel, audit) {
                 Outcome::Differs(other) => open |= other.taint.is_open(),
                 Outcome::Unfinished(_)
                 | Outcome::CutShort
@@ -203,7 +209,7 @@ impl<'m> PairRunner<'m> {
         }
         if is_certain || (next.is_none() && !open) {
             // Once more, so that the trace and the coverage are those of the difference reported.
-            let outcome = self.run_with(input, &input.target_choices, fuel);
+            let outcome = self.run_with(input, &input.target_choices, fuel, audit);
             return self.audited(outcome, input, fuel);
         }
         Outcome::Unsettled(Reason::OpenChoice(difference.observation))
@@ -311,7 +317,7 @@ impl<'m> PairRunner<'m> {
     }
 
     /// Runs both modules once. The taint of a difference includes that of the source's path.
-    pub fn run_with(&mut self, input: &Input, script: &[u64], fuel: u64) -> Outcome {
+    pub fn run_with(&mut self, input: &Input, script: &[u64], fuel: u64, audit: bool) -> Outcome {
         if let Err(stop) = self.run_source_unless_starved(input, script, fuel) {
             return match &stop.cause {
                 Cause::Undefined(undefined) => {
@@ -330,7 +336,7 @@ impl<'m> PairRunner<'m> {
             };
         }
 
-        let replayed = match self.run_target(input, fuel, self.audits_target) {
+        let replayed = match self.run_target(input, fuel, audit) {
             Replayed::Same => self.compare_afterwards(input),
             other => other,
         };

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use ir::FuncId;
+use smallvec::SmallVec;
 
 use super::progress::Rank;
 use super::{Search, Step, witness};
@@ -71,9 +72,7 @@ impl Search<'_, '_> {
         }
         let (rank, reason) = match outcome {
             Outcome::Differs(difference) => {
-                let step = self.book_difference(index, input, fuel, &difference);
-                self.runner.audits_target = false;
-                return step;
+                return self.book_difference(index, input, fuel, &difference);
             }
             Outcome::Same => match self.book_agreement(index, input, novel) {
                 Ok(()) => return Continue(()),
@@ -108,6 +107,7 @@ impl Search<'_, '_> {
             }
             Outcome::Unsettled(reason) => {
                 self.progress[index].unsettled += 1;
+                self.progress[index].slow_targets += u32::from(matches!(reason, Reason::Limit(_)));
                 (Rank::Unsettled, reason)
             }
         };
@@ -203,7 +203,7 @@ impl Search<'_, '_> {
     /// Fails with what is not modelled, if the two runs being alike turns on that.
     fn book_agreement(&mut self, index: usize, input: Input, novel: bool) -> Result<(), String> {
         let alone = input.is_alone();
-        let (mut changed, mut blind) = (Vec::new(), Vec::new());
+        let (mut changed, mut blind) = (SmallVec::<[_; 16]>::new(), Vec::new());
         for (side, machine) in [(SOURCE, self.runner.source()), (TARGET, self.runner.target())] {
             for place in machine.reached_blocks() {
                 changed.extend(self.changes.code[side].contains(place).then_some((side, place.0)));
@@ -230,7 +230,9 @@ impl Search<'_, '_> {
         }
         if input.calls[0].program {
             self.program = Some(played);
+            self.progress[index].is_whole_program = !played;
         }
+        self.has_exited |= input.exits && completed;
         let progress = &mut self.progress[index];
         progress.compared += 1;
         progress.completed |= completed;

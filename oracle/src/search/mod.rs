@@ -1,17 +1,20 @@
 //! The search for an input that tells the modules apart.
 //!
 //! It is a small coverage-guided fuzzer. `invent` makes up inputs from the `dictionary` of the two
-//! modules, and varies those that reached something new. `witness` simplifies one that shows a
+//! modules, and varies those that reached something new. `solve` aims at comparisons, and `sweep`
+//! tries combinations of arguments. `witness` simplifies one that shows a
 //! difference. `attempt` books what each run has shown, and `verdict` sums that up for each function.
 //!
 //! Budgets count work and every draw comes from the seed, so a report depends on the modules and the
 //! options alone, unless a deadline cuts it short. Every search starts with the same few inputs.
 
 mod attempt;
+mod closed;
 pub(crate) mod dictionary;
 pub(crate) mod invent;
 mod library;
 mod progress;
+mod solve;
 mod sweep;
 mod verdict;
 mod witness;
@@ -24,8 +27,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::input::{Input, WorldVersion};
 use crate::options::Options;
-use crate::pair::changes::{Changes, DESTRUCTORS};
-use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::changes::Changes;
+use crate::pair::interface::{DESTRUCTORS, SOURCE, TARGET};
 use crate::report::{Counts, Report};
 use crate::runner::PairRunner;
 use dictionary::Dictionary;
@@ -51,6 +54,8 @@ const SHARE_OF_FUEL: u64 = 32;
 const LEAST_SHARE: usize = 40;
 /// An entry whose changes have run is left once this part of the inputs has reached nothing new.
 const STALE_SHARE: u32 = 3;
+/// The part of the inputs, and of the work, that is added for solving comparisons.
+const SOLVING_SHARE: usize = 4;
 /// How many outside calls a run gets once it has been cut short: if other runs of its entry have
 /// ended, and if none has.
 const LONGER_PATIENCE: [u32; 2] = [2_000, 100_000];
@@ -75,6 +80,8 @@ pub(crate) struct Search<'a, 'm> {
     looked_at: [FxHashSet<FuncId>; 2],
     /// If `main` has run as a program and was compared: whether the world played a function in it.
     program: Option<bool>,
+    /// Whether the destructors have run to their end after other entries, on an input that was compared.
+    has_exited: bool,
     /// The entries with a witness, in the order in which those were found.
     wrong: Vec<usize>,
     /// Fingerprints of the inputs made up so far.
@@ -109,13 +116,14 @@ impl<'a, 'm> Search<'a, 'm> {
         let destructors = interface.modules[SOURCE]
             .find_global(DESTRUCTORS)
             .is_some_and(|list| changes.affects(list));
-        let main = interface
-            .program(WorldVersion::LATEST)
-            .map(|program| program.0)
+        // Destructors run after any entry, so one stands for them.
+        let last = interface.program(WorldVersion::LATEST).map(|program| program.0);
+        let last = last
+            .or(interface.has_destructors.then_some(0))
             .filter(|_| destructors && !changes.destructors);
         let focus: Vec<_> = (0..entries.len())
             .filter(|&index| {
-                all || main == Some(index)
+                all || last == Some(index)
                     || changes.affects(entries[index].source.into())
                     || entries[index].target.is_none()
             })
@@ -127,6 +135,7 @@ impl<'a, 'm> Search<'a, 'm> {
             is_replay: false,
             is_late: false,
             program: None,
+            has_exited: false,
             wrong: Vec::new(),
             progress: entries.iter().map(|_| Progress::default()).collect(),
             counts: Counts { entries: entries.len() as u32, ..Counts::default() },
@@ -182,10 +191,15 @@ impl<'a, 'm> Search<'a, 'm> {
         let work = inputs as u64 * WORK_PER_INPUT;
         self.inventor.dictionary.add_range_edges(self.runner.interface.modules[SOURCE]);
         self.thorough = true;
+        self.progress.iter_mut().for_each(Progress::forget_lack_of_fuel);
         let spent = self.runner.work;
 
         self.run_program(self.options.fuel)?;
         let fuel_left = self.options.fuel.saturating_sub(self.runner.work - spent);
+        focus.iter().try_for_each(|&index| self.enumerate_narrow(index))?;
+        let is_open = |index: &usize| !self.progress[*index].is_exhausted;
+        let [all, focus] =
+            [all, focus].map(|entries| entries.into_iter().filter(is_open).collect::<Vec<_>>());
         self.explore(&all, (inputs / 10).max(all.len().min(inputs)), work / 10)?;
         let shares = focus.len().max(LEAST_SHARE);
         let more = |budget: usize| budget * shares / LEAST_SHARE;
@@ -199,9 +213,14 @@ impl<'a, 'm> Search<'a, 'm> {
                 focus.iter().copied().filter(|&index| !self.progress[index].saw_change).collect();
             self.explore(&lagging, inputs / 2, work / 2)?;
         }
+        let (runs, limit) = (
+            more(inputs / SOLVING_SHARE) / focus.len().max(1),
+            self.runner.work + work / SOLVING_SHARE as u64,
+        );
+        focus.iter().try_for_each(|&index| self.solve(index, runs, limit))?;
         let limit = self.runner.work + work;
         focus.iter().try_for_each(|&index| self.try_corners(index, limit))?;
-        focus.iter().try_for_each(|&index| self.enumerate(index, limit))?;
+        focus.iter().try_for_each(|&index| self.enumerate_wide(index, limit))?;
         self.retry_cut_short(fuel_left / SHARE_OF_FUEL)?;
         self.retry_starved(fuel_left / SHARE_OF_FUEL)
     }
@@ -258,6 +277,7 @@ impl<'a, 'm> Search<'a, 'm> {
             let stale = (self.options.inputs / STALE_SHARE).max(500);
             open.retain(|&(index, spent)| {
                 let progress = &self.progress[index];
+
                 spent <= share
                     && !progress.is_settled()
                     && !(progress.saw_change && progress.stale > stale)
@@ -285,7 +305,9 @@ impl<'a, 'm> Search<'a, 'm> {
                 inventor.fresh(&self.runner.interface.entries[index], extremity)
             }
         };
-        if self.thorough {
+        if self.thorough && self.is_closed(index) {
+            self.keep_to_arguments(index, &mut input);
+        } else if self.thorough {
             self.vary_library(index, &mut input);
         }
         if !self.tried.insert(FxBuildHasher.hash_one((&input, fuel))) {

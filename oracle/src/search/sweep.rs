@@ -5,11 +5,15 @@ use std::ops::ControlFlow::{self, Continue};
 use interpreter::math::Format;
 
 use super::invent::Extremity;
-use super::{FUEL, Search, Step};
+use super::{FUEL, Search, Step, WORK_PER_INPUT};
 use crate::input::{Datum, Sort};
 
 /// The largest space of arguments that is enumerated: two bytes, with undef and poison.
 const MOST_ENUMERATED: usize = 258 * 258;
+/// Arguments of up to this many bits in all are enumerated first, with this much work for each input.
+const NARROW_BITS: u32 = 12;
+const NARROW_WORK: u64 = 500;
+const WIDE_BITS: u32 = 16;
 /// The most combinations of corner values, beyond which a sample is tried.
 const MOST_CORNERS: usize = 700;
 
@@ -20,30 +24,59 @@ fn float_corners(format: Format) -> Vec<u128> {
 }
 
 impl Search<'_, '_> {
-    /// Calls an entry with all values of its arguments, if they are few, until `work` reaches `limit`.
-    pub(super) fn enumerate(&mut self, index: usize, limit: u64) -> Step {
-        let all = |&sort: &Sort| match sort {
-            Sort::Int(width @ ..=16) => Some(
-                (0..1 << width).map(Datum::Bits).chain([Datum::Undef, Datum::Poison]).collect(),
-            ),
-            _ => None,
-        };
-        let params = self.runner.interface.entries[index].params.iter().flatten();
-        let bits: u32 = params.clone().map(|sort| sort.width().min(32)).take(32).sum();
-        let Some(values) = (1..=16)
-            .contains(&bits)
-            .then(|| params.map(all).collect::<Option<Vec<Vec<_>>>>())
-            .flatten()
-        else {
-            return Continue(());
-        };
-        let undecided = self.counts.undecided;
-        if values.iter().map(Vec::len).product::<usize>() <= MOST_ENUMERATED
-            && self.sweep(index, &values, MOST_ENUMERATED, limit)?
-        {
-            self.counts.enumerated_entries += u32::from(self.counts.undecided == undecided);
+    /// The bits of an entry's arguments, if they are all integers.
+    fn bits_of_arguments(&self, index: usize) -> Option<u32> {
+        let mut params = self.runner.interface.entries[index].params.iter().flatten();
+        params.try_fold(0u32, |bits, sort| {
+            matches!(sort, Sort::Int(_)).then(|| bits.saturating_add(sort.width()))
+        })
+    }
+
+    /// Enumerates few bits, whatever the other entries have cost.
+    pub(super) fn enumerate_narrow(&mut self, index: usize) -> Step {
+        if let Some(1..=NARROW_BITS) = self.bits_of_arguments(index) {
+            let chose = std::mem::take(&mut self.inventor.target_chooses);
+            let is_all = self.enumerate(index, None)?;
+            let varies = self.inventor.target_chooses || self.inventor.dictionary.visible.is_any();
+            self.progress[index].is_exhausted = is_all && !varies && self.is_closed(index);
+            self.inventor.target_chooses |= chose;
         }
         Continue(())
+    }
+
+    /// Enumerates some more, until `work` reaches `limit`.
+    pub(super) fn enumerate_wide(&mut self, index: usize, limit: u64) -> Step {
+        if self
+            .bits_of_arguments(index)
+            .is_some_and(|bits| (NARROW_BITS + 1..=WIDE_BITS).contains(&bits))
+        {
+            self.enumerate(index, Some(limit))?;
+        }
+        Continue(())
+    }
+
+    /// Calls an entry with all values of its arguments, and with undef and poison unless that makes too
+    /// many. Says whether it got through all of that.
+    fn enumerate(&mut self, index: usize, limit: Option<u64>) -> ControlFlow<(), bool> {
+        let params = self.runner.interface.entries[index].params.iter().flatten();
+        let size =
+            params.clone().map(|sort| (1 << sort.width()) + 2).fold(1, usize::saturating_mul);
+        let undefined =
+            &[Datum::Undef, Datum::Poison][..if size <= MOST_ENUMERATED { 2 } else { 0 }];
+        let all = |sort: &Sort| {
+            (0..1 << sort.width()).map(Datum::Bits).chain(undefined.iter().cloned()).collect()
+        };
+        let values: Vec<Vec<_>> = params.map(all).collect();
+        let own = NARROW_WORK * values.iter().map(Vec::len).product::<usize>() as u64;
+        let limit = limit.unwrap_or(
+            self.runner.work
+                + own
+                    .max(u64::from(self.options.inputs) * WORK_PER_INPUT / self.focus.len() as u64),
+        );
+        let undecided = self.counts.undecided;
+        let is_done = self.sweep(index, &values, MOST_ENUMERATED, limit)?;
+        self.counts.enumerated_entries += u32::from(is_done && self.counts.undecided == undecided);
+        Continue(is_done && !undefined.is_empty())
     }
 
     /// Many faults need two or three arguments at an extreme together, which chance rarely gives.
@@ -77,6 +110,9 @@ impl Search<'_, '_> {
     ) -> ControlFlow<(), bool> {
         let mut input =
             self.inventor.fresh(&self.runner.interface.entries[index], Extremity::Ordinary);
+        if self.is_closed(index) {
+            self.keep_to_arguments(index, &mut input);
+        }
         let size =
             values.iter().fold(1usize, |size, values| size.saturating_mul(values.len().max(1)));
         for mut number in 0..size.min(most) {

@@ -3,8 +3,7 @@
 use super::Search;
 use super::progress::Rank;
 use crate::input::WorldVersion;
-use crate::pair::changes::DESTRUCTORS;
-use crate::pair::interface::{SOURCE, TARGET};
+use crate::pair::interface::{DESTRUCTORS, SOURCE, TARGET};
 use crate::pair::names::{block_name, symbol_of};
 use crate::report::{FunctionReport, Reason, Report, Verdict};
 
@@ -38,19 +37,25 @@ impl Search<'_, '_> {
             })
             .collect();
 
-        let is_listed = |&index: &usize| {
-            self.progress[index].witness.is_some()
-                || self.reaches_change && self.focus.binary_search(&index).is_ok()
-        };
-        let entries = (0..self.progress.len()).filter(is_listed);
-        let mut functions: Vec<_> = entries
-            .map(|index| FunctionReport {
-                name: interface.entries[index].name.to_string(),
-                verdict: self.verdict_on(index),
-            })
-            .collect();
+        let (mut functions, mut inconclusive_entries, mut agrees) = (Vec::new(), Vec::new(), false);
+        for (index, entry) in interface.entries.iter().enumerate() {
+            let (is_focus, progress) =
+                (self.focus.binary_search(&index).is_ok(), &self.progress[index]);
+            let is_tried = self.wrong.is_empty() && progress.inputs > 0;
+            if !is_focus && !is_tried && progress.witness.is_none() {
+                continue;
+            }
+            let verdict = self.verdict_on(index);
+            agrees |= is_focus && matches!(verdict, Verdict::Agree);
+            if let Some(reason) = verdict.reason().filter(|_| is_tried) {
+                inconclusive_entries.push((entry.name.to_string(), reason.clone()));
+            }
+            if progress.witness.is_some() || self.reaches_change && is_focus {
+                functions.push(FunctionReport { name: entry.name.to_string(), verdict });
+            }
+        }
         let overlooked = self.overlooked();
-        let verdict = self.verdict(&functions, &overlooked);
+        let verdict = self.verdict(agrees, &functions, &overlooked);
         functions.extend(overlooked);
         let doubt = functions.iter().find_map(|function| function.verdict.reason());
         let verdict = match (verdict, doubt) {
@@ -59,16 +64,6 @@ impl Search<'_, '_> {
             }
             (verdict, _) => verdict,
         };
-        let tried = (0..self.progress.len())
-            .filter(|&index| self.wrong.is_empty() && self.progress[index].inputs > 0);
-        let inconclusive_entries = tried
-            .filter_map(|index| {
-                Some((
-                    interface.entries[index].name.to_string(),
-                    self.verdict_on(index).reason()?.clone(),
-                ))
-            })
-            .collect();
         Report { verdict, functions, counts: self.counts, inconclusive_entries, unreached_blocks }
     }
 
@@ -81,12 +76,6 @@ impl Search<'_, '_> {
             entry.target.and_then(|function| self.changes.gains.gained.get(&function))
         {
             return Verdict::Inconclusive(Reason::Unsupported(gain.clone()));
-        }
-        // Called as a function, `main` gets made-up streams, which say less than its run as a program.
-        let is_blind = matches!(progress.obstacle, Some((Rank::Blind, _)));
-        if *entry.name == *"main" && self.program == Some(false) && progress.saw_change && !is_blind
-        {
-            return Verdict::Agree;
         }
         match progress.doubt(self.reaches_change && self.focus.binary_search(&index).is_ok()) {
             None => Verdict::Agree,
@@ -134,25 +123,32 @@ impl Search<'_, '_> {
         });
         let destructors = (self.changes.destructors
             && self.program.is_none()
+            && !self.has_exited
             && self.options.entries.is_empty())
         .then(|| {
             let reason = Reason::Unreached(
-                "the list of destructors has changed, and only a program runs those".into(),
+                "the list of destructors has changed, and no input that was compared ran them"
+                    .into(),
             );
             FunctionReport { name: DESTRUCTORS.into(), verdict: Verdict::Inconclusive(reason) }
         });
         reports.chain(destructors).collect()
     }
 
-    fn verdict(&self, entries: &[FunctionReport], overlooked: &[FunctionReport]) -> Verdict {
+    /// `agrees` says whether some entry on which it rests does.
+    fn verdict(
+        &self,
+        agrees: bool,
+        entries: &[FunctionReport],
+        overlooked: &[FunctionReport],
+    ) -> Verdict {
         let witnesses =
             self.wrong.iter().filter_map(|&index| self.progress[index].witness.as_ref());
         if let Some(witness) = witnesses.min_by_key(|witness| witness.needs.len()) {
             return Verdict::Counterexample(witness.clone());
         }
         let first_overlooked = overlooked.first().map(|function| function.verdict.clone());
-        let agrees = |&index: &usize| matches!(self.verdict_on(index), Verdict::Agree);
-        if !self.focus.iter().any(agrees) {
+        if !agrees {
             let obstacles = self
                 .focus
                 .iter()

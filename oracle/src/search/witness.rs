@@ -45,6 +45,7 @@ const EDITS: [fn(&mut Input, usize) -> bool; 10] = [
             11 => input.buffers.iter_mut().for_each(|buffer| buffer.read_only = false),
             12 => input.allocations_fail_after = None,
             13 => input.replaced.clear(),
+            14 => input.exits = false,
             _ => return false,
         }
         true
@@ -116,7 +117,8 @@ pub(crate) fn minimal(
                 break;
             }
             if candidate != input
-                && let Outcome::Differs(other) = runner.run(&candidate, fuel)
+                && let Outcome::Differs(other) =
+                    runner.run_audited(&candidate, fuel, difference.needs_audit)
                 && same_fault(&other)
             {
                 (input, latest) = (candidate, Some(other));
@@ -127,7 +129,7 @@ pub(crate) fn minimal(
     }
 
     runner.coverage.iter_mut().for_each(|coverage| coverage.path = Some(Path::default()));
-    if let Outcome::Differs(traced) = runner.run(&input, fuel) {
+    if let Outcome::Differs(traced) = runner.run_audited(&input, fuel, difference.needs_audit) {
         latest = Some(traced);
     }
     let difference = latest.as_deref().unwrap_or(difference);

@@ -212,6 +212,9 @@ pub(super) fn deeds(
                 object(machine, via.pointer)
             ),
             Action::Free(via) => format!("frees {}", object(machine, via.pointer)),
+            Action::LongJump(via, _) => {
+                format!("calls longjmp on {}", object(machine, via.pointer))
+            }
             Action::SetErrno(errno) => format!("sets errno to {errno}"),
             Action::CallBack { function, args } => {
                 format!("calls back @{}({})", symbol_of(module, (*function).into()), typed(args))

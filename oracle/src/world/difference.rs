@@ -23,6 +23,8 @@ pub(crate) struct Difference {
     /// The entry that the world was calling, by its index, and how many events had been matched.
     pub entry: Option<usize>,
     pub events: usize,
+    /// Whether it only shows if the run of the target is audited.
+    pub needs_audit: bool,
 }
 
 impl Difference {
@@ -37,6 +39,7 @@ impl Difference {
             bits: None,
             entry: None,
             events: 0,
+            needs_audit: false,
         }
     }
 

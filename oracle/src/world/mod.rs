@@ -54,6 +54,11 @@ fn construct<'a>(machine: &mut Machine<'_>, world: &mut impl LaidOut<'a>) -> Run
     if interface.has_constructors && !is_program { machine.run_constructors(world) } else { Ok(()) }
 }
 
+/// Ends the process, once the input's calls have been made.
+fn destruct(machine: &mut Machine<'_>, world: &mut impl World) -> Run<Value> {
+    machine.run_destructors(world).map(|()| Value::new())
+}
+
 /// Makes one of the input's calls. `function` is `entry` in this machine's module.
 fn enter<'a>(
     machine: &mut Machine<'_>,

@@ -1,4 +1,4 @@
-//! The floating-point environment that a run leaves behind.
+//! The floating-point environment at a `strictfp` call, and as a run leaves it.
 
 use interpreter::Status;
 use interpreter::math::Exceptions;

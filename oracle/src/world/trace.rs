@@ -1,6 +1,6 @@
 //! What the world observed of one run of the source, and what it did in return.
 
-use interpreter::{Image, Place, Pointer, Stream, Taint, Value, Volatile, Word};
+use interpreter::{Image, Place, Pointer, Status, Stream, Taint, Value, Volatile, Word};
 use ir::{FuncId, TypeId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -91,6 +91,8 @@ pub(crate) struct CallEvent {
     pub bundled: Vec<(TypeId, Value)>,
     /// How the callee was free to access memory that the module cannot reach.
     pub hidden: ir::ModRef,
+    /// The floating-point environment, if the callee has tested and cleared its flags.
+    pub status: Option<Status>,
     /// The arguments whose pointers the world may keep.
     pub kept: SmallVec<[usize; 4]>,
     pub view: View,
@@ -157,6 +159,8 @@ pub(crate) enum Action {
     },
     SetErrno(u32),
     Free(Via),
+    /// With the offset of the `jmp_buf`. It is the last that a call does.
+    LongJump(Via, i64),
     /// Its events replay, up to its [`Event::Finish`].
     CallBack {
         function: FuncId,

@@ -250,3 +250,123 @@ define void @tgt.agree.size_check_passes(ptr %p) {
   call ptr @memset(ptr %p, i32 0, i64 8)
   ret void
 }
+
+@_ZTISt9exception = external constant ptr
+declare i32 @__gxx_personality_v0(...)
+declare ptr @calloc(i64, i64)
+
+define ptr @src.value.handler_of_new_changed() personality ptr @__gxx_personality_v0 {
+  %p = invoke ptr @_Znwm(i64 8) builtin to label %made unwind label %failed
+made:
+  ret ptr %p
+failed:
+  landingpad { ptr, i32 } catch ptr @_ZTISt9exception
+  ret ptr null
+}
+define ptr @tgt.value.handler_of_new_changed() personality ptr @__gxx_personality_v0 {
+  %p = invoke ptr @_Znwm(i64 8) builtin to label %made unwind label %failed
+made:
+  ret ptr %p
+failed:
+  landingpad { ptr, i32 } catch ptr @_ZTISt9exception
+  ret ptr @text
+}
+
+define ptr @src.new-ub.new_cannot_throw() {
+  %p = call ptr @_Znwm(i64 8) builtin
+  ret ptr %p
+}
+define ptr @tgt.new-ub.new_cannot_throw() {
+  %p = call ptr @_Znwm(i64 8) builtin nounwind
+  ret ptr %p
+}
+
+define void @src.agree.unused_new_removed() {
+  %p = call ptr @_Znwm(i64 8) builtin
+  call void @_ZdlPv(ptr %p) builtin
+  ret void
+}
+define void @tgt.agree.unused_new_removed() {
+  ret void
+}
+
+define i1 @src.errno.overflowing_calloc_succeeds() {
+  %p = call ptr @calloc(i64 4294967296, i64 4294967296)
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+define i1 @tgt.errno.overflowing_calloc_succeeds() {
+  ret i1 false
+}
+
+define void @src.agree.overflowing_calloc_removed() {
+  %p = call ptr @calloc(i64 4294967296, i64 4294967296)
+  ret void
+}
+define void @tgt.agree.overflowing_calloc_removed() {
+  ret void
+}
+
+@shared_landing = global [200 x i8] zeroinitializer
+
+define i32 @src.value.unknown_function_jumps() {
+  %slot = alloca i32
+  store volatile i32 0, ptr %slot
+  %back = call i32 @_setjmp(ptr @shared_landing) returns_twice
+  %first = icmp eq i32 %back, 0
+  br i1 %first, label %jump, label %again
+jump:
+  store volatile i32 1, ptr %slot
+  call void @unknown()
+  ret i32 2
+again:
+  %r = load volatile i32, ptr %slot
+  %s = add i32 %r, 0
+  ret i32 %s
+}
+define i32 @tgt.value.unknown_function_jumps() {
+  %slot = alloca i32
+  store volatile i32 0, ptr %slot
+  %back = call i32 @_setjmp(ptr @shared_landing) returns_twice
+  %first = icmp eq i32 %back, 0
+  br i1 %first, label %jump, label %again
+jump:
+  store volatile i32 1, ptr %slot
+  call void @unknown()
+  ret i32 2
+again:
+  %r = load volatile i32, ptr %slot
+  %s = add i32 %r, 0
+  ret i32 0
+}
+
+define i32 @src.agree.unknown_function_jumps() {
+  %slot = alloca i32
+  store volatile i32 0, ptr %slot
+  %back = call i32 @_setjmp(ptr @shared_landing) returns_twice
+  %first = icmp eq i32 %back, 0
+  br i1 %first, label %jump, label %again
+jump:
+  store volatile i32 1, ptr %slot
+  call void @unknown()
+  ret i32 2
+again:
+  %r = load volatile i32, ptr %slot
+  %s = add i32 %r, 0
+  ret i32 %s
+}
+define i32 @tgt.agree.unknown_function_jumps() {
+  %slot = alloca i32
+  store volatile i32 0, ptr %slot
+  %back = call i32 @_setjmp(ptr @shared_landing) returns_twice
+  %first = icmp eq i32 %back, 0
+  br i1 %first, label %jump, label %again
+jump:
+  store volatile i32 1, ptr %slot
+  call void @unknown()
+  ret i32 2
+again:
+  %r = load volatile i32, ptr %slot
+  %s = or i32 %r, 0
+  ret i32 %r
+}

@@ -379,3 +379,32 @@ define void @tgt.events.one_of_two_callees_is_promoted(ptr noundef %f) {
 !1 = !{!"address", !"read_provenance"}
 !2 = !{ptr @one}
 !3 = !{ptr @unknown, ptr @other}
+
+define i1 @src.unsupported.address_compared(ptr %p, ptr %q) {
+  %r = icmp eq ptr %p, %q
+  ret i1 %r
+}
+define i1 @tgt.unsupported.address_compared(ptr captures(none) %p, ptr %q) {
+  %r = icmp eq ptr %p, %q
+  ret i1 %r
+}
+
+define i1 @src.unsupported.address_cast(ptr %p, ptr %q) {
+  %i = ptrtoint ptr %p to i64
+  %r = icmp ult i64 %i, 99
+  ret i1 %r
+}
+define i1 @tgt.unsupported.address_cast(ptr captures(address_is_null) %p, ptr %q) {
+  %i = ptrtoint ptr %p to i64
+  %r = icmp ult i64 %i, 99
+  ret i1 %r
+}
+
+define i1 @src.agree.address_compared_with_null(ptr %p, ptr %q) {
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+define i1 @tgt.agree.address_compared_with_null(ptr captures(address_is_null) %p, ptr %q) {
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}

@@ -156,3 +156,26 @@ define float @src.value.truncated() {
 define float @tgt.value.truncated() {
   ret float 0x7FF0000000000000
 }
+
+define void @src.events.flags_raised_after_a_call(float noundef %a, float noundef %b) strictfp {
+  call float @llvm.experimental.constrained.fdiv.f32(float %a, float %b, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
+  call void @unknown() strictfp
+  ret void
+}
+define void @tgt.events.flags_raised_after_a_call(float noundef %a, float noundef %b) strictfp {
+  call void @unknown() strictfp
+  call float @llvm.experimental.constrained.fdiv.f32(float %a, float %b, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
+  ret void
+}
+
+define void @src.events.flags_not_raised_again(float noundef %a, float noundef %b) strictfp {
+  call float @llvm.experimental.constrained.fdiv.f32(float %a, float %b, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
+  call void @unknown() strictfp
+  call float @llvm.experimental.constrained.fdiv.f32(float %a, float %b, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
+  ret void
+}
+define void @tgt.events.flags_not_raised_again(float noundef %a, float noundef %b) strictfp {
+  call float @llvm.experimental.constrained.fdiv.f32(float %a, float %b, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
+  call void @unknown() strictfp
+  ret void
+}

@@ -157,10 +157,17 @@ fn swapped_operands_are_a_change_in_their_own_block_alone() {
 }
 
 #[test]
-fn a_dropped_destructor_does_not_agree_unless_a_program_shows_it_harmless() {
+fn destructors_run_with_or_without_a_program() {
     let list = "@llvm.global_dtors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @d, ptr null }]\n";
     let rest = "declare void @g()\ndefine internal void @d() {\n call void @g()\n ret void\n}\n";
     let module = |entry| format!("{list}{rest}define i32 @{entry}() {{\n ret i32 0\n}}");
-    assert_eq!(edited(&module("f"), list, ""), "unreached");
+    assert_eq!(edited(&module("f"), list, ""), "events");
+    assert_eq!(edited(&module("f"), "call void @g()", ""), "events");
+    assert_eq!(edited(&module("f"), "call void @g()", "tail call void @g()"), "agree");
+    assert_eq!(edited(&format!("{list}{rest}"), "call void @g()", ""), "events");
+    assert_eq!(edited(&edit(&module("f"), "call void @g()", ""), list, ""), "agree");
+    let registers =
+        "declare i32 @atexit(ptr)\ndefine void @f() {\n call i32 @atexit(ptr @d)\n ret void\n}";
+    assert_eq!(edited(&format!("{rest}{registers}"), "call void @g()", ""), "events");
     assert_eq!(edited(&module("main"), list, ""), "events");
 }

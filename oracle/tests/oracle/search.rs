@@ -375,3 +375,33 @@ fn a_campaign_tries_more_than_tame_inputs_where_there_are_many_entries() {
     let target = edit(&source, "lshr i32 %x", "lshr i32 0");
     assert!(campaign(&source, &target).verdict.witness().is_some());
 }
+
+#[test]
+fn comparisons_are_solved_through_arithmetic_bits_and_floats() {
+    for condition in [
+        "%a = mul i32 %x, 1000000007\n %b = add i32 %a, 77\n %c = icmp eq i32 %b, 192837465",
+        "%a = udiv i32 %y, 1013\n %b = mul i32 %a, 3\n %c = icmp eq i32 %b, 603729",
+        "%a = sitofp i32 %x to double\n %b = fmul double %a, -0.75\n %c = fcmp oeq double %b, 9259257.0",
+        "%a = call i32 @llvm.bitreverse.i32(i32 %x)\n %p = icmp eq i32 %a, 918273645
+        %b = mul i32 %y, 5\n %q = icmp eq i32 %b, 564738291\n %c = and i1 %p, %q",
+    ] {
+        let function =
+            |body| format!("define i1 @f(i32 noundef %x, i32 noundef %y) {{\n{body}\n}}");
+        let [source, target] = [&format!("{condition}\n ret i1 %c"), "ret i1 false"].map(function);
+        let mut options = few_inputs();
+        options.inputs = 1500;
+        assert_eq!(summary(&check_with(&source, &target, &options)), "value", "{condition}");
+    }
+}
+
+#[test]
+fn every_narrow_entry_is_enumerated_and_a_closed_one_gets_nothing_more() {
+    let function =
+        |n| format!("define i3 @f{n}(i3 %x, i3 %y) {{ %r = add i3 %x, %y ret i3 %r }}\n");
+    let source: String = (0..60).map(function).collect();
+    let mut options = few_inputs();
+    options.inputs = 1;
+    let counts = check_with(&source, &edit(&source, "i3 %x, %y", "i3 %y, %x"), &options).counts;
+    assert_eq!(counts.enumerated_entries, 60);
+    assert!((60 * 100..60 * 102).contains(&counts.inputs), "{counts:?}");
+}

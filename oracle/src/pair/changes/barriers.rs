@@ -1,16 +1,14 @@
 //! Whether accesses may have crossed an instruction that orders them.
 //!
-//! On one thread, no run shows a plain access that has moved past an acquire or a release. Nor does one
-//! show a strict floating-point operation that has moved past a call, which may test the status flags. So
-//! the two functions are cut at those instructions, and what lies between the cuts is counted.
+//! On one thread, no run shows a plain access that has moved past an acquire or a release. So the two
+//! functions are cut at those instructions, and what lies between the cuts is counted.
 
-use ir::{AttrKind, FuncId, Function, Inst, Module, Op, Ordering, Value};
+use ir::{FuncId, Function, Inst, Module, Op, Ordering, Value};
 
 use crate::pair::interface::{SOURCE, TARGET};
 
 const LOADS: usize = 0;
 const STORES: usize = 1;
-const STRICT_OPERATIONS: usize = 2;
 
 fn is_on_stack(function: &Function, mut pointer: Value) -> bool {
     for _ in 0..16 {
@@ -25,10 +23,10 @@ fn is_on_stack(function: &Function, mut pointer: Value) -> bool {
 
 /// For each stretch between two barriers, in the order of the text: the counts, and what the barrier
 /// after it stores or orders on failure.
-fn stretches(module: &Module, function: FuncId) -> Vec<([u32; 3], Option<Ordering>, Option<u64>)> {
+fn stretches(module: &Module, function: FuncId) -> Vec<([u32; 2], Option<Ordering>, Option<u64>)> {
     let function = &module.functions[function];
-    let is_strict = module.ctx.has_attr(function.attrs.function, AttrKind::StrictFp);
-    let (mut all, mut counts) = (Vec::new(), [0; 3]);
+
+    let (mut all, mut counts) = (Vec::new(), [0; 2]);
     for (_, inst) in function.instructions() {
         let (atomic, class, pointer) = match inst.op {
             Op::Load(access) => (access.atomic, LOADS, inst.operands.first()),
@@ -37,16 +35,6 @@ fn stretches(module: &Module, function: FuncId) -> Vec<([u32; 3], Option<Orderin
                 (access.atomic, STORES, inst.operands.first())
             }
             Op::Fence(atomic) => (Some(atomic), LOADS, None),
-            Op::Call(_) | Op::Invoke(_) if is_strict => {
-                match module.callee(inst).map(|callee| module.name_of(callee)) {
-                    Some(name) if name.starts_with(b"llvm.experimental.constrained.") => {
-                        counts[STRICT_OPERATIONS] += 1
-                    }
-                    Some(name) if name.starts_with(b"llvm.") => {}
-                    _ => all.push((std::mem::take(&mut counts), None, None)),
-                }
-                continue;
-            }
             _ => continue,
         };
         if pointer.is_some_and(|&pointer| is_on_stack(function, pointer)) {
@@ -69,7 +57,7 @@ fn stretches(module: &Module, function: FuncId) -> Vec<([u32; 3], Option<Orderin
     all
 }
 
-/// Where the barriers themselves differ in number, the runs' atomics or calls are compared instead.
+/// Where the barriers themselves differ in number, the runs' atomics are compared instead.
 pub(super) fn may_be_crossed(modules: [&Module; 2], functions: [FuncId; 2]) -> bool {
     let before = stretches(modules[SOURCE], functions[SOURCE]);
     if before.is_empty() {
@@ -79,7 +67,7 @@ pub(super) fn may_be_crossed(modules: [&Module; 2], functions: [FuncId; 2]) -> b
     let total = |class: usize| after.iter().map(|stretch| stretch.0[class]).sum::<u32>();
     before.len() == after.len()
         && before.iter().zip(&after).any(|(old, new)| {
-            let has_arrived = (0..3).any(|class| new.0[class] > old.0[class]);
+            let has_arrived = (0..2).any(|class| new.0[class] > old.0[class]);
             let has_left = [LOADS, STORES]
                 .into_iter()
                 .any(|class| new.0[class] == 0 && old.0[class] > 0 && total(class) > 0);

@@ -4,9 +4,9 @@ use ir::support::Support;
 use ir::{BlockId, FuncId, GlobalId, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::barriers;
 use super::fingerprint::{Fingerprints, fingerprint};
-use crate::pair::gaps::{Gap, each_gap};
+use super::{barriers, captures};
+use crate::pair::gaps::{Gap, Gaps};
 use crate::pair::interface::{SOURCE, TARGET};
 use crate::pair::names::symbol_of;
 
@@ -22,12 +22,17 @@ pub(crate) struct Gains {
     pub gains_claims: bool,
 }
 
-fn gaps_of(module: &Module, function: FuncId) -> Vec<(BlockId, Gap<'_>)> {
-    let mut gaps = Vec::new();
-    for &block in &module.functions[function].layout {
-        each_gap(module, function, block, &mut |gap| gaps.push((block, gap)));
+/// What is kept while the changed functions are looked at.
+pub(super) struct Scans<'m> {
+    gaps: [Gaps<'m>; 2],
+    /// By function of the source: the fingerprint of each gap, and whether an instruction has it.
+    sorts: FxHashMap<FuncId, Vec<(u64, bool)>>,
+}
+
+impl<'m> Scans<'m> {
+    pub fn new(modules: [&'m Module; 2]) -> Self {
+        Self { gaps: modules.map(Gaps::new), sorts: FxHashMap::default() }
     }
-    gaps
 }
 
 impl Gains {
@@ -35,12 +40,13 @@ impl Gains {
     pub(super) fn add(
         &mut self,
         prints: &mut [Fingerprints<'_>; 2],
+        Scans { gaps, sorts }: &mut Scans<'_>,
         old: Option<FuncId>,
         new: FuncId,
     ) {
         let [source, target] = [prints[SOURCE].module, prints[TARGET].module];
-        let before = old.map_or_else(Vec::new, |old| gaps_of(source, old));
-        let after = gaps_of(target, new);
+        let before = old.map_or_else(Vec::new, |old| gaps[SOURCE].of_function(old));
+        let after = gaps[TARGET].of_function(new);
         let name = || symbol_of(target, new.into());
         for (side, function, gaps) in [(SOURCE, old, &before), (TARGET, Some(new), &after)] {
             for (block, gap) in gaps.iter().filter(|(_, gap)| gap.support == Support::Unmodelled) {
@@ -53,9 +59,15 @@ impl Gains {
         if let Some((old, entry)) = old.zip(target.functions[new].entry())
             && barriers::may_be_crossed([source, target], [old, new])
         {
-            let what =
-                format!("the order of accesses around the atomics or strict calls of @{}", name());
+            let what = format!("the order of accesses around the atomics of @{}", name());
             self.blind[TARGET].insert((new, entry), what);
+        }
+        if old.is_some_and(|old| captures::may_break_gain([source, target], [old, new])) {
+            let what = format!(
+                "`captures` on a pointer that is compared or cast, which the target gains in @{}",
+                name()
+            );
+            self.gained.insert(new, what);
         }
         if after.is_empty() {
             return;
@@ -92,9 +104,12 @@ impl Gains {
             if let GlobalId::Function(other) = other
                 && Some(other) != old
             {
-                let gaps = gaps_of(source, other).into_iter().map(|(_, gap)| gap);
-                let gaps = gaps.filter(|gap| gap.inst.is_some() || old.is_none());
-                inherited.extend(gaps.map(|gap| prints[SOURCE].gap(&gap)));
+                let sorts = sorts.entry(other).or_insert_with(|| {
+                    let gaps = gaps[SOURCE].of_function(other).into_iter();
+                    gaps.map(|(_, gap)| (prints[SOURCE].gap(&gap), gap.inst.is_some())).collect()
+                });
+                inherited
+                    .extend(sorts.iter().filter(|sort| sort.1 || old.is_none()).map(|sort| sort.0));
             }
         }
         for (block, gap) in unmatched {

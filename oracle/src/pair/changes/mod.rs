@@ -5,6 +5,7 @@
 //! edge leads to are not.
 
 mod barriers;
+mod captures;
 mod fingerprint;
 mod gains;
 mod users;
@@ -13,13 +14,11 @@ use ir::{BlockId, FuncId, GlobalId, Module};
 use rustc_hash::FxHashSet;
 
 use fingerprint::Fingerprints;
-use gains::Gains;
+use gains::{Gains, Scans};
 use users::{blocks_that_use, spread};
 
-use crate::pair::interface::{Interface, SOURCE, TARGET};
+use crate::pair::interface::{DESTRUCTORS, Interface, SOURCE, TARGET};
 use crate::pair::names::counterpart;
-
-pub(crate) const DESTRUCTORS: &str = "llvm.global_dtors";
 
 pub(crate) struct Changes {
     /// For each module, the blocks that the other's function of the same name does not have.
@@ -74,8 +73,9 @@ impl Changes {
                 changes.functions.push((None, id));
             }
         }
+        let mut scans = Scans::new(modules);
         for &(old, new) in &changes.functions {
-            changes.gains.add(&mut prints, old, new);
+            changes.gains.add(&mut prints, &mut scans, old, new);
         }
         // A function gains a promise also through a declaration or variable that it uses.
         let mut seen: FxHashSet<_> = changes.functions.iter().filter_map(|pair| pair.0).collect();
@@ -84,7 +84,7 @@ impl Changes {
             if seen.insert(old)
                 && let Some(GlobalId::Function(new)) = counterpart(source, old.into(), target)
             {
-                changes.gains.add(&mut prints, Some(old), new);
+                changes.gains.add(&mut prints, &mut scans, Some(old), new);
             }
         }
         for (code, blocks) in changes.code.iter_mut().zip(&changes.blocks) {

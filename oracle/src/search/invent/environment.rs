@@ -20,6 +20,10 @@ pub(crate) struct Visible {
 }
 
 impl Visible {
+    pub fn is_any(self) -> bool {
+        self.vscale || self.rounding || self.denormals || self.rewrites
+    }
+
     pub fn of(modules: [&Module; 2], changes: &Changes) -> Self {
         let mut visible = Self::default();
         for module in modules {

@@ -77,6 +77,7 @@ impl<'a> Inventor<'a> {
             if self.is_v2() && extremity == Extremity::Hostile {
                 self.harshen_pointers(entry, &mut input);
             }
+            input.exits = self.is_v2() && self.interface.has_destructors && self.rng.percent(40);
             if self.target_chooses && self.rng.percent(60) {
                 self.set_choices(&mut input);
             }

@@ -60,7 +60,11 @@ impl Inventor<'_> {
 
     /// Tries to bring one side of a comparison to the other, or next to it: by replacing a scalar
     /// that seems to be that side, else by moving some scalar by the difference.
-    fn steer(&mut self, input: &mut Input, Comparison { sort, left, right }: Comparison) -> bool {
+    fn steer(
+        &mut self,
+        input: &mut Input,
+        Comparison { sort, left, right, .. }: Comparison,
+    ) -> bool {
         let (from, to) = if self.rng.percent(80) { (left, right) } else { (right, left) };
         let to = self.nudge(sort, to);
         let as_sort = |bits: u128, other: Sort| match (sort.format(), other.format()) {

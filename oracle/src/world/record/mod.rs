@@ -11,12 +11,16 @@ use interpreter::{
     Pointer, Run, Stop, Taint, Value, Volatile, Word, World,
 };
 use ir::{AttrKind, BlockId, FuncId, InstId, Location, ModRef};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::callee::{self, Contract, pointer_argument};
-use super::trace::{Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Trace, Via, View};
-use super::{LaidOut, allocator, atomics, construct, describe, enter, library, unobservable};
+use super::trace::{
+    Action, CallEvent, Ending, Event, FinishEvent, OutputEvent, Reply, Trace, Via, View,
+};
+use super::{
+    LaidOut, allocator, atomics, construct, describe, destruct, enter, library, unobservable,
+};
 use crate::coverage::Coverage;
 use crate::input::Input;
 use crate::pair::interface::{Interface, Role, SOURCE, STARTUP, signature};
@@ -41,7 +45,7 @@ pub(crate) fn record<'a>(
         .iter()
         .zip(&interface.shared)
         .filter(|(_, global)| global.role != Role::Function);
-    let owned: Vec<_> = layout
+    let owned: SmallVec<[_; 16]> = layout
         .buffers
         .iter()
         .chain(variables.filter_map(|(pointer, _)| pointer.as_ref()))
@@ -51,8 +55,8 @@ pub(crate) fn record<'a>(
         layout,
         coverage,
         trace,
-        exposed: Vec::new(),
-        known: FxHashSet::default(),
+        exposed: Vec::with_capacity(owned.len()),
+        known: FxHashSet::with_capacity_and_hasher(owned.len(), FxBuildHasher),
         functions: Vec::new(),
         calling_back: false,
         overflowed: false,
@@ -72,17 +76,19 @@ pub(crate) fn record<'a>(
         let goes_on = callee::survives(&result);
         let actions = world.finish(machine, Some(entry.source), result)?;
         if !goes_on {
-            break;
+            return Ok(());
         }
         if let Err(stop) = world.act(machine, &actions) {
             return world.finish(machine, None, Err(stop)).map(drop);
         }
     }
     if world.trace.events.is_empty() {
-        Err(Stop::unsupported("an input that calls no entry of the source"))
-    } else {
-        Ok(())
+        return Err(Stop::unsupported("an input that calls no entry of the source"));
+    } else if input.exits {
+        let result = destruct(machine, &mut world);
+        world.finish(machine, None, result)?;
     }
+    Ok(())
 }
 
 struct Recorder<'a, 'm> {
@@ -165,6 +171,7 @@ impl Recorder<'_, '_> {
                     callee::store(machine, &mut self.layout, via.pointer.at(*offset), value)?
                 }
                 Action::Free(via) => machine.free(via.pointer)?,
+                Action::LongJump(via, offset) => machine.long_jump(via.pointer.at(*offset))?,
                 &Action::SetErrno(errno) => {
                     machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?
                 }
@@ -276,7 +283,8 @@ impl World for Recorder<'_, '_> {
             self.tell(machine, call, &[], &result);
             return result;
         }
-        let (mut arguments, mut kept, mut passed) = (Vec::new(), SmallVec::new(), Vec::new());
+        let (mut arguments, mut kept, mut passed) =
+            (SmallVec::<[_; 4]>::new(), SmallVec::new(), Vec::new());
         for (index, (_, value)) in call.args.iter().enumerate() {
             let pointer =
                 pointer_argument(call, module, index).filter(|_| !value[0].taint.is_open());
@@ -304,11 +312,22 @@ impl World for Recorder<'_, '_> {
         }
         self.plan_stores(machine, &arguments, &mut rng, &mut actions);
         actions.extend(self.plan_reentry(machine, call, &contract, &passed, &mut rng));
-        let reply = self.plan_reply(machine, call, &contract, &kept, &mut rng)?;
-        actions.extend(self.plan_free(machine, &arguments, &actions, &reply, &mut rng));
+        let reply = if let Some(jump) = self.plan_jump(machine, &view, &actions, &mut rng) {
+            actions.push(jump);
+            Reply::Never
+        } else {
+            let reply = self.plan_reply(machine, call, &contract, &kept, &mut rng)?;
+            actions.extend(self.plan_free(machine, &arguments, &actions, &reply, &mut rng));
+            reply
+        };
         self.trace.calls += 1;
         let hidden = machine.promises().memory.get(Location::Inaccessible);
         self.layout.hidden += u64::from(hidden.contains(ModRef::WRITE));
+        let tests_flags = is_v2 && hidden.is_all() && contract.has(AttrKind::StrictFp);
+        let status = tests_flags.then(|| machine.float_status());
+        if tests_flags {
+            machine.clear_float_flags();
+        }
         let (place, args) = (call.place, call.args.to_vec());
         self.push(Event::Call(Box::new(CallEvent {
             place,
@@ -318,6 +337,7 @@ impl World for Recorder<'_, '_> {
             leaked,
             bundled: call.bundled.to_vec(),
             hidden,
+            status,
             kept,
             view,
             actions: actions.clone(),

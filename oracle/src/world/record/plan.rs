@@ -17,6 +17,8 @@ use crate::world::trace::{Action, Reply, Via, View};
 const PATIENCE: u32 = 100;
 const PATIENCE_WITH_PROGRAMS: u32 = 100_000;
 const MOST_STORES: usize = 8;
+/// Only this many of the first calls may leave by `longjmp`, so that a loop round `setjmp` ends.
+const MOST_JUMPS: u32 = 8;
 
 impl Recorder<'_, '_> {
     pub(super) fn rng(&self) -> Rng {
@@ -147,6 +149,32 @@ impl Recorder<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Perhaps leaves by `longjmp`, with a `jmp_buf` that the callee can read and has left alone.
+    pub(super) fn plan_jump(
+        &self,
+        machine: &Machine<'_>,
+        view: &View,
+        actions: &[Action],
+        rng: &mut Rng,
+    ) -> Option<Action> {
+        if !self.layout.input.world.unwinds
+            || self.trace.calls >= MOST_JUMPS
+            || machine.promises().will_return
+        {
+            return None;
+        }
+        let mut jumps = machine.jump_buffers().filter_map(|buffer| {
+            let is_buffer = |via: &Via| via.pointer.object == buffer.object;
+            let is_harmless = |action: &Action| match action {
+                Action::Store { via, .. } => !is_buffer(via),
+                other => matches!(other, Action::SetErrno(_)),
+            };
+            let via = view.objects.iter().map(|seen| seen.via).find(is_buffer)?;
+            actions.iter().all(is_harmless).then_some(Action::LongJump(via, buffer.offset))
+        });
+        jumps.find(|_| rng.percent(60))
     }
 
     /// Perhaps frees an argument, as the last thing that a call does.

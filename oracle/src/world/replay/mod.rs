@@ -18,7 +18,7 @@ use super::callee::{self, Contract};
 use super::describe;
 use super::difference::{Difference, Party};
 use super::trace::{Action, CallEvent, Ending, Event, Trace};
-use super::{LaidOut, allocator, construct, enter, unobservable};
+use super::{LaidOut, allocator, construct, destruct, enter, unobservable};
 use crate::coverage::Coverage;
 use crate::input::Input;
 use crate::pair::interface::{Interface, STARTUP, TARGET, signature, sorts_of};
@@ -52,7 +52,7 @@ pub(crate) fn replay<'a>(
         Ok(layout) => layout,
         Err(stop) => return Replayed::Stopped(stop),
     };
-    let mut objects = Correspondence::new(source, trace.objects.len() + 2);
+    let mut objects = Correspondence::new(source, trace.objects.len());
     for (ours, theirs) in trace.objects.iter().zip(layout.objects()) {
         if let (Some(ours), Some(theirs)) = (*ours, theirs) {
             objects.bind(ours, theirs);
@@ -149,11 +149,15 @@ impl<'a> Replayer<'a, '_, '_> {
             let goes_on = callee::survives(&result);
             let actions = self.finish(machine, Some(function), result)?;
             if !goes_on {
-                break;
+                return Ok(());
             }
             if let Err(stop) = self.act(machine, actions, None) {
                 return self.finish(machine, None, Err(stop)).map(drop);
             }
+        }
+        if input.exits {
+            let result = destruct(machine, self);
+            self.finish(machine, None, result)?;
         }
         Ok(())
     }
@@ -299,6 +303,11 @@ impl<'a> Replayer<'a, '_, '_> {
                     let pointer =
                         self.locate(machine, *via, call).ok_or_else(|| self.no_partner())?;
                     machine.free(pointer)?;
+                }
+                Action::LongJump(via, offset) => {
+                    let pointer =
+                        self.locate(machine, *via, call).ok_or_else(|| self.no_partner())?;
+                    machine.long_jump(pointer.at(*offset))?;
                 }
                 &Action::SetErrno(errno) => {
                     machine.store(machine.errno_location(), 4, &Word::bits(errno.into()))?

@@ -1,5 +1,5 @@
 //! What the world relies on beside values and memory: the ABI, bundles, alignment, memory of its
-//! own, and the types of volatile accesses.
+//! own, the status flags, and the types of volatile accesses.
 
 use interpreter::{Content, ForeignCall, Machine, Origin, Place, Run, Volatile};
 use ir::{FuncId, Location, Op};
@@ -11,6 +11,7 @@ use crate::pair::names::escape;
 use crate::report::Kind;
 use crate::world::callee::{Contract, name_of, pointer_argument};
 use crate::world::difference::{Difference, Party};
+use crate::world::status_difference;
 use crate::world::trace::CallEvent;
 
 impl Replayer<'_, '_, '_> {
@@ -29,17 +30,14 @@ impl Replayer<'_, '_, '_> {
     /// Callers outside the module were compiled against the source.
     pub(super) fn entry_rules(&mut self, entry: &Entry, function: FuncId) -> Run<()> {
         let [source, target] = self.layout.interface.modules;
-        if !self.layout.input.is_v2()
-            || source
-                .find_global(&*entry.name)
-                .is_some_and(|global| source.symbol(global).linkage.is_local())
-        {
-            return Ok(());
-        }
+        let is_local = || {
+            source.find_global(&*entry.name).is_some_and(|id| source.symbol(id).linkage.is_local())
+        };
         let [ours, theirs] =
             [Abi::of_function(source, entry.source), Abi::of_function(target, function)];
         let texts = match (ours.lost_in(&theirs), theirs.lost_in(&ours)) {
             (None, None) => return Ok(()),
+            _ if !self.layout.input.is_v2() || is_local() => return Ok(()),
             (lost, gained) => [lost, gained]
                 .map(|what| what.map_or("does not".into(), |what| format!("has {what}"))),
         };
@@ -98,6 +96,13 @@ impl Replayer<'_, '_, '_> {
             self.values(machine, *ty, [ours, theirs], places, || {
                 (Kind::Events, "bundle operand", about("an operand of a bundle of"))
             });
+        }
+        if let Some(status) = event.status {
+            if let Some(mut difference) = status_difference(status, machine.float_status()) {
+                difference.observation += &about(" at");
+                return Err(self.diverge(difference));
+            }
+            machine.clear_float_flags();
         }
         if !machine.promises().memory.get(Location::Inaccessible).contains(event.hidden) {
             let texts = [
