@@ -42,6 +42,12 @@ impl Breakage {
         }
     }
 
+    /// The function that LLVM's stack dump says a pass was running on.
+    pub(crate) fn function(&self) -> Option<String> {
+        let quoted = self.detail.rsplit_once(" on function ")?.1.lines().next()?;
+        Some(quoted.trim().trim_matches(['"', '\'']).trim_start_matches('@').to_owned())
+    }
+
     /// The report as `check --json` prints it.
     pub(crate) fn json(&self) -> serde_json::Value {
         let kind = self.kind.name();

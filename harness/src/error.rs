@@ -42,6 +42,9 @@ pub enum Error {
     Usage(#[from] optimizer::UsageError),
     #[error("cannot start a thread: {0}; lower --jobs")]
     Threads(io::Error),
+    /// There is more to check, which cannot be had.
+    #[error("{0}")]
+    Unfinished(&'static str),
     #[error("interrupted")]
     Interrupted,
 }

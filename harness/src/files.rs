@@ -20,8 +20,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// The clean text of a valid module, and the module.
 pub fn read_module(path: &Path) -> Result<(Vec<u8>, ir::Module), Error> {
-    crate::text::parse(&path.display().to_string(), read(path)?, ir::Dialect::LATEST)
-        .map_err(Error::Invalid)
+    let name = path.display().to_string();
+    let text = crate::bitcode::to_text(&name, read(path)?, None)?;
+    crate::text::parse(&name, text, ir::Dialect::LATEST).map_err(Error::Invalid)
 }
 
 /// Reads to the end, with room for `expected` bytes.

@@ -4,6 +4,7 @@
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
+pub mod bitcode;
 mod breakage;
 pub mod campaign;
 mod case;
@@ -13,12 +14,15 @@ mod external;
 pub mod files;
 pub mod finding;
 mod interrupt;
+pub mod lit;
 mod optimizer;
 mod panics;
+mod parallel;
 mod process;
 pub mod properties;
 pub mod reduce;
 pub mod shell;
+pub mod steps;
 pub mod text;
 
 pub use breakage::{Breakage, BreakageKind};

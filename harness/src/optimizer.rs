@@ -1,5 +1,7 @@
 //! The optimizer under test: the reference passes, or any command.
 
+use std::time::Duration;
+
 use ir::{Dialect, Module};
 use optimizer::{Pass, Pipeline};
 
@@ -54,6 +56,34 @@ impl Optimizer {
         match self {
             Self::Reference(_) => Dialect::LATEST,
             Self::External(external) => external.dialect(),
+        }
+    }
+
+    /// How long it may take on one module.
+    pub fn timeout(&self) -> Duration {
+        match self {
+            Self::Reference(_) => External::DEFAULT_TIMEOUT,
+            Self::External(external) => external.timeout(),
+        }
+    }
+
+    /// As [`Optimizer::optimize`], but a command that is still running after `time` has not hung.
+    pub(crate) fn optimize_within(
+        &self,
+        time: Option<Duration>,
+        source: &Module,
+        text: Option<&[u8]>,
+    ) -> Result<Result<Optimized, Breakage>, Error> {
+        match (self, time) {
+            (Self::External(external), Some(time)) if time < external.timeout() => {
+                match external.with_timeout(time).optimize(source, text)? {
+                    Err(breakage) if breakage.cause == External::HANGS => {
+                        Err(Error::Unfinished("the time ran out while the optimizer was running"))
+                    }
+                    made => Ok(made),
+                }
+            }
+            _ => self.optimize(source, text),
         }
     }
 

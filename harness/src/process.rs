@@ -22,6 +22,12 @@ pub(crate) struct Finished {
     pub(crate) stderr: Vec<u8>,
 }
 
+impl Finished {
+    pub(crate) fn succeeded(&self) -> bool {
+        matches!(self.ending, Ending::Exited(status) if status.success())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Exited(ExitStatus),

@@ -16,3 +16,8 @@ pub fn quote<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     });
     quoted.collect::<Vec<_>>().join(" ")
 }
+
+/// A path that no command takes for a flag.
+pub(crate) fn path_word(path: &str) -> String {
+    if path.starts_with('-') { format!("./{path}") } else { path.to_owned() }
+}

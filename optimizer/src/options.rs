@@ -8,6 +8,8 @@ pub struct Options {
     pub(crate) specialization: specialization::flags::Flags,
     pub(crate) memop: memop::flags::Flags,
     pub(crate) shrinkwrap: shrinkwrap::flags::Flags,
+    /// The functions that are not to be taken for the C library's.
+    pub disabled_builtins: Vec<String>,
     /// The flags that were set, as `-name=value`.
     given: Vec<String>,
 }

@@ -90,6 +90,25 @@ pub fn check(source: &Module, target: &Module, options: &Options) -> Report {
     report
 }
 
+/// The global that a name stands for, whether it is given as it is or as reports spell it, and that spelling.
+pub fn find_symbol(module: &Module, name: &str) -> Option<(ir::GlobalId, String)> {
+    let spelled = |global| pair::names::symbol_of(module, global).to_string();
+    let is_spelled = name.contains('\\') || name.bytes().all(|byte| byte.is_ascii_digit());
+    let by_spelling = || module.globals().find(|&global| spelled(global) == name);
+    let global = is_spelled.then(by_spelling).flatten().or_else(|| module.find_global(name))?;
+    Some((global, spelled(global)))
+}
+
+/// The functions that both modules define, with another meaning.
+pub fn changed_functions(source: &Module, target: &Module) -> Vec<String> {
+    let changed = pair::changes::Changes::between([source, target])
+        .functions
+        .into_iter()
+        .filter_map(|pair| pair.0);
+    let defined = changed.filter(|&function| !source.is_declaration(function.into()));
+    defined.map(|function| pair::names::symbol_of(source, function.into()).to_string()).collect()
+}
+
 /// Whether a check with these options runs the source as a program.
 pub fn is_program(source: &Module, options: &Options) -> bool {
     let interface = Interface::new(&mut runner::machines([source; 2]), &options.entries);

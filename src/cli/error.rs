@@ -33,7 +33,7 @@ impl<E: std::error::Error + 'static> From<E> for Error {
     fn from(error: E) -> Self {
         match (&error as &dyn std::any::Any).downcast_ref() {
             // Neither the usage nor the input is bad, and there is no verdict.
-            Some(harness::Error::Foreign { .. }) => Self {
+            Some(harness::Error::Foreign { .. } | harness::Error::Unfinished(_)) => Self {
                 text: format!("{0}inconclusive{0:#}: {error}", output::DOUBTFUL),
                 status: status::INCONCLUSIVE,
             },

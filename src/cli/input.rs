@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use harness::Case;
 use harness::finding::Stored;
 use harness::text::Invalid;
+use harness::{Case, Optimizer};
 use ir::{Diagnostic, Dialect, Module};
 
 use super::{Error, output};
@@ -19,8 +19,39 @@ pub struct Input {
     pub module: Module,
 }
 
-/// The file's name for messages, and its bytes. `-` is stdin, and a fuzzer's artifact gives its module.
+/// The file's name for messages, and its bytes. `-` is stdin. Bitcode and a fuzzer's artifact give their module's text.
 pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
+    read_for(path, None)
+}
+
+/// As [`read`], for an optimizer whose own `opt` may have to read the text.
+pub fn read_for(path: &Path, optimizer: Option<&Optimizer>) -> Result<(String, Vec<u8>), Error> {
+    let own = if let Some(Optimizer::External(external)) = optimizer {
+        external.opt_program()
+    } else {
+        None
+    };
+    let (name, bytes) = read_as_is(path)?;
+    let text = harness::bitcode::to_text(&name, bytes, own)?;
+    Ok((name, text))
+}
+
+/// The second file of a check. Invalid IR counts against the optimizer, but what is no IR at all is a mistake.
+pub fn read_target(path: &Path) -> Result<Vec<u8>, Error> {
+    let (name, bytes) = read(path)?;
+    let text = ir::decode(&bytes).map_err(|error| diagnose(&name, &bytes, &[error]))?;
+    let starts: [&[u8]; 7] =
+        [b"define", b"declare", b"@", b"%", b"target ", b"source_filename", b"!"];
+    if !text
+        .split(|&byte| byte == b'\n')
+        .any(|line| starts.iter().any(|start| line.trim_ascii_start().starts_with(start)))
+    {
+        ir::read(&text).map_err(|error| diagnose(&name, &text, &[error]))?;
+    }
+    Ok(bytes)
+}
+
+fn read_as_is(path: &Path) -> Result<(String, Vec<u8>), Error> {
     if path.is_dir() {
         return Err(Error::new(format!(
             "{} is a folder; name a .ll file, or use `replay` or `fuzz --from` for a folder",
@@ -39,6 +70,16 @@ pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
     Ok(("<stdin>".to_owned(), read_stdin()?))
 }
 
+/// A file of any size, or stdin for `-`.
+pub fn open(path: &Path) -> Result<Box<dyn io::Read + Send>, Error> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = std::fs::File::open(path)
+        .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
+    Ok(Box::new(file))
+}
+
 pub fn read_stdin() -> Result<Vec<u8>, Error> {
     harness::files::read_stream(io::stdin().lock(), 0)
         .map_err(|cause| Error::new(format!("cannot read stdin: {cause}")))
@@ -51,8 +92,12 @@ pub fn load(path: &Path, dialect: Dialect) -> Result<Input, Error> {
 }
 
 /// As [`load`], for the source of a check.
-pub fn load_to_check(path: &Path, dialect: Dialect) -> Result<Input, Error> {
-    let (name, bytes) = read(path)?;
+pub fn load_to_check(
+    path: &Path,
+    dialect: Dialect,
+    optimizer: Option<&Optimizer>,
+) -> Result<Input, Error> {
+    let (name, bytes) = read_for(path, optimizer)?;
     let (text, module) = harness::text::parse_to_check(&name, bytes, dialect).map_err(explain)?;
     Ok(Input { name, text, module })
 }

@@ -38,7 +38,8 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
         .optimizer
         .external()?
         .ok_or_else(|| Error::new("--against must name the optimizer to compare"))?;
-    let source = input::load(&args.file, external.dialect())?;
+    let source =
+        input::load_to_check(&args.file, external.dialect(), args.optimizer.unprobed()?.as_ref())?;
     let target = Optimizer::External(external)
         .optimize(&source.module, Some(&source.text))?
         .map_err(Error::new)?;

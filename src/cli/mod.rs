@@ -11,6 +11,7 @@ mod faults;
 mod fuzz;
 mod generate;
 mod input;
+mod lit;
 mod logging;
 mod merge;
 mod missed;
@@ -20,6 +21,7 @@ mod output;
 mod pass_flags;
 mod progress;
 mod reduce;
+mod remarks;
 mod replay;
 mod run;
 mod serve;
@@ -48,6 +50,7 @@ struct Line {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Lit(lit::Args),
     Fuzz(fuzz::Args),
     Reduce(reduce::Args),
     Replay(replay::Args),
@@ -80,11 +83,15 @@ pub fn main() -> ExitCode {
             return printed.map_or_else(|error| error.report(), |()| ExitCode::SUCCESS);
         }
     };
-    logging::install(verbose, matches!(command, Command::Fuzz(_) | Command::Reduce(_)));
+    logging::install(
+        verbose,
+        matches!(command, Command::Fuzz(_) | Command::Reduce(_) | Command::Lit(_)),
+    );
     signals::install();
     harness::files::survive_size_limit();
     let result = match command {
         Command::Check(args) => check::run(args),
+        Command::Lit(args) => lit::run(args),
         Command::Reduce(args) => reduce::run(args),
         Command::Fuzz(args) => fuzz::run(args),
         Command::Replay(args) => replay::run(&args),

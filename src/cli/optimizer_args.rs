@@ -96,6 +96,13 @@ impl OptimizerArgs {
         Ok(Optimizer::External(external))
     }
 
+    /// The command of `--against`, for the name of its `opt`.
+    pub fn unprobed(&self) -> Result<Option<Optimizer>, Error> {
+        let external =
+            self.against.as_ref().map(|command| External::new(command, self.llvm, self.timeout()));
+        Ok(external.transpose()?.map(Optimizer::External))
+    }
+
     /// The command of `--against`, once it has shown that it works on a trivial module.
     pub fn external(&self) -> Result<Option<External>, Error> {
         let Some(command) = &self.against else { return Ok(None) };

@@ -40,6 +40,15 @@ pub fn note(line: impl Display) {
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 
+/// A report with the verdict that it starts with in its colour.
+pub fn with_verdict_styled(report: &str) -> String {
+    let verdicts = [("counterexample", BAD), ("inconclusive", DOUBTFUL), ("agree", GOOD)];
+    let styled = verdicts.iter().find_map(|(word, style)| {
+        Some(format!("{style}{word}{style:#}{}", report.strip_prefix(word)?))
+    });
+    styled.unwrap_or_else(|| report.to_owned())
+}
+
 /// `1 finding`, or `2 findings`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     if file.is_some_and(|output| is_same_file(output, &path)) {
         return Err(Error::new("the output would overwrite the input; choose another with -o"));
     }
-    let (name, bytes) = input::read(&path)?;
+    let (name, bytes) = input::read_for(&path, args.optimizer.unprobed()?.as_ref())?;
     // What an old release wrote is judged by its rules, so the oldest rules are the ones that fit any input.
     let input = input::parse(name, bytes, Dialect::OLDEST)?;
     let test = choose_test(&args, finding.as_ref(), &input)?;

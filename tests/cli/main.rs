@@ -13,6 +13,7 @@ mod properties;
 mod reduce;
 mod run;
 mod serve;
+mod steps;
 mod stored;
 mod support;
 mod unwritable;

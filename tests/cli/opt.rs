@@ -177,3 +177,49 @@ fn every_help_has_an_example_and_completions_know_every_command() {
         completions.prints(&format!("-a \"{command}\""));
     }
 }
+
+#[test]
+fn the_flags_of_llvms_own_tests_have_their_meaning() {
+    let sandbox = Sandbox::new();
+    let pow = "define void @f(double %y) !prof !0 {\n  %p = alloca i64\n  %r = call double @pow(double 2.0, double %y)\n  ret void\n}\n\
+        declare double @pow(double, double)\n!0 = !{!\"function_entry_count\", i64 7}\n";
+    let opt = |flags: &[&str]| {
+        sandbox
+            .pipe(&[&["opt", "-S", "-S", "-f", "-passes=libcalls-shrinkwrap"], flags].concat(), pow)
+    };
+    opt(&["-verify-each", "-verify-dom-info", "-disable-verify"]).exits(0).prints("fcmp");
+    assert!(
+        !opt(&["-disable-builtin", "exp", "-disable-builtin=pow"]).exits(0).stdout.contains("fcmp")
+    );
+    opt(&["-mtriple=aarch64-linux-gnu", "-data-layout", "E-i64:128"])
+        .prints("triple = \"aarch64-linux-gnu\"")
+        .prints("alloca i64, align 16");
+    opt(&["-data-layout=what"]).exits(2);
+    opt(&["-pass-remarks=shrink.*", "-pass-remarks-with-hotness", "-pass-remarks-output=r.yaml"])
+        .complains("(hotness: 7)");
+    assert!(sandbox.read("r.yaml").starts_with("--- !Passed\nPass: libcalls-shrinkwrap\n"));
+    assert_eq!(opt(&["-pass-remarks=ipsccp", "-pass-remarks-missed=.*"]).exits(0).stderr, "");
+}
+
+#[test]
+fn clones_get_their_share_of_the_entry_count_and_can_be_asked_to_save() {
+    let module = "define i32 @work(i1 %c, i32 %k, i32 %x) !prof !0 {\ne:\n  br i1 %c, label %a, label %b\na:\n  br label %b\n\
+        b:\n  %p = phi i32 [ %k, %e ], [ %k, %a ]\n  %d = sdiv i32 1000, %p\n  %r = sdiv i32 %x, %k\n  %s = add i32 %d, %r\n  %t = sdiv i32 %s, %k\n  ret i32 %t\n}\n\
+        define i32 @entry(i1 %c, i32 %x) !prof !1 {\n  %r = call i32 @work(i1 %c, i32 3, i32 %x)\n  ret i32 %r\n}\n\
+        !0 = !{!\"function_entry_count\", i64 100}\n!1 = !{!\"function_entry_count\", i64 30}\n";
+    let opt = |flags: &[&str]| {
+        Sandbox::new().pipe(
+            &[&["opt", "-passes=function-specialization", "--remarks"], flags].concat(),
+            module,
+        )
+    };
+    let forced = opt(&["-force-specialization"]);
+    forced.prints("i64 70}");
+    assert_eq!(forced.stdout.matches("i64 30}").count(), 2, "{}", forced.stdout);
+    let short = "saves less than -funcspec-min-codesize-savings";
+    assert!(!opt(&["-funcspec-min-codesize-savings=20"]).stderr.contains(short));
+    opt(&["-funcspec-min-codesize-savings=20", "-funcspec-max-incoming-phi-values=1"])
+        .complains(short);
+    opt(&["-funcspec-min-latency-savings=90"])
+        .complains("saves less than -funcspec-min-latency-savings");
+}

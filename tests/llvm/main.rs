@@ -3,6 +3,7 @@
 mod docs;
 mod guards;
 mod hunt;
+mod pipelines;
 #[path = "../cli/support.rs"]
 #[allow(dead_code, reason = "the tests of the command line use the rest")]
 mod support;

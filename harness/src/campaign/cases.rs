@@ -23,7 +23,8 @@ impl Seeds {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let mut seeds = Self { modules: Vec::new(), rejected: Vec::new() };
         for file in files::find(path, |file| {
-            file == path || file.extension().is_some_and(|extension| extension == "ll")
+            file == path
+                || file.extension().is_some_and(|extension| extension == "ll" || extension == "bc")
         })? {
             match files::read_module(&file) {
                 Ok((_, module)) => seeds.modules.push((file, module)),

@@ -51,10 +51,10 @@ impl<'a> Request<'a> {
     pub fn run(self) -> Result<Trial<'a>, Error> {
         let Self { mut source, target, settings, input } = self;
         let mut options = settings.oracle_options();
-        let is_undefined =
-            |name: &&String| source.find_global(name).is_none_or(|id| source.is_declaration(id));
-        if let Some(name) = options.entries.iter().find(is_undefined) {
-            return Err(Error::NoEntry(name.clone()));
+        for name in &mut options.entries {
+            let found =
+                oracle::find_symbol(&source, name).filter(|found| !source.is_declaration(found.0));
+            *name = found.ok_or_else(|| Error::NoEntry(name.clone()))?.1;
         }
         if !options.program.is_empty() && !oracle::is_program(&source, &options) {
             return Err(Error::NoProgram);
@@ -63,7 +63,7 @@ impl<'a> Request<'a> {
             Target::Text(text, dialect) => Optimized::from_text(text, dialect),
             Target::Optimize(optimizer, text) => {
                 let is_measured = settings.measure_profile(&mut source, &options);
-                optimizer.optimize(&source, text.filter(|_| !is_measured))?
+                optimizer.optimize_within(settings.time, &source, text.filter(|_| !is_measured))?
             }
             Target::Made(made) => made,
             Target::Pair => {
@@ -83,7 +83,7 @@ impl<'a> Request<'a> {
             });
             Outcome::Judged { target, report }
         });
-        let trial = Trial { source, outcome };
+        let trial = Trial { source, outcome, blame: Vec::new() };
         debug!("{}", trial.describe([None; 2]).lines().next().unwrap_or_default());
         Ok(trial)
     }

@@ -132,6 +132,20 @@ impl Settings {
         options
     }
 
+    /// When work that starts now must end, if it is to take `longest` at most.
+    pub fn deadline_within(&self, longest: Duration) -> Instant {
+        Instant::now() + self.time.map_or(longest, |time| time.min(longest))
+    }
+
+    /// The same settings, for work that starts now and must end by `deadline`.
+    #[must_use]
+    pub fn until(&self, deadline: Instant) -> Self {
+        Self {
+            time: self.time.map(|_| deadline.saturating_duration_since(Instant::now())),
+            ..self.clone()
+        }
+    }
+
     /// Gives the source a true profile, if the check needs one. Returns whether it did.
     pub(crate) fn measure_profile(&self, source: &mut Cow<'_, Module>, options: &Options) -> bool {
         (self.profile && !self.measured) && oracle::measure_profile(source.to_mut(), options)

@@ -6,7 +6,11 @@ use std::fmt;
 use ir::Module;
 use oracle::{Kind, Rendering, Report, Verdict};
 
-use crate::{Breakage, Optimized};
+use crate::steps::{self, Blame};
+use crate::{Breakage, Error, Optimized, Optimizer, Settings};
+
+/// So many steps get a command of their own, and their diff in the text.
+const MOST_ISOLATED: usize = 4;
 
 /// Where the source and the target are stored, if they are.
 pub type Paths<'a> = [Option<&'a str>; 2];
@@ -15,6 +19,8 @@ pub struct Trial<'a> {
     /// With the profile that was measured for the check, if one was.
     pub source: Cow<'a, Module>,
     pub outcome: Outcome,
+    /// Empty until [`Trial::find_blame`] has found some.
+    pub blame: Vec<Blame>,
 }
 
 #[derive(Clone)]
@@ -63,7 +69,11 @@ impl Outcome {
 
 impl Trial<'_> {
     pub fn into_owned(self) -> Trial<'static> {
-        Trial { source: Cow::Owned(self.source.into_owned()), outcome: self.outcome }
+        Trial {
+            source: Cow::Owned(self.source.into_owned()),
+            outcome: self.outcome,
+            blame: self.blame,
+        }
     }
 
     /// `None` unless the trial is a counterexample.
@@ -74,6 +84,31 @@ impl Trial<'_> {
     /// `None` unless the trial is a counterexample.
     pub fn symptom(&self) -> Option<Symptom> {
         self.fault().map(|(kind, cause)| Symptom { kind: kind.to_owned(), cause: cause.to_owned() })
+    }
+
+    pub(crate) fn witness(&self) -> Option<&oracle::Witness> {
+        if let Outcome::Judged { report, .. } = &self.outcome {
+            report.verdict.witness()
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn is_broken(&self) -> bool {
+        matches!(self.outcome, Outcome::Broken(_))
+    }
+
+    /// Names the steps of the optimizer that the counterexamples come from. `text` is the source's.
+    pub fn find_blame(
+        &mut self,
+        optimizer: &Optimizer,
+        text: Option<&[u8]>,
+        settings: &Settings,
+    ) -> Result<(), Error> {
+        let deadline = settings.deadline_within(std::time::Duration::from_hours(1));
+        self.blame = steps::blame(self, optimizer, text, settings)?;
+        let mut first = self.blame.iter_mut().take(MOST_ISOLATED);
+        first.try_for_each(|blame| blame.isolate(optimizer, &settings.until(deadline)))
     }
 
     fn fault(&self) -> Option<(&'static str, &str)> {
@@ -93,15 +128,28 @@ impl Trial<'_> {
 
     /// The report for people, which starts with the verdict.
     pub fn describe(&self, paths: Paths<'_>) -> String {
-        self.render(paths).map_or_else(
+        let mut text = self.render(paths).map_or_else(
             |breakage| format!("counterexample ({}): {breakage}\n", breakage.kind.name()),
             |(rendering, report)| rendering.text(report),
-        )
+        );
+        for (index, blame) in self.blame.iter().enumerate() {
+            text += &match index {
+                ..MOST_ISOLATED => format!("\n{}", blame.describe(paths[0], true)),
+                _ => blame.heading(),
+            };
+        }
+        text
     }
 
     /// The report as `check --json` prints it.
     pub fn json(&self, paths: Paths<'_>) -> serde_json::Value {
-        self.render(paths).map_or_else(Breakage::json, |(rendering, report)| rendering.json(report))
+        let mut value = self
+            .render(paths)
+            .map_or_else(Breakage::json, |(rendering, report)| rendering.json(report));
+        if !self.blame.is_empty() {
+            value["blame"] = self.blame.iter().map(|blame| blame.json(paths[0])).collect();
+        }
+        value
     }
 
     /// Both control-flow graphs for Graphviz, if there is a valid target.

@@ -24,10 +24,20 @@ impl CommandLine {
         let program = words.first().ok_or_else(|| unusable("is not a command: it is empty"))?;
         let redirects =
             |word: &str| word.trim_start_matches(['1', '2']).starts_with(['<', '>', '~']);
-        let needs_shell = text.contains(['|', ';', '&', '$', '`', '\n'])
+        let bare = unquoted(text);
+        let needs_shell = bare.contains(['|', ';', '&', '$', '`', '\n'])
             || program.contains(['=', '('])
-            || text.split_whitespace().any(redirects);
+            || bare.split_whitespace().any(redirects);
         Ok(Self { text: text.to_owned(), words, needs_shell })
+    }
+
+    /// For words that no shell is to see.
+    pub(super) fn of_words(words: Vec<String>) -> Self {
+        Self { text: quote(&words), words, needs_shell: false }
+    }
+
+    pub(super) fn words(&self) -> &[String] {
+        &self.words
     }
 
     pub(super) fn text(&self) -> &str {
@@ -46,9 +56,9 @@ impl CommandLine {
         self.text.contains("{out}")
     }
 
-    /// The first word that names LLVM's `opt`, as in `timeout 5 build/bin/opt -S`.
-    pub(super) fn opt_program(&self) -> Option<&str> {
-        self.words.iter().map(String::as_str).find(|word| {
+    /// Which word is the first to name LLVM's `opt`, as in `timeout 5 build/bin/opt -S`.
+    pub(super) fn opt_position(&self) -> Option<usize> {
+        self.words.iter().position(|word| {
             let stem = Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or("");
             stem.strip_prefix("opt").is_some_and(|rest| rest.chars().all(|c| c == '-' || c.is_ascii_digit()))
                 // `optwitness opt` is not LLVM's.
@@ -58,7 +68,7 @@ impl CommandLine {
 
     /// The 14 of `opt-14`.
     pub(super) fn release_in_name(&self) -> Option<u8> {
-        self.opt_program()?.rsplit_once("opt-")?.1.parse().ok()
+        self.words[self.opt_position()?].rsplit_once("opt-")?.1.parse().ok()
     }
 
     pub(super) fn command(&self, input: &str, output: &str) -> Command {
@@ -82,6 +92,23 @@ impl CommandLine {
         // Symbolizing a crash takes LLVM seconds. Without it the trace still names exported functions.
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
         command
+    }
+}
+
+/// The text with a letter in place of each character that quotes protect from a shell.
+fn unquoted(text: &str) -> String {
+    let mut open = None;
+    let protect = |letter| match (open, letter) {
+        (None, '\'' | '"') => open.replace(letter).unwrap_or('q'),
+        (Some(quote), _) if quote == letter => open.take().unwrap_or('q'),
+        (None, _) | (Some('"'), '$' | '`' | '\\') => letter,
+        _ => 'q',
+    };
+    // An escaped quote would upset the count, so such a line is left as it is.
+    if text.contains("\\\"") || text.replace(r"'\''", "").contains("\\'") {
+        text.to_owned()
+    } else {
+        text.replace(r"'\''", "q").chars().map(protect).collect()
     }
 }
 

@@ -14,15 +14,12 @@ pub(super) fn refusal(status: ExitStatus, stderr: &str) -> Option<String> {
     };
     let unreadable =
         |line: &str| line.split_once(": error: ").is_some_and(|(place, _)| in_input(place));
-    // A module with debug info is verified while it is read, and LLVM aborts there.
-    let broken_while_read =
-        stderr.contains("Broken module found") && stderr.contains("UpgradeDebugInfo");
     let declined = status.code() == Some(1)
         && (stderr.contains("input module is broken") || stderr.lines().any(unreadable));
-    (declined || broken_while_read).then(|| excerpt(stderr))
+    declined.then(|| excerpt(stderr))
 }
 
-pub(super) fn breakage(status: ExitStatus, stderr: &str) -> Breakage {
+pub(crate) fn breakage(status: ExitStatus, stderr: &str) -> Breakage {
     let detail = format!("{status}\n{}", excerpt(stderr));
     let mut lines = stderr
         .lines()

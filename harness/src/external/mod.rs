@@ -5,19 +5,22 @@
 
 mod command_line;
 mod complaint;
+mod opt;
 
 use std::io;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use ir::{Dialect, Module};
 
 use self::command_line::CommandLine;
 pub(crate) use self::command_line::shell_line;
-pub(crate) use self::complaint::excerpt;
+pub(crate) use self::complaint::{breakage, excerpt};
+pub(crate) use self::opt::{Opt, arguments, leaf_name, leaves, loading_flags};
 use crate::optimizer::print_for;
 use crate::process::{self, Ending, Finished, Limits};
-use crate::{Breakage, Error, Optimized, files};
+use crate::{Breakage, Error, Optimized, bitcode, files};
 
 /// A command that reads a module on stdin and writes one to stdout, or names `{in}` and `{out}`.
 #[derive(Clone, Debug)]
@@ -26,7 +29,14 @@ pub struct External {
     timeout: Duration,
     release: Option<Dialect>,
     skip_status: Option<u8>,
-    version: OnceLock<Option<String>>,
+    /// Which word names LLVM's `opt`.
+    opt: Option<usize>,
+    /// Where it runs, if not where we do.
+    folder: Option<PathBuf>,
+    /// What its `opt` has told. Commands that are derived from this one share the first two.
+    version: Arc<OnceLock<Option<String>>>,
+    pass_flags: Arc<OnceLock<Vec<(String, String)>>>,
+    expanded: Arc<OnceLock<Option<String>>>,
 }
 
 /// Every release of LLVM, and any optimizer worth testing, reads this.
@@ -39,13 +49,57 @@ impl External {
 
     /// Without `release`, it is found out from the command where that is possible.
     pub fn new(command: &str, release: Option<Dialect>, timeout: Duration) -> Result<Self, Error> {
-        Ok(Self {
-            line: CommandLine::parse(command)?,
+        Ok(Self::of_line(CommandLine::parse(command)?, release, timeout))
+    }
+
+    fn of_line(line: CommandLine, release: Option<Dialect>, timeout: Duration) -> Self {
+        let (version, pass_flags, expanded) = Default::default();
+        let opt = line.opt_position();
+        Self {
+            line,
             timeout,
             release,
             skip_status: None,
-            version: OnceLock::new(),
-        })
+            opt,
+            folder: None,
+            version,
+            pass_flags,
+            expanded,
+        }
+    }
+
+    /// LLVM's `opt` under any name, with no arguments yet.
+    pub(crate) fn of_opt(program: &str, timeout: Duration) -> Result<Self, Error> {
+        let line = CommandLine::of_words(vec![program.to_owned()]);
+        let external = Self { opt: Some(0), ..Self::of_line(line, None, timeout) };
+        match external.version() {
+            Some(_) => Ok(external),
+            None => Err(external
+                .unusable("cannot be started, or is not LLVM's opt; --opt names it".to_owned())),
+        }
+    }
+
+    /// Another command, in which the same `opt` has the same place.
+    fn with_words(&self, words: Vec<String>) -> Self {
+        Self { line: CommandLine::of_words(words), expanded: Arc::default(), ..self.clone() }
+    }
+
+    pub(crate) fn with_arguments(&self, more: &[String]) -> Self {
+        self.with_words([self.line.words(), more].concat())
+    }
+
+    #[must_use]
+    pub(crate) fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..self }
+    }
+
+    pub fn opt_program(&self) -> Option<&str> {
+        Some(&self.line.words()[self.opt?])
+    }
+
+    /// `None` unless the command is one call of LLVM's `opt`.
+    pub(crate) fn opt(&self) -> Option<Opt<'_>> {
+        Some(Opt { external: self, start: self.opt.filter(|_| !self.line.needs_shell())? + 1 })
     }
 
     /// The same command, which declines a module by exiting with this status.
@@ -106,7 +160,8 @@ impl External {
             Err(Error::Refused { message, .. }) => message,
             Err(error) => return Err(error),
         };
-        let hint = "It must read LLVM IR text on stdin and write it to stdout, or name {in} and {out}; `opt` needs -S";
+        let hint =
+            "It must read LLVM IR text on stdin and write it to stdout, or name {in} and {out}";
         let quoting = if self.line.needs_shell() {
             ". This line runs in a shell, so quote words with < > or ;"
         } else {
@@ -162,7 +217,7 @@ impl External {
                 Err(Error::Declined { command: self.command().to_owned() })
             }
             Ending::Exited(status) if !status.success() => {
-                match complaint::refusal(status, &stderr) {
+                match complaint::refusal(status, &stderr).or_else(|| self.complaint_about(input)) {
                     Some(message) => {
                         Err(Error::Refused { command: self.command().to_owned(), message })
                     }
@@ -172,23 +227,58 @@ impl External {
             Ending::Exited(_) if stdout.trim_ascii().is_empty() => {
                 crash("it writes nothing", "the output is empty".to_owned())
             }
-            Ending::Exited(_) => match Optimized::from_text(stdout, Some(self.dialect())) {
-                Err(Breakage { output: Some(output), detail, .. }) if self.verifies(&output) => {
-                    Err(Error::Foreign { command: self.command().to_owned(), message: detail })
+            Ending::Exited(_) => {
+                match Optimized::from_text(self.as_text(stdout)?, Some(self.dialect())) {
+                    Err(Breakage { output: Some(output), detail, .. })
+                        if self.verifies(&output) =>
+                    {
+                        Err(Error::Foreign { command: self.command().to_owned(), message: detail })
+                    }
+                    judged => Ok(judged),
                 }
-                judged => Ok(judged),
-            },
+            }
+        }
+    }
+
+    /// Bitcode that no tool can read stays as it is, and is then invalid output.
+    fn as_text(&self, output: Vec<u8>) -> Result<Vec<u8>, Error> {
+        let original = bitcode::is_bitcode(&output).then(|| output.clone());
+        match bitcode::to_text("the output", output, self.opt_program()) {
+            Err(Error::Format { .. }) => Ok(original.unwrap_or_default()),
+            result => result,
         }
     }
 
     /// Whether the command has an `opt`, and that accepts the module.
     fn verifies(&self, module: &[u8]) -> bool {
-        let finished = self.ask_opt(&["-passes=verify", "-disable-output"], module);
-        matches!(finished, Some(Finished { ending: Ending::Exited(status), .. }) if status.success())
+        self.verify(module).is_some_and(|finished| finished.succeeded())
     }
 
-    fn ask_opt(&self, args: &[&str], input: &[u8]) -> Option<Finished> {
-        let mut command = std::process::Command::new(self.line.opt_program()?);
+    /// What the command's `opt` says of a module that it rejects while it accepts another.
+    pub(crate) fn complaint_about(&self, module: &[u8]) -> Option<String> {
+        let finished =
+            self.verify(module).filter(|finished| matches!(finished.ending, Ending::Exited(_)))?;
+        let said = String::from_utf8_lossy(&finished.stderr);
+        // Any crash of a wrapper that is named `opt` would otherwise pass for a refusal.
+        let is_verdict = ["rror", "Broken module", "broken"].iter().any(|word| said.contains(word));
+        (!finished.succeeded() && is_verdict)
+            .then(|| excerpt(said.split("PLEASE submit").next().unwrap_or_default()))
+    }
+
+    fn verify(&self, module: &[u8]) -> Option<Finished> {
+        let flags = loading_flags(&self.line.words()[self.opt? + 1..]);
+        self.ask_opt(&[&flags[..], &["-passes=verify", "-disable-output"]].concat(), module)
+    }
+
+    /// Runs the command with room for a long log, and judges nothing.
+    pub(crate) fn run_raw(&self, input: &[u8]) -> Result<Finished, Error> {
+        log::debug!("running `{}` on {} bytes", excerpt(self.command()), input.len());
+        self.spawn(input, Limits { time: self.timeout, output: files::SIZE_LIMIT as usize })
+    }
+
+    pub(crate) fn ask_opt(&self, args: &[&str], input: &[u8]) -> Option<Finished> {
+        let mut command = std::process::Command::new(self.opt_program()?);
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
         process::run(command.args(args), input, Limits { time: self.timeout, output: 1 << 20 }).ok()
     }
 
@@ -208,17 +298,20 @@ impl External {
     /// The result's `stdout` is the module, wherever the command wrote it.
     fn spawn(&self, input: &[u8], limits: Limits) -> Result<Finished, Error> {
         let cannot_start = |cause: io::Error| self.unusable(format!("cannot be started: {cause}"));
+        let command = |input: &str, output: &str| {
+            let mut command = self.line.command(input, output);
+            self.folder.iter().for_each(|folder| _ = command.current_dir(folder));
+            command
+        };
         if !self.line.names_input() && !self.line.names_output() {
-            return process::run(&mut self.line.command("", ""), input, limits)
-                .map_err(cannot_start);
+            return process::run(&mut command("", ""), input, limits).map_err(cannot_start);
         }
         let folder = files::scratch_folder()?;
         let (input_path, output_path) = (folder.path().join("in.ll"), folder.path().join("out.ll"));
         if self.line.names_input() {
             std::fs::write(&input_path, input).map_err(Error::file("write", &input_path))?;
         }
-        let mut command =
-            self.line.command(&input_path.to_string_lossy(), &output_path.to_string_lossy());
+        let mut command = command(&input_path.to_string_lossy(), &output_path.to_string_lossy());
         let overflowing =
             || output_path.metadata().is_ok_and(|file| file.len() > limits.output as u64);
         let stdin = if self.line.names_input() { &[] } else { input };

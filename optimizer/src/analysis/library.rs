@@ -32,7 +32,11 @@ pub(crate) fn builtin_obstacle(
     caller: &Function,
     inst: &Inst,
     callee: FuncId,
+    run: Run,
 ) -> Option<&'static str> {
+    if run.options.disabled_builtins.iter().any(|name| module.name_of(callee) == name.as_str()) {
+        return Some("-disable-builtin names the callee");
+    }
     let ctx = &module.ctx;
     let disabled = |key: &[u8]| ctx.string_attr(caller.attrs.function, key).is_some();
     let by_name = || disabled(&[b"no-builtin-", &**module.name_of(callee)].concat());

@@ -176,7 +176,7 @@ fn obstacle(
     match kind {
         Kind::Move => Some("memmove is never versioned"),
         Kind::Comparison if !run.options.memop.comparisons => Some("a flag turns off comparisons"),
-        Kind::Comparison => library::builtin_obstacle(module, caller, inst, callee),
+        Kind::Comparison => library::builtin_obstacle(module, caller, inst, callee, run),
         Kind::Intrinsic => None,
     }
     .or(inst.is_musttail().then_some("the call is musttail"))

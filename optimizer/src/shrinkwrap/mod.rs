@@ -162,7 +162,7 @@ fn obstacle(
     } else if switches.iter().any(|&(errors, on)| !on && callee.function.errors.contains(errors)) {
         Some("a flag turns off its kind of error")
     } else {
-        library::builtin_obstacle(module, caller, inst, target)
+        library::builtin_obstacle(module, caller, inst, target, run)
             .or_else(|| library::motion_obstacle(module, inst))
     }
 }

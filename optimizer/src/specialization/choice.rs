@@ -2,7 +2,7 @@
 
 use ir::Module;
 
-use super::{Candidate, Specializer, Turn};
+use super::{Candidate, Specializer, Turn, savings};
 
 impl Specializer<'_> {
     /// The candidates that pay for themselves and fit the limits, the best first.
@@ -52,9 +52,20 @@ impl Specializer<'_> {
                 self.refuse(module, candidate, || reason.to_owned());
                 return false;
             }
-            let bonus = turn.summaries.bonus(module, &candidate.signature);
+            let (bonus, inlining) = turn.summaries.bonus(module, &candidate.signature);
             let cost = turn.summaries.cost(module, function, penalty);
-            if bonus <= cost && !self.flags.force {
+            let size = turn.summaries.size(module, function);
+            let is_exempt = self.flags.force
+                || inlining.saturating_mul(100)
+                    > size.saturating_mul(self.flags.min_inlining_bonus.into());
+            if !is_exempt
+                && let Some(flag) =
+                    savings::shortfall(module, &candidate.signature, size, self.flags)
+            {
+                self.refuse(module, candidate, || format!("it saves less than {flag}"));
+                return false;
+            }
+            if bonus <= cost && !is_exempt {
                 self.refuse(module, candidate, || {
                     format!("bonus {bonus} does not exceed cost {cost}")
                 });

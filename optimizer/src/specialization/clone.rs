@@ -33,7 +33,7 @@ pub(super) fn specialize(
         [module.name_of(original), format!(".specialized.{number}").as_bytes()].concat(),
     );
     let Symbol { address_space, section, partition, align, mut metadata, pos, .. } = clone.symbol;
-    // The original's entry count covers calls that the clone does not get.
+    // The clone's entry count grows as calls are sent to it.
     metadata.remove(Name::PROF);
     clone.symbol = Symbol {
         address_space,

@@ -86,24 +86,28 @@ impl<'a> Summaries<'a> {
         (self.of(module, id).size * INSTRUCTION_COST).saturating_mul(penalty)
     }
 
-    pub fn bonus(&mut self, module: &Module, signature: &Signature) -> u64 {
+    pub fn size(&mut self, module: &Module, id: FuncId) -> u64 {
+        self.of(module, id).size
+    }
+
+    /// The whole bonus, and the part of it that comes from inlining.
+    pub fn bonus(&mut self, module: &Module, signature: &Signature) -> (u64, u64) {
+        let mut inlining = 0u64;
         let bonuses = signature.bindings.iter().map(|&(index, binding)| {
             let param = self.param(module, signature.function, index as usize);
             let (bonus, calls, called_as) = (param.bonus, param.calls, param.called_as);
-            match binding {
-                Binding::Range(range) => param.decided_by(range).fold(0, u64::saturating_add),
-                Binding::Constant(constant) => match module.ctx.as_global(constant) {
-                    Some(GlobalId::Function(target))
-                        if called_as == Some(module.functions[target].signature) =>
-                    {
-                        bonus.saturating_add(calls * self.inlining_bonus(module, target))
-                    }
-                    _ => bonus,
-                },
-                Binding::Slot(_) => bonus,
+            if let Binding::Range(range) = binding {
+                return param.decided_by(range).fold(0, u64::saturating_add);
             }
+            if let Binding::Constant(constant) = binding
+                && let Some(GlobalId::Function(target)) = module.ctx.as_global(constant)
+                && called_as == Some(module.functions[target].signature)
+            {
+                inlining = inlining.saturating_add(calls * self.inlining_bonus(module, target));
+            }
+            bonus
         });
-        bonuses.fold(0, u64::saturating_add)
+        (bonuses.fold(0, u64::saturating_add).saturating_add(inlining), inlining)
     }
 
     /// How far under the inliner's threshold a direct call of the function would be.

@@ -20,18 +20,20 @@ mod cost;
 mod debug_info;
 pub(crate) mod faults;
 pub(crate) mod flags;
+mod savings;
 mod signature;
 mod stack;
 mod summary;
 
 use std::rc::Rc;
 
-use ir::{EntitySet, FuncId, InstId, Module, Value};
+use ir::{EntitySet, FuncId, InstId, Module, Name, SecondaryMap, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cost::Summaries;
 use self::flags::Flags;
 use self::signature::{Binding, Signature};
+use crate::analysis::block_frequencies;
 use crate::attributes::release_parameter;
 use crate::report::Run;
 use crate::solver::Solution;
@@ -74,6 +76,8 @@ struct Turn<'a> {
     clones: FxHashMap<Signature, FuncId>,
     /// For each clone of this turn, the function that the solution knows in its place.
     origins: FxHashMap<FuncId, FuncId>,
+    /// For callers with an entry count, how often each instruction runs in one call.
+    frequencies: FxHashMap<FuncId, SecondaryMap<InstId, f64>>,
 }
 
 impl<'a> Specializer<'a> {
@@ -107,6 +111,7 @@ impl<'a> Specializer<'a> {
             once_used: Rc::clone(&self.once_used),
             clones: FxHashMap::default(),
             origins: FxHashMap::default(),
+            frequencies: FxHashMap::default(),
         };
         let mut callers = solution.entered_functions(module);
         loop {
@@ -115,7 +120,9 @@ impl<'a> Specializer<'a> {
                 .into_iter()
                 .partition(|candidate| turn.clones.contains_key(&candidate.signature));
             for candidate in &known {
-                self.redirect(module, candidate, turn.clones[&candidate.signature]);
+                let clone = turn.clones[&candidate.signature];
+                turn.share_entry_count(module, candidate, clone);
+                self.redirect(module, candidate, clone);
             }
             let chosen = if self.iterations_left > 0 {
                 self.choose(module, &mut turn, new)
@@ -132,6 +139,7 @@ impl<'a> Specializer<'a> {
                 .map(|candidate| self.add_clone(module, &mut turn, candidate))
                 .collect();
             for (candidate, &clone) in chosen.iter().zip(&callers) {
+                turn.share_entry_count(module, candidate, clone);
                 self.redirect(module, candidate, clone);
             }
         }
@@ -253,6 +261,31 @@ impl Turn<'_> {
             || self.once_used.contains(&(function, index as u32))
                 && self.solution.is_entered(function)
                 && !self.solution.is_constant(self.solution.param(function, index))
+    }
+
+    /// Moves the counts of the candidate's calls from the original's entry count to the clone's.
+    fn share_entry_count(&mut self, module: &mut Module, candidate: &Candidate, clone: FuncId) {
+        let (ctx, original) = (&module.ctx, candidate.signature.function);
+        let Some(all) = ctx.entry_count(&module.functions[original]) else { return };
+        let counts = candidate.calls.iter().filter_map(|&(caller, call)| {
+            let function = &module.functions[caller];
+            let entries = ctx.entry_count(function)?;
+            let frequencies = self.frequencies.entry(caller).or_insert_with(|| {
+                let (blocks, mut insts) = (block_frequencies(ctx, function), SecondaryMap::new());
+                for &block in &function.layout {
+                    function[block].insts.iter().for_each(|&inst| insts[inst] = blocks[block]);
+                }
+                insts
+            });
+            Some(entries as f64 * frequencies[call])
+        });
+        let Some(share) = counts.reduce(|sum, count| sum + count) else { return };
+        let share = (share.round() as u64).min(all);
+        let had = ctx.entry_count(&module.functions[clone]).unwrap_or(0);
+        for (function, count) in [(original, all - share), (clone, had.saturating_add(share))] {
+            let node = module.ctx.entry_count_node(count);
+            module.functions[function].symbol.metadata.set(Name::PROF, node);
+        }
     }
 
     fn origin(&self, function: FuncId) -> FuncId {

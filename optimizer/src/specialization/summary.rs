@@ -64,7 +64,7 @@ impl Param {
 }
 
 /// Roughly the machine instructions that an instruction becomes.
-fn instruction_size(module: &Module, inst: &Inst) -> u64 {
+pub(super) fn instruction_size(module: &Module, inst: &Inst) -> u64 {
     const FREE: [&[u8]; 5] = [
         b"llvm.lifetime.",
         b"llvm.assume",

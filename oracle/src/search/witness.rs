@@ -187,7 +187,11 @@ fn run_arguments(interface: &Interface<'_>, input: &Input) -> Option<Vec<String>
     }
     let module = interface.modules[SOURCE];
     let params = &module.functions[interface.entry(&call.entry)?.source].params;
-    let mut words = vec!["--entry".to_owned(), call.entry.to_string()];
+    let mut words = if call.entry.starts_with(['-', '@']) {
+        vec![format!("--entry=@{}", call.entry)]
+    } else {
+        vec!["--entry".to_owned(), call.entry.to_string()]
+    };
     for scalar in &call.args {
         let (Datum::Bits(_) | Datum::Undef | Datum::Poison) = scalar.value else { return None };
         words.push(format!("--arg={}", scalar_text(scalar)));

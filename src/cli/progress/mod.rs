@@ -3,6 +3,7 @@
 //! It only observes: no result depends on whether or when it is shown.
 
 mod campaign;
+mod counter;
 mod reduction;
 
 use std::io::{self, IsTerminal};
@@ -11,6 +12,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub use self::campaign::CampaignProgress;
+pub use self::counter::Counter;
 pub use self::reduction::ReductionProgress;
 
 /// The least time between two plain lines.

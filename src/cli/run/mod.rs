@@ -183,24 +183,26 @@ fn exit_with(machine: &Machine<'_>, status: &Word) -> Ending {
 }
 
 fn definition(module: &Module, name: &str) -> Result<FuncId, String> {
-    let name =
-        name.strip_prefix('@').filter(|_| module.find_function(name).is_none()).unwrap_or(name);
-    module.find_function(name).filter(|&id| !module.functions[id].is_declaration()).ok_or_else(
-        || {
-            let defined =
-                module.functions.iter().filter(|(_, function)| !function.is_declaration());
-            let mut names: Vec<String> =
-                defined.take(9).map(|(id, _)| format!("@{}", module.name_of(id))).collect();
-            if let Some(ninth) = names.get_mut(8) {
-                *ninth = "...".to_owned();
+    let find = |name| match oracle::find_symbol(module, name)?.0 {
+        ir::GlobalId::Function(id) => Some(id),
+        _ => None,
+    };
+    let name = name
+        .strip_prefix('@')
+        .filter(|bare| find(bare).is_some() || find(name).is_none())
+        .unwrap_or(name);
+    find(name).filter(|&id| !module.functions[id].is_declaration()).ok_or_else(|| {
+        let defined = module.functions.iter().filter(|(_, function)| !function.is_declaration());
+        let mut names: Vec<String> =
+            defined.take(9).map(|(id, _)| format!("@{}", module.name_of(id))).collect();
+        if let Some(ninth) = names.get_mut(8) {
+            *ninth = "...".to_owned();
+        }
+        match names.is_empty() {
+            true => "the module defines no function".to_owned(),
+            false => {
+                format!("the module does not define @{name}; --entry can name {}", names.join(", "))
             }
-            match names.is_empty() {
-                true => "the module defines no function".to_owned(),
-                false => format!(
-                    "the module does not define @{name}; --entry can name {}",
-                    names.join(", ")
-                ),
-            }
-        },
-    )
+        }
+    })
 }
