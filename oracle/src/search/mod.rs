@@ -183,7 +183,9 @@ impl<'a, 'm> Search<'a, 'm> {
         } else {
             self.quick(self.focus.len().max(fewest))?;
         }
-        if self.options.inputs == 0 || all.is_empty() {
+        // Most of a campaign's cases may come back as they were, and only have to be runnable.
+        let is_idle = !self.reaches_change && changed == 0 && !self.options.every_function;
+        if self.options.inputs == 0 || all.is_empty() || is_idle && self.agrees() {
             return Continue(());
         }
 

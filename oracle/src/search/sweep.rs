@@ -14,6 +14,8 @@ const MOST_ENUMERATED: usize = 258 * 258;
 const NARROW_BITS: u32 = 12;
 const NARROW_WORK: u64 = 500;
 const WIDE_BITS: u32 = 16;
+/// No space is enumerated that is more than this many times [`Options::inputs`](crate::Options::inputs).
+const ENUMERATED_PER_INPUT: u32 = 11;
 /// The most combinations of corner values, beyond which a sample is tried.
 const MOST_CORNERS: usize = 700;
 
@@ -24,12 +26,14 @@ fn float_corners(format: Format) -> Vec<u128> {
 }
 
 impl Search<'_, '_> {
-    /// The bits of an entry's arguments, if they are all integers.
+    /// The bits of an entry's arguments, if they are all integers and the check can afford all values.
     fn bits_of_arguments(&self, index: usize) -> Option<u32> {
         let mut params = self.runner.interface.entries[index].params.iter().flatten();
-        params.try_fold(0u32, |bits, sort| {
+        let bits = params.try_fold(0u32, |bits, sort| {
             matches!(sort, Sort::Int(_)).then(|| bits.saturating_add(sort.width()))
-        })
+        })?;
+        let most = self.options.inputs.saturating_mul(ENUMERATED_PER_INPUT).checked_ilog2()?;
+        (bits <= most).then_some(bits)
     }
 
     /// Enumerates few bits, whatever the other entries have cost.
