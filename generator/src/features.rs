@@ -5,14 +5,14 @@
 //! of two or three features common.
 
 use crate::Config;
-use crate::pass::Pass;
+use crate::pass::Focus;
 use crate::preset::{self, PRESET_AT};
 use crate::rng::Tape;
 
 /// Declares the features, each with the percentage of cases that have it.
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident = $percent:literal,)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Feature { $($(#[$doc])* $name,)* }
 
         const ODDS: &[(Feature, u32)] = &[$((Feature::$name, $percent),)*];
@@ -100,6 +100,13 @@ features! {
     /// Value profiles with operands of the wrong kind, which the verifier lets through.
     MalformedProfiles = 5,
     PassFlags = 50,
+
+    // Only in kernels. These take the last of the feature bytes.
+    Scalable = 12,
+    StrictFp = 12,
+    /// `!tbaa`, or `!alias.scope` with `!noalias`.
+    AliasMetadata = 12,
+    DebugInfo = 1,
 }
 
 /// The bytes at the start of the input that choose the features, one each, and the preset.
@@ -127,14 +134,19 @@ pub(crate) struct Features {
 }
 
 impl Features {
-    pub fn draw(tape: Tape, focus: Pass, config: &Config) -> Self {
+    pub fn draw(tape: Tape, focus: &Focus, config: &Config) -> Self {
         // High bytes switch features on, so a minimizer that zeroes bytes switches them off.
         let drawn = ODDS.iter().filter(|&&(feature, percent)| {
             u32::from(tape.byte(feature as usize)) >= 256 - percent * 256 / 100
         });
         let allowed = if config.standalone { !set_of(NOT_STANDALONE) } else { u64::MAX };
+        let banned = ODDS
+            .iter()
+            .map(|row| &row.0)
+            .filter(|feature| !config.without.is_empty() && config.without.has(&feature.name()));
+        let allowed = allowed & !set_of(banned);
         let stressed = set_of(preset::draw(tape)) & allowed;
-        let on = set_of(drawn.map(|(feature, _)| feature)) | set_of(focus.needs()) | stressed;
+        let on = set_of(drawn.map(|(feature, _)| feature)) | set_of(focus.needs) | stressed;
         Self { on: on & allowed, stressed }
     }
 
@@ -149,6 +161,24 @@ impl Features {
     pub fn stresses(self, feature: Feature) -> bool {
         self.stressed >> feature as u32 & 1 != 0
     }
+}
+
+impl Feature {
+    /// As the command line spells it: `endless-loops`.
+    fn name(self) -> String {
+        let words = format!("{self:?}");
+        let letters = words.char_indices().flat_map(|(at, letter)| {
+            (at > 0 && letter.is_uppercase())
+                .then_some('-')
+                .into_iter()
+                .chain([letter.to_ascii_lowercase()])
+        });
+        letters.collect()
+    }
+}
+
+pub(crate) fn names() -> impl Iterator<Item = String> {
+    ODDS.iter().map(|row| row.0.name())
 }
 
 fn set_of<'a>(features: impl IntoIterator<Item = &'a Feature>) -> u64 {

@@ -31,6 +31,44 @@ pub(crate) fn integer(rng: &mut Rng, width: u32) -> u64 {
     number & mask(width)
 }
 
+/// An integer of that width with a shape that rewrites look for: small, a power of two, a mask or an extreme.
+pub(crate) fn pattern(rng: &mut Rng, width: u32) -> u64 {
+    let (high, sign) = (rng.below(width.min(64).into()), mask(width) / 2 + 1);
+    let power = 1u64 << if rng.chance(50) { high.min(rng.between(1, 4)) } else { high };
+    match rng.below(32) {
+        0..=3 => 0,
+        4..=7 => 1,
+        8..=11 => u64::MAX,
+        12..=16 => power,
+        17..=19 => power | (power - 1),
+        20..=21 => power.wrapping_neg(),
+        22..=23 => sign,
+        24 => sign - 1,
+        25..=27 => rng.between(2, 12),
+        28 => u64::from(width) - rng.below(2),
+        _ => integer(rng, width),
+    }
+}
+
+/// An integer of that width that has to do with `number`.
+pub(crate) fn related(rng: &mut Rng, number: u64, width: u32) -> u64 {
+    let bit = 1u64 << (number % u64::from(width.min(64)));
+    match rng.below(22) {
+        0..=6 => number,
+        7..=8 => number.wrapping_add(1),
+        9..=10 => number.wrapping_sub(1),
+        11..=12 => number.wrapping_neg(),
+        13..=14 => !number,
+        15 => u64::from(width).wrapping_sub(number),
+        16 => bit,
+        17 => rng.pick(&[bit - 1, bit.wrapping_neg(), mask(width) / bit]),
+        18 => number.trailing_zeros().into(),
+        19 => number.wrapping_mul(rng.between(2, 4)),
+        20 => (number & mask(width)) >> 1,
+        _ => number ^ (mask(width) / 2 + 1),
+    }
+}
+
 pub(crate) fn float(rng: &mut Rng) -> f64 {
     const SPECIAL: &[f64] =
         &[0.0, 0.0, 1.0, 0.5, 2.0, f64::INFINITY, f64::MAX, 1e-320, 1e-42, 3e38, 2147483648.0, 0.1];

@@ -3,13 +3,10 @@
 //! Drawn one by one, four features seldom meet in one case, and then seldom in one place. A preset
 //! switches its features on, and raises their odds wherever they can be used.
 
-use crate::features::{FEATURE_BYTES, Feature};
+use crate::edition::{Edition, MARK_AT};
+use crate::features::Feature;
 use crate::rng::Tape;
 
-/// An input has a preset only if its last feature bytes are these. Stored inputs have any bytes
-/// there, and must keep giving the modules that they gave.
-pub(crate) const MARK: [u8; 4] = *b"Them";
-pub(crate) const MARK_AT: usize = FEATURE_BYTES - MARK.len();
 /// The byte that picks the preset.
 pub(crate) const PRESET_AT: usize = MARK_AT - 1;
 
@@ -33,7 +30,7 @@ const PRESETS: &[(u8, &[Feature])] = {
 
 /// The features of the input's preset.
 pub(crate) fn draw(tape: Tape) -> &'static [Feature] {
-    if tape.0.get(MARK_AT..FEATURE_BYTES) != Some(&MARK) {
+    if Edition::of(tape) < Edition::Presets {
         return &[];
     }
     // As for a feature, a zero byte gives none.

@@ -63,7 +63,13 @@ impl Target {
         &TARGETS[0]
     }
 
-    pub fn foreign(rng: &mut Rng) -> &'static Self {
-        &TARGETS[1 + rng.index(TARGETS.len() - 1)]
+    pub fn is_usual(&self) -> bool {
+        self.triple == Self::usual().triple
+    }
+
+    /// One of the others: the one with this number, or else any.
+    pub fn foreign(rng: &mut Rng, number: Option<usize>) -> &'static Self {
+        let drawn = rng.index(TARGETS.len() - 1);
+        &TARGETS[1 + number.unwrap_or(drawn) % (TARGETS.len() - 1)]
     }
 }

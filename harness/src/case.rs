@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use arbitrary::Unstructured;
+use generator::{Aim, Config, Edition, Family};
 use ir::{Dialect, Module};
 use optimizer::{Pass, Pipeline};
 
@@ -16,6 +17,8 @@ pub struct Case {
     pub pipeline: Pipeline,
     /// Whether the module's profile was measured by running it, and so is true.
     pub measured: bool,
+    /// `None` unless it comes straight from the generator.
+    pub family: Option<Family>,
 }
 
 /// A fuzzer's input starts with a byte that picks one pass, or else any of them in any order.
@@ -24,15 +27,24 @@ const AIMS: u8 = 8;
 impl Case {
     /// The case for the generator's bytes, aimed at `passes`, or at all if there are none.
     pub fn generate(bytes: &[u8], passes: &[Pass], dialect: Dialect) -> Self {
-        let aim = passes.iter().map(|pass| pass.name().to_owned()).collect();
-        let config = generator::Config { aim, standalone: false, llvm: dialect.release() };
-        let generated = generator::generate(&mut Unstructured::new(bytes), &config);
+        let aim = Aim::default().with_passes(passes.iter().map(|pass| pass.name()));
+        Self::generate_with(bytes, &Config { aim, llvm: dialect.release(), ..Config::default() })
+    }
+
+    pub(crate) fn generate_with(bytes: &[u8], config: &Config) -> Self {
+        let generated = generator::generate(&mut Unstructured::new(bytes), config);
         let pipeline = Pipeline::parse(&generated.passes.join(","), &generated.flags, None)
             .expect("the generator names real passes and flags");
         let mut source = generated.module;
         let measured = generated.measure_profile
             && oracle::measure_profile(&mut source, &oracle::Options::campaign());
-        Self { source, pipeline, measured }
+        Self { source, pipeline, measured, family: Some(generated.family) }
+    }
+
+    /// Any module, under all the passes.
+    pub(crate) fn of_module(source: Module) -> Self {
+        let pipeline = Pipeline { passes: Pass::ALL.to_vec(), ..Pipeline::default() };
+        Self { source, pipeline, measured: false, family: None }
     }
 
     /// The case that a fuzzer's input stands for. The bytes say everything, whichever target they came from.
@@ -73,7 +85,7 @@ impl Case {
     /// A fuzzer's input with the given aim, made from a seed.
     pub fn bytes_from_seed(seed: u64, aim: Option<Pass>) -> Vec<u8> {
         let first = Pass::ALL.iter().position(|&pass| Some(pass) == aim).unwrap_or(Pass::ALL.len());
-        [vec![first as u8], generator::bytes_from_seed(seed)].concat()
+        [vec![first as u8], generator::bytes_from_seed(seed, Edition::LATEST)].concat()
     }
 }
 

@@ -60,7 +60,7 @@ impl Generator {
 
     /// The case for random bytes drawn from `seed`.
     pub fn case_from_seed(&self, seed: u64) -> Case {
-        let bytes = generator::plain_bytes_from_seed(seed);
+        let bytes = generator::bytes_from_seed(seed, generator::Edition::Plain);
         self.case(|dialect| harness::Case::generate(&bytes, &self.aim, dialect))
     }
 

@@ -5,17 +5,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use generator::Aim;
 use harness::campaign::{Campaign, Seeds, Shard};
 use harness::finding::Known;
 use ir::Dialect;
 
+use super::aim_args::AimArgs;
 use super::optimizer_args::OptimizerArgs;
 use super::progress::CampaignProgress;
 use super::{Error, campaign_report, output, signals, status, values};
 
 /// Run a campaign: generate modules and profiles, optimize them, and compare
 ///
-/// Without --against it tests the reference passes. With it, --passes only aims the generator.
+/// Without --against it tests the reference passes. With it, --passes only aims the generator, and
+/// without --passes or --aim the aim is that of the passes that the command names.
 /// Exits with 1 on a new finding; else with 130 if it was stopped before its --cases or --time, and
 /// with 3 if no case got a verdict.
 #[derive(clap::Args)]
@@ -27,7 +30,9 @@ pub struct Args {
     #[command(flatten)]
     optimizer: OptimizerArgs,
 
-    /// Mutate the .ll files below this folder instead of generating modules
+    #[command(flatten)]
+    code: AimArgs,
+    /// Mutate the .ll files below this folder, and splice them into each other and into generated modules
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
 
@@ -121,7 +126,13 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     // A script that names the folder will read it, whether or not anything was found.
     args.out.as_deref().map(harness::files::make_folder).transpose()?;
     args.summary.iter().try_for_each(|path| harness::files::append(path, ""))?;
+    let aim = args.code.aim.unwrap_or_else(|| match &against {
+        Some(external) if pipeline.passes.is_empty() => Aim::of_command(external.command()),
+        _ => Aim::default(),
+    });
     let campaign = Campaign {
+        aim: aim.with_passes(pipeline.passes.iter().map(|pass| pass.name())),
+        without: args.code.without.unwrap_or_default(),
         dialect: against
             .as_ref()
             .map(harness::External::dialect)

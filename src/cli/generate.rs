@@ -3,32 +3,35 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use arbitrary::Unstructured;
-use generator::Config;
+use generator::{Config, Edition};
 use ir::Dialect;
 use optimizer::Pass;
 
+use super::aim_args::AimArgs;
 use super::{Error, output, values};
 
 /// Print a random module, with the passes and flags that belong to it in a comment
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   optwitness gen --seed 7 --passes pgo-memop-opt | opt -S -passes=pgo-memop-opt
+  optwitness gen --seed 7 --aim licm --without floats,switch
   optwitness gen --seed 7 --standalone | lli")]
 pub struct Args {
     /// The same seed gives the same module
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// The passes to aim at, comma-separated [default: all five]
+    /// The reference passes to aim at, comma-separated [default: all five]
     #[arg(long, value_name = "P")]
     passes: Vec<String>,
 
+    #[command(flatten)]
+    code: AimArgs,
     /// Make a program for x86-64 Linux whose main prints the same on any correct implementation
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["aim", "without"])]
     standalone: bool,
 
-    /// Draw a preset too, as a campaign does: a few features that the module has much of
+    /// Draw a preset too: a few features that the module has much of
     #[arg(long = "themed")]
     preset: bool,
 
@@ -42,14 +45,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut aim = Vec::new();
-    for list in &args.passes {
-        aim.extend(Pass::parse_list(list)?.into_iter().map(|pass| pass.name().to_owned()));
-    }
-    let config = Config { aim, standalone: args.standalone, llvm: args.llvm.release() };
-    let draw =
-        if args.preset { generator::bytes_from_seed } else { generator::plain_bytes_from_seed };
-    let mut case = generator::generate(&mut Unstructured::new(&draw(args.seed)), &config);
+    let passes =
+        args.passes.iter().map(|list| Pass::parse_list(list)).collect::<Result<Vec<_>, _>>()?;
+    let edition = match args.code {
+        AimArgs { aim: None, without: None } if args.preset => Edition::Presets,
+        AimArgs { aim: None, without: None } => Edition::Plain,
+        _ => Edition::LATEST,
+    };
+    let config = Config {
+        aim: args
+            .code
+            .aim
+            .unwrap_or_default()
+            .with_passes(passes.concat().into_iter().map(Pass::name)),
+        without: args.code.without.unwrap_or_default(),
+        foreign_target: None,
+        standalone: args.standalone,
+        llvm: args.llvm.release(),
+    };
+    let mut case = generator::from_seed(args.seed, edition, &config);
     if case.measure_profile {
         // If no run ends, the module keeps its invented profile.
         oracle::measure_profile(&mut case.module, &oracle::Options::campaign());

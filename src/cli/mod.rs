@@ -3,6 +3,7 @@
 //! Results go to stdout and all else to stderr. Flags, exit statuses and JSON fields are only added to.
 
 mod accept;
+mod aim_args;
 mod campaign_report;
 mod check;
 mod completions;

@@ -121,3 +121,25 @@ fn a_seed_keeps_its_module_unless_a_preset_is_asked_for() {
     assert_eq!(plain, sandbox.pipe(&["opt", "-"], stored).exits(0).stdout);
     assert_ne!(plain, with_preset);
 }
+
+#[test]
+fn an_aim_decides_the_code_and_a_mistyped_one_gets_a_suggestion() {
+    let sandbox = Sandbox::new();
+    let has_loop = |seed| generate(&sandbox, seed, &["--aim=licm"]).contains(" phi ");
+    assert!((0..5).all(has_loop));
+    sandbox.run(&["gen", "--aim=lcim"]).exits(2).complains("did you mean `licm`?");
+    sandbox.run(&["fuzz", "--without=invok"]).exits(2).complains("did you mean `invoke`?");
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn llvm_reads_every_family_and_changes_what_is_aimed_at_its_pass() {
+    let sandbox = Sandbox::new();
+    for pass in ["instsimplify", "slp-vectorizer", "jump-threading", "indvars", "dse", "sroa"] {
+        let against = format!("--against=opt-22 -S -passes={pass}");
+        let summary =
+            sandbox.run(&["fuzz", &against, "--cases=60", "--no-reduce", "--json"]).json();
+        assert!(summary["inconclusive"]["refused"].is_null(), "{summary}");
+        assert!(summary["changed"].as_u64() >= Some(30), "{pass}: {summary}");
+    }
+}

@@ -12,6 +12,7 @@ use super::effects::{Effects, Footprint};
 use super::observe::Sink;
 use super::pointer::{Pointer, Roots};
 use super::value::Val;
+use crate::edition::Edition::{self, Families, Plain};
 use crate::features::{Feature, Features};
 use crate::pass::Pass;
 use crate::profile;
@@ -44,7 +45,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    fn new(plan: usize, mut function: Function, allowed: Footprint) -> Self {
+    pub fn new(plan: usize, mut function: Function, allowed: Footprint) -> Self {
         Self {
             plan,
             block: function.append_block(None),
@@ -89,59 +90,64 @@ pub(super) struct Scope {
 /// Builds one statement. `None` means that it does not fit here, and that another should be tried.
 type Statement = fn(&mut Generator) -> Option<()>;
 
-/// Each statement with its weight, the feature that it belongs to, and the pass that it feeds.
-const STATEMENT_TABLE: &[(u32, Option<Feature>, Option<Pass>, Statement)] = &[
-    (20, None, None, |g| g.arithmetic()),
-    (7, None, None, |g| g.integer_cast()),
-    (7, None, None, |g| g.comparison()),
-    (7, None, None, |g| g.selection()),
-    (14, None, None, |g| g.call_statement()),
-    (8, Some(Feature::Ranges), None, |g| g.narrow()),
-    (5, Some(Feature::Division), None, |g| g.division()),
-    (6, Some(Feature::Intrinsics), None, |g| g.integer_intrinsic()),
-    (3, Some(Feature::Undef), None, |g| g.freeze()),
-    (3, Some(Feature::Poison), None, |g| g.overflow()),
-    (4, Some(Feature::Poison), None, |g| g.freeze()),
-    (8, Some(Feature::Floats), None, |g| g.float_operation()),
-    (8, Some(Feature::Vectors), None, |g| g.vector_operation()),
-    (3, Some(Feature::Structs), None, |g| g.struct_operation()),
-    (14, Some(Feature::Branches), None, |g| g.branch()),
-    (5, Some(Feature::Switches), None, |g| g.switch()),
-    (5, Some(Feature::Loops), None, |g| g.counted_loop()),
-    (4, Some(Feature::Irreducible), None, |g| g.irreducible_loop()),
-    (10, Some(Feature::EndlessLoops), None, |g| g.endless_loop()),
-    (4, Some(Feature::Assumptions), None, |g| g.assumption()),
-    (4, Some(Feature::BlockAddresses), None, |g| g.indirect_branch()),
-    (14, Some(Feature::Cells), None, |g| g.cell_access(false)),
-    (6, Some(Feature::Tables), None, |g| g.cell_access(true)),
-    (14, Some(Feature::Pointers), None, |g| g.pointer_access()),
-    (5, Some(Feature::Pointers), None, |g| g.derive_pointer()),
-    (5, Some(Feature::PointerComparisons), None, |g| g.pointer_comparison()),
-    (2, Some(Feature::Linkages), None, |g| g.weak_symbol()),
-    (5, Some(Feature::Detours), None, |g| g.detour()),
-    (6, Some(Feature::Escapes), None, |g| g.escape()),
-    (3, Some(Feature::Atomics), None, |g| g.atomic_update()),
-    (3, Some(Feature::Heap), None, |g| g.allocate()),
-    (5, Some(Feature::FunctionPointers), None, |g| g.indirect_call()),
-    (4, Some(Feature::UnknownFunctions), None, |g| g.unknown_call()),
-    (5, Some(Feature::Memops), Some(Pass::MemOpt), |g| g.memop()),
-    (7, Some(Feature::Libm), Some(Pass::ShrinkWrap), |g| g.libm_call()),
+/// Each statement with its weight, the feature that it belongs to, and its first edition.
+const STATEMENT_TABLE: &[(u32, Option<Feature>, Edition, Statement)] = &[
+    (20, None, Plain, |g| g.arithmetic()),
+    (7, None, Plain, |g| g.integer_cast()),
+    (7, None, Plain, |g| g.comparison()),
+    (7, None, Plain, |g| g.selection()),
+    (14, None, Plain, |g| g.call_statement()),
+    (8, Some(Feature::Ranges), Plain, |g| g.narrow()),
+    (5, Some(Feature::Division), Plain, |g| g.division()),
+    (6, Some(Feature::Intrinsics), Plain, |g| g.integer_intrinsic()),
+    (3, Some(Feature::Undef), Plain, |g| g.freeze()),
+    (3, Some(Feature::Poison), Plain, |g| g.overflow()),
+    (4, Some(Feature::Poison), Plain, |g| g.freeze()),
+    (8, Some(Feature::Floats), Plain, |g| g.float_operation()),
+    (8, Some(Feature::Vectors), Plain, |g| g.vector_operation()),
+    (3, Some(Feature::Structs), Plain, |g| g.struct_operation()),
+    (14, Some(Feature::Branches), Plain, |g| g.branch()),
+    (5, Some(Feature::Switches), Plain, |g| g.switch()),
+    (5, Some(Feature::Loops), Plain, |g| g.counted_loop()),
+    (4, Some(Feature::Irreducible), Plain, |g| g.irreducible_loop()),
+    (10, Some(Feature::EndlessLoops), Plain, |g| g.endless_loop()),
+    (4, Some(Feature::Assumptions), Plain, |g| g.assumption()),
+    (4, Some(Feature::BlockAddresses), Plain, |g| g.indirect_branch()),
+    (14, Some(Feature::Cells), Plain, |g| g.cell_access(false)),
+    (6, Some(Feature::Tables), Plain, |g| g.cell_access(true)),
+    (14, Some(Feature::Pointers), Plain, |g| g.pointer_access()),
+    (5, Some(Feature::Pointers), Plain, |g| g.derive_pointer()),
+    (5, Some(Feature::PointerComparisons), Plain, |g| g.pointer_comparison()),
+    (2, Some(Feature::Linkages), Plain, |g| g.weak_symbol()),
+    (5, Some(Feature::Detours), Plain, |g| g.detour()),
+    (6, Some(Feature::Escapes), Plain, |g| g.escape()),
+    (3, Some(Feature::Atomics), Plain, |g| g.atomic_update()),
+    (3, Some(Feature::Heap), Plain, |g| g.allocate()),
+    (5, Some(Feature::FunctionPointers), Plain, |g| g.indirect_call()),
+    (4, Some(Feature::UnknownFunctions), Plain, |g| g.unknown_call()),
+    (5, Some(Feature::Memops), Plain, |g| g.memop()),
+    (7, Some(Feature::Libm), Plain, |g| g.libm_call()),
+    (5, None, Families, |g| g.expression()),
 ];
 
-/// How much more often a statement comes when its pass is the focus.
+/// How much more often a statement comes when the focus feeds on it.
 const FOCUS_FACTOR: u32 = 4;
 
-/// For each focus, the rows of the table, each as many times as its weight says.
-static MENUS: LazyLock<[Vec<usize>; Pass::ALL.len()]> = LazyLock::new(|| {
-    Pass::ALL.map(|focus| {
-        let rows = STATEMENT_TABLE.iter().enumerate();
-        rows.flat_map(|(row, &(weight, _, pass, _))| {
-            let factor = if pass == Some(focus) { FOCUS_FACTOR } else { 1 };
+/// The rows of the table, each as many times as its weight says.
+pub(super) fn menu(edition: Edition, pass: Pass) -> &'static [usize] {
+    static MENUS: LazyLock<[[Vec<usize>; Pass::ALL.len()]; Edition::ALL.len()]> =
+        LazyLock::new(|| Edition::ALL.map(|edition| Pass::ALL.map(|pass| rows(edition, pass))));
+    fn rows(edition: Edition, pass: Pass) -> Vec<usize> {
+        let rows = STATEMENT_TABLE.iter().enumerate().filter(|row| row.1.2 <= edition);
+        rows.flat_map(|(row, &(weight, feature, ..))| {
+            let factor =
+                if feature.is_some() && feature == pass.focus().feeds { FOCUS_FACTOR } else { 1 };
             std::iter::repeat_n(row, (weight * factor) as usize)
         })
         .collect()
-    })
-});
+    }
+    &MENUS[edition as usize][pass as usize]
+}
 
 /// The percentage of statements that are one of the preset's, if it has any.
 const PRESET_STATEMENTS: u64 = 20;
@@ -260,11 +266,14 @@ impl Generator<'_> {
         if !self.is_entry() || self.tape.record(self.plans[self.frame.plan].record + 1).is_none() {
             return;
         }
-        match self.focus {
-            Pass::MemOpt => self.memop().and(self.memop()),
-            Pass::ShrinkWrap => self.libm_call().and(self.libm_call()),
-            Pass::IpConstProp | Pass::IpSccp | Pass::Specialization => None,
-        };
+        if let Some(&(.., build)) = self
+            .focus
+            .feeds
+            .and_then(|fed| STATEMENT_TABLE.iter().find(|row| row.1 == Some(fed) && self.has(fed)))
+        {
+            build(self);
+            build(self);
+        }
     }
 
     /// Builds the next `count` statements, or as many as are left.
@@ -284,12 +293,11 @@ impl Generator<'_> {
     }
 
     fn statement(&mut self) {
-        let menu = &MENUS[self.focus as usize];
         // Drawing from all statements, and again on a miss, keeps most choices when a feature is switched.
         for _ in 0..12 {
             let stressed =
                 !self.stressed_statements.is_empty() && self.rng.chance(PRESET_STATEMENTS);
-            let row = self.rng.pick(if stressed { &self.stressed_statements } else { &menu[..] });
+            let row = self.rng.pick(if stressed { &self.stressed_statements } else { self.menu });
             let (_, feature, _, build) = STATEMENT_TABLE[row];
             if feature.is_none_or(|feature| self.has(feature)) && build(self).is_some() {
                 return;

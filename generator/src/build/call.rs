@@ -11,7 +11,6 @@ use super::pointer::{Pointer, Roots};
 use super::signature::Lookalike;
 use super::value::{Ty, Val};
 use crate::features::Feature;
-use crate::pass::Pass;
 
 /// Roughly the most instructions that one call of a function should run.
 const COST_LIMIT: u32 = 260;
@@ -97,7 +96,7 @@ impl Generator<'_> {
 
     /// Whether to repeat a call. Calls that differ in their constants are what specialization looks for.
     fn calls_again(&mut self, callee: &Callee, percent: u64) -> bool {
-        if self.focus == Pass::Specialization {
+        if self.focus.repeats_calls {
             self.rng.chance(percent + 45) && self.cost_of(callee) <= COST_LIMIT / 2
         } else {
             self.rng.chance(percent) && self.can_afford(callee)

@@ -11,7 +11,6 @@ use super::call::Callee;
 use super::pointer::{Pointer, Roots};
 use super::value::{Ty, Val};
 use crate::features::Feature;
-use crate::pass::Pass;
 
 /// How the values at a crossing vary.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,12 +99,7 @@ impl Contract {
 
 impl Generator<'_> {
     pub(super) fn shape(&mut self) -> Shape {
-        let (same, few) = match self.focus {
-            Pass::IpConstProp => (8, 2),
-            Pass::IpSccp => (5, 3),
-            Pass::Specialization => (2, 9),
-            Pass::MemOpt | Pass::ShrinkWrap => (1, 2),
-        };
+        let (same, few) = (self.focus.same, self.focus.few);
         self.rng.weighted(&[
             (same, Shape::Same),
             (few, Shape::Few),
@@ -135,11 +129,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn pointer_flow(&mut self) -> PointerFlow {
-        let sizes: &[u64] =
-            if self.focus == Pass::MemOpt { &[16, 16, 32] } else { &[4, 4, 4, 8, 8, 16] };
         let nullable = self.uses(Feature::PointerComparisons, 25);
         PointerFlow {
-            size: self.rng.pick(sizes),
+            size: self.rng.pick(self.focus.pointee_sizes),
             access: if self.rng.chance(40) { ModRef::READ } else { ModRef::all() },
             captured: nullable || self.rng.chance(65),
             nullable,

@@ -5,11 +5,11 @@ use ir::{
 };
 
 use super::contract::{Contract, Passing, PointerFlow, Shape};
+use super::kernel::AliasMetadata;
 use super::pointer::{Pointer, Roots};
 use super::value::Ty;
 use super::{CELLS, FIRST_CELL_RECORD, FIRST_OBJECT_RECORD, Generator, OBJECTS};
 use crate::features::Feature;
-use crate::pass::Pass;
 
 /// A variable, or a constant table, that is only loaded and stored, always under one contract.
 #[derive(Clone, Copy)]
@@ -32,6 +32,7 @@ pub(super) struct Globals {
     pub output_size: u64,
     /// The objects that have been given a number, global or not.
     pub identified: u32,
+    pub alias_metadata: Option<AliasMetadata>,
 }
 
 /// The largest size that a [`PointerFlow`] asks for.
@@ -52,11 +53,7 @@ impl Generator<'_> {
                 continue;
             }
             self.rng = self.tape.rng(record);
-            let size = match self.focus {
-                _ if first => LARGEST_FLOW,
-                Pass::MemOpt => self.rng.pick(&[16, 32, 32, 144]),
-                _ => self.rng.pick(&[4, 4, 8, 8, 16]),
-            };
+            let size = if first { LARGEST_FLOW } else { self.rng.pick(self.focus.object_sizes) };
             let constant = !first && self.rng.chance(35);
             let (ty, init) = self.object_contents(size);
             let linkage = self.variable_linkage(if constant { 70 } else { 25 });

@@ -38,7 +38,7 @@ impl Generator<'_> {
         })
     }
 
-    fn call_declared(&mut self, callee: FuncId, args: &[Value]) -> InstId {
+    pub(super) fn call_declared(&mut self, callee: FuncId, args: &[Value]) -> InstId {
         let (call, address) =
             (Call::new(self.module.functions[callee].signature), self.module.address_of(callee));
         self.builder().call(call, address.into(), args)

@@ -7,7 +7,7 @@ use super::contract::Shape;
 use super::value::{Ty, Val};
 
 impl Generator<'_> {
-    fn add_incoming(&mut self, phi: InstId, value: Value) {
+    pub(super) fn add_incoming(&mut self, phi: InstId, value: Value) {
         let (from, phi) = (self.frame.block, &mut self.frame.function[phi]);
         phi.operands.push(value);
         phi.blocks.push(from);

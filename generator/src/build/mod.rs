@@ -1,4 +1,5 @@
-//! Builds a module: first its globals and a plan for each function, then the bodies, callees first.
+//! Builds a module: a few [kernels](kernel), or a program. A program gets its globals and a plan
+//! for each function first, and then the bodies, callees first.
 //!
 //! Three kinds of bookkeeping keep the result defined and its attributes true:
 //!
@@ -22,6 +23,7 @@ mod float;
 mod globals;
 mod integer;
 mod invoke;
+mod kernel;
 mod libm;
 mod library;
 mod loops;
@@ -39,11 +41,14 @@ use smallvec::SmallVec;
 
 use self::body::Frame;
 use self::globals::Globals;
+pub(crate) use self::kernel::{function_names, operation_names, statement_names};
 use self::plan::Plan;
 use self::value::Palette;
 use crate::Config;
+use crate::aim::Family;
+use crate::edition::Edition;
 use crate::features::{FEATURE_BYTES, Feature, Features};
-use crate::pass::Pass;
+use crate::pass::{Focus, Pass};
 use crate::profile::Honesty;
 use crate::rng::{RECORD, Rng, Tape};
 use crate::target::Target;
@@ -68,7 +73,10 @@ struct Generator<'a> {
     tape: Tape<'a>,
     /// The random numbers of the part that is being built.
     rng: Rng,
-    focus: Pass,
+    config: &'a Config,
+    focus: &'static Focus,
+    /// The rows of the table of statements, each as many times as its weight says.
+    menu: &'static [usize],
     features: Features,
     standalone: bool,
     llvm: u8,
@@ -87,9 +95,15 @@ struct Generator<'a> {
     turn: usize,
 }
 
-pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Config) -> Module {
+pub(crate) fn module(
+    tape: Tape,
+    family: Family,
+    focus: Pass,
+    features: Features,
+    config: &Config,
+) -> Module {
     let mut rng = tape.rng(PALETTE_RECORD);
-    let foreign = Target::foreign(&mut rng);
+    let foreign = Target::foreign(&mut rng, config.foreign_target);
     let target = if features.has(Feature::ForeignTarget) { foreign } else { Target::usual() };
     let mut module = Module::default();
     module.triple = target.triple.map(|triple| module.ctx.intern_name(triple));
@@ -99,7 +113,9 @@ pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Confi
         tape,
         palette: Palette::draw(&mut rng, features, target),
         rng,
-        focus,
+        config,
+        focus: focus.focus(),
+        menu: body::menu(Edition::of(tape), focus),
         features,
         standalone: config.standalone,
         llvm: config.llvm,
@@ -112,11 +128,13 @@ pub(crate) fn module(tape: Tape, focus: Pass, features: Features, config: &Confi
         turn: 0,
         intrinsics: Vec::new(),
     };
-    generator.create_objects();
-    generator.plan_functions();
-    generator.create_cells();
-    for index in 0..generator.plans.len() {
-        generator.build_function(index);
+    if family == Family::Programs {
+        generator.create_objects();
+        generator.plan_functions();
+        generator.create_cells();
+        (0..generator.plans.len()).for_each(|index| generator.build_function(index));
+    } else {
+        generator.build_kernels(family);
     }
     generator.size_output();
     generator.module

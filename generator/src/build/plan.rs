@@ -10,7 +10,6 @@ use super::globals::is_interposable;
 use super::signature::Signature;
 use super::{FIRST_FUNCTION_RECORD, FUNCTION_RECORDS, FUNCTIONS, Generator, STATEMENTS};
 use crate::features::Feature;
-use crate::pass::Pass;
 
 /// Recursion ends because the first parameter counts down.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +68,7 @@ impl Generator<'_> {
                 ENTRY => true,
                 MAIN => self.standalone,
                 _ => {
-                    let percent = if self.focus == Pass::Specialization { 88 } else { 80 };
+                    let percent = self.focus.helpers;
                     // A preset makes each function larger.
                     self.rng.chance(percent - if self.features.has_preset() { 10 } else { 0 })
                         && self.tape.record(record).is_some()

@@ -11,7 +11,6 @@ use super::effects::Footprint;
 use super::plan::Recursion;
 use super::value::Ty;
 use crate::features::Feature;
-use crate::pass::Pass;
 
 /// The part of the C library whose type a signature has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +59,7 @@ impl Generator<'_> {
         if !self.uses(Feature::LibraryNames, 50) && !self.uses(Feature::MustTail, 25) {
             None
         } else if self.has(Feature::Libm)
-            && (self.focus == Pass::ShrinkWrap || !self.has(Feature::Memops))
+            && (self.focus.feeds == Some(Feature::Libm) || !self.has(Feature::Memops))
         {
             Some(libm)
         } else {
@@ -236,8 +235,7 @@ impl Generator<'_> {
             .rng
             .find(params, Contract::may_be_poison)
             .or_else(|| self.rng.find(params, |_| true));
-        let percent = if self.focus == Pass::IpConstProp { 45 } else { 20 };
-        let echoed = echoed.filter(|_| self.leans_to(Feature::Undef, percent));
+        let echoed = echoed.filter(|_| self.leans_to(Feature::Undef, self.focus.echoes));
         let echo = echoed.map(|index| (Shape::Echo(index as u32), params[index]));
         let pair = self.uses(Feature::Structs, 40);
         let mut first = match echo {

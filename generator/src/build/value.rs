@@ -5,7 +5,6 @@ use ir::{CastOp, ConstId, FloatKind, TypeId, Value};
 use super::Generator;
 use crate::features::{Feature, Features};
 use crate::numbers::{self, mask};
-use crate::pass::Pass;
 use crate::rng::Rng;
 use crate::target::Target;
 
@@ -151,8 +150,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn any_type(&mut self) -> Ty {
-        let floats = if self.focus == Pass::ShrinkWrap { 45 } else { 22 };
-        if self.uses(Feature::Floats, floats) {
+        if self.uses(Feature::Floats, self.focus.floats) {
             self.float_type()
         } else if self.uses(Feature::Vectors, 20) {
             self.palette.vector

@@ -1,20 +1,10 @@
 //! Mutations of single instructions: operands, operations, flags and profiles.
 
-use ir::{BinaryOp, CastOp, Flags, FloatPredicate, Inst, IntPredicate, Name, Op, Value};
+use ir::{CastOp, Flags, Inst, Name, Op, Value};
 
 use super::{Mutator, Site, is_memop, is_plain_call};
+use crate::opcodes::{possible_flags, sibling};
 use crate::profile::{self, Honesty};
-
-/// Operations that can stand in for each other.
-const SIBLINGS: &[&[BinaryOp]] = {
-    use BinaryOp::*;
-    &[
-        &[Add, Sub, Mul, And, Or, Xor],
-        &[UDiv, SDiv, URem, SRem],
-        &[Shl, LShr, AShr],
-        &[FAdd, FSub, FMul, FDiv, FRem],
-    ]
-};
 
 impl Mutator<'_> {
     /// Replaces a number by a constant, undef, poison or a parameter, all of which dominate every use.
@@ -61,7 +51,7 @@ impl Mutator<'_> {
         let number = self.number(ty, old.as_const())?;
         let new = match self.rng.below(20) {
             0 if self.llvm >= 12 => self.module.ctx.poison(ty).into(),
-            0..=1 => self.module.ctx.undef(ty).into(),
+            0..=1 if self.only.is_none() => self.module.ctx.undef(ty).into(),
             2..=5 if !params.is_empty() => Value::Arg(self.rng.pick(&params)),
             _ => number.into(),
         };
@@ -93,17 +83,8 @@ impl Mutator<'_> {
                 Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(SExt | ZExt | SiToFp | UiToFp)
             )
         })?;
-        let new = match self.inst(site).op {
-            Op::Binary(op) => {
-                Op::Binary(self.rng.pick(SIBLINGS.iter().find(|group| group.contains(&op))?))
-            }
-            Op::ICmp(_) => Op::ICmp(self.rng.pick(IntPredicate::ALL)),
-            Op::FCmp(_) => Op::FCmp(self.rng.pick(FloatPredicate::ALL)),
-            Op::Cast(SExt) => Op::Cast(ZExt),
-            Op::Cast(ZExt) => Op::Cast(SExt),
-            Op::Cast(SiToFp) => Op::Cast(UiToFp),
-            _ => Op::Cast(SiToFp),
-        };
+        let old = self.inst(site).op.clone();
+        let new = sibling(&mut self.rng, &old)?;
         (new != self.inst(site).op).then_some(())?;
         let inst = self.inst_mut(site);
         inst.flags &= possible_flags(&new, u8::MAX);
@@ -159,25 +140,4 @@ impl Mutator<'_> {
         }
         Some(())
     }
-}
-
-/// The flags that the operation can have in that release.
-fn possible_flags(op: &Op, llvm: u8) -> Flags {
-    use BinaryOp::*;
-    let (since, flags) = match op {
-        Op::Binary(Add | Sub | Mul | Shl) => (0, Flags::NUW | Flags::NSW),
-        Op::Binary(UDiv | SDiv | LShr | AShr) => (0, Flags::EXACT),
-        Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::FCmp(_) | Op::FNeg => {
-            (0, Flags::NNAN | Flags::NINF | Flags::NSZ)
-        }
-        Op::Binary(Or) => (18, Flags::DISJOINT),
-        Op::Cast(CastOp::ZExt) => (18, Flags::NNEG),
-        Op::Cast(CastOp::UiToFp) => (19, Flags::NNEG),
-        Op::Cast(CastOp::Trunc) => (19, Flags::NUW | Flags::NSW),
-        Op::ICmp(_) => (20, Flags::SAMESIGN),
-        Op::Gep { .. } => (0, Flags::INBOUNDS),
-        Op::Load(_) | Op::Store(_) => (0, Flags::VOLATILE),
-        _ => return Flags::empty(),
-    };
-    if llvm >= since { flags } else { Flags::empty() }
 }

@@ -5,23 +5,34 @@
 
 mod attributes;
 mod calls;
+mod expressions;
 mod instructions;
+mod isolate;
+mod splice;
 mod symbols;
 
 use arbitrary::Unstructured;
 use ir::{AttrsId, BlockId, ConstId, Context, FuncId, Inst, InstId, Module, Type, TypeId};
 
+pub use self::isolate::isolate;
+pub use self::splice::splice;
 use crate::rng::Rng;
 use crate::{Config, numbers};
 
 /// Changes one thing. `None` means that the module has no place for it, and is unchanged.
 type Mutation = fn(&mut Mutator) -> Option<()>;
 
+/// The first [`LOCAL`] of them change only what one function computes.
 const MUTATIONS: &[(u32, Mutation)] = &[
     (10, |m| m.operand()),
     (2, |m| m.switch_case()),
-    (4, |m| m.operation()),
-    (4, |m| m.flags()),
+    (5, |m| m.operation()),
+    (5, |m| m.flags()),
+    (6, |m| m.relate_constant()),
+    (2, |m| m.lane()),
+    (3, |m| m.rewire()),
+    (2, |m| m.swap_operands()),
+    (3, |m| m.interpose()),
     (2, |m| m.initializer()),
     (4, |m| m.linkage()),
     (3, |m| m.function_attribute()),
@@ -34,6 +45,8 @@ const MUTATIONS: &[(u32, Mutation)] = &[
     (1, |m| m.branch_weights()),
     (3, |m| m.size_profile()),
 ];
+
+const LOCAL: usize = 9;
 
 /// How often to draw for a mutation that fits before giving up.
 const ATTEMPTS: usize = 16;
@@ -50,9 +63,21 @@ pub fn mutate_for(module: &mut Module, input: &mut Unstructured, llvm: u8) {
         if input.is_empty() {
             return;
         }
-        let mut mutator =
-            Mutator { module, rng: Rng::new(input.arbitrary::<u32>().unwrap_or(0).into()), llvm };
+        let mut mutator = Mutator {
+            module,
+            rng: Rng::new(input.arbitrary::<u32>().unwrap_or(0).into()),
+            llvm,
+            only: None,
+        };
         (0..ATTEMPTS).find_map(|_| mutator.rng.weighted(MUTATIONS)(&mut mutator));
+    }
+}
+
+/// Changes one or two things in what this function computes.
+pub fn mutate_function(module: &mut Module, function: FuncId, seed: u64, llvm: u8) {
+    let mut mutator = Mutator { module, rng: Rng::new(seed), llvm, only: Some(function) };
+    for _ in 0..mutator.rng.between(1, 2) {
+        (0..ATTEMPTS).find_map(|_| mutator.rng.weighted(&MUTATIONS[..LOCAL])(&mut mutator));
     }
 }
 
@@ -60,6 +85,8 @@ struct Mutator<'a> {
     module: &'a mut Module,
     rng: Rng,
     llvm: u8,
+    /// The one function to change, if not any.
+    only: Option<FuncId>,
 }
 
 /// Where an instruction is.
@@ -86,7 +113,12 @@ impl Mutator<'_> {
     /// One of the module's instructions that are `wanted`.
     fn site(&mut self, wanted: impl Fn(&Module, &Inst) -> bool) -> Option<Site> {
         let mut sites = Vec::new();
-        for (function, body) in self.module.functions.iter() {
+        for (function, body) in self
+            .module
+            .functions
+            .iter()
+            .filter(|entry| self.only.is_none_or(|only| only == entry.0))
+        {
             for &block in &body.layout {
                 let insts = body[block]
                     .insts

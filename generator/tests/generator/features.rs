@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
-use optwitness_generator::{Config, from_seed};
+use optwitness_generator::{Config, Edition, from_seed};
 
 const CASES: u64 = 3000;
 
 static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    (0..CASES).map(|seed| ir::print(&from_seed(seed, &Config::default()).module)).collect()
+    (0..CASES)
+        .map(|seed| ir::print(&from_seed(seed, Edition::Presets, &Config::default()).module))
+        .collect()
 });
 
 #[test]
@@ -50,15 +52,20 @@ fn features_meet() {
 
 #[test]
 fn cases_are_large_enough() {
-    let total: usize =
-        (0..500).map(|seed| from_seed(seed, &Config::default()).module.instruction_count()).sum();
+    let total: usize = (0..500)
+        .map(|seed| {
+            from_seed(seed, Edition::Presets, &Config::default()).module.instruction_count()
+        })
+        .sum();
     assert!((155..200).contains(&(total / 500)), "{} instructions on average", total / 500);
 }
 
 #[test]
 fn some_cases_ask_for_a_measured_profile() {
     let measured = (0..500)
-        .filter(|&seed| from_seed(seed, &crate::config(&["pgo-memop-opt"])).measure_profile)
+        .filter(|&seed| {
+            from_seed(seed, Edition::Presets, &crate::config(&["pgo-memop-opt"])).measure_profile
+        })
         .count();
     assert!((20..150).contains(&measured), "{measured} of 500");
 }

@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 use ir::Module;
-use optwitness_generator::{Config, INPUT_LEN, bytes_from_seed, generate};
+use optwitness_generator::{Config, Edition, INPUT_LEN, bytes_from_seed, generate};
 
 fn module(bytes: &[u8]) -> Module {
     generate(&mut Unstructured::new(bytes), &Config::default()).module
@@ -40,17 +40,19 @@ fn mean(shares: impl Iterator<Item = f64>) -> f64 {
 #[test]
 fn one_changed_byte_keeps_most_of_the_module() {
     let neighbours = mean((0..INPUT_LEN).step_by(2).filter_map(|place| {
-        let mut bytes = bytes_from_seed(place as u64);
+        let mut bytes = bytes_from_seed(place as u64, Edition::Presets);
         let before = module(&bytes);
         bytes[place] ^= 0x80;
         let after = module(&bytes);
         // Many bytes are unused, and would flatter the figure.
         (ir::print(&before) != ir::print(&after)).then(|| kept(&before, &after))
     }));
-    let strangers =
-        mean((0..50).map(|seed| {
-            kept(&module(&bytes_from_seed(seed)), &module(&bytes_from_seed(seed + 50)))
-        }));
+    let strangers = mean((0..50).map(|seed| {
+        kept(
+            &module(&bytes_from_seed(seed, Edition::Presets)),
+            &module(&bytes_from_seed(seed + 50, Edition::Presets)),
+        )
+    }));
     assert!(
         neighbours > 0.8 && strangers < 0.4,
         "neighbours share {neighbours}, strangers {strangers}"
@@ -60,7 +62,9 @@ fn one_changed_byte_keeps_most_of_the_module() {
 #[test]
 fn shorter_inputs_give_smaller_modules() {
     let size = |len: usize| {
-        (0..60).map(|seed| module(&bytes_from_seed(seed)[..len]).instruction_count()).sum::<usize>()
+        (0..60)
+            .map(|seed| module(&bytes_from_seed(seed, Edition::Presets)[..len]).instruction_count())
+            .sum::<usize>()
     };
     let sizes = [0, INPUT_LEN / 4, INPUT_LEN / 2, INPUT_LEN].map(size);
     assert!(sizes.windows(2).all(|pair| pair[0] < pair[1]), "{sizes:?}");

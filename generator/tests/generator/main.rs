@@ -1,5 +1,6 @@
 //! Tests of the generator and the mutator. That the modules run well is tested with the `gen` command.
 
+mod families;
 mod features;
 mod locality;
 mod mutation;
@@ -17,7 +18,7 @@ fn assert_valid(module: &Module, what: &str) {
 
 fn config(aim: &[&str]) -> optwitness_generator::Config {
     optwitness_generator::Config {
-        aim: aim.iter().map(|&name| name.to_owned()).collect(),
+        aim: optwitness_generator::Aim::parse(&aim.join(",")).unwrap(),
         ..Default::default()
     }
 }

@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 use ir::{Dialect, Module};
-use optwitness_generator::{Config, bytes_from_seed, from_seed, mutate, mutate_for};
+use optwitness_generator::{Config, Edition, bytes_from_seed, from_seed, mutate, mutate_for};
 
 use crate::assert_valid;
 
@@ -43,7 +43,10 @@ fn evolve(mut module: Module, seed: u64, rounds: u64) -> u64 {
     let mut changes = 0;
     for round in 0..rounds {
         let before = ir::print(&module);
-        mutate(&mut module, &mut Unstructured::new(&bytes_from_seed(seed * rounds + round)));
+        mutate(
+            &mut module,
+            &mut Unstructured::new(&bytes_from_seed(seed * rounds + round, Edition::Presets)),
+        );
         assert_valid(&module, &format!("round {round} of seed {seed}"));
         changes += u64::from(ir::print(&module) != before);
     }
@@ -52,8 +55,9 @@ fn evolve(mut module: Module, seed: u64, rounds: u64) -> u64 {
 
 #[test]
 fn generated_modules_stay_valid() {
-    let changes: u64 =
-        (0..150).map(|seed| evolve(from_seed(seed, &Config::default()).module, seed, 10)).sum();
+    let changes: u64 = (0..150)
+        .map(|seed| evolve(from_seed(seed, Edition::Presets, &Config::default()).module, seed, 10))
+        .sum();
     assert!(changes > 1400, "only {changes} of 1500 rounds changed anything");
 }
 
@@ -68,8 +72,13 @@ fn delicate_modules_stay_valid() {
 fn mutants_keep_to_their_release() {
     let dialect = Dialect::OLDEST;
     for seed in 0..300 {
-        let mut module = from_seed(seed, &Config { llvm: 11, ..Config::default() }).module;
-        mutate_for(&mut module, &mut Unstructured::new(&bytes_from_seed(seed)), 11);
+        let mut module =
+            from_seed(seed, Edition::Presets, &Config { llvm: 11, ..Config::default() }).module;
+        mutate_for(
+            &mut module,
+            &mut Unstructured::new(&bytes_from_seed(seed, Edition::Presets)),
+            11,
+        );
         ir::print_for(&module, dialect).unwrap_or_else(|error| panic!("seed {seed}: {error:?}"));
     }
 }

@@ -2,12 +2,12 @@
 
 use arbitrary::Unstructured;
 use ir::Module;
-use optwitness_generator::{Config, bytes_from_seed, generate};
+use optwitness_generator::{Config, Edition, bytes_from_seed, generate};
 
 const PRESET_AT: usize = 59;
 
 fn module(seed: u64, edit: impl Fn(&mut [u8])) -> Module {
-    let mut bytes = bytes_from_seed(seed);
+    let mut bytes = bytes_from_seed(seed, Edition::Presets);
     edit(&mut bytes);
     generate(&mut Unstructured::new(&bytes), &Config::default()).module
 }

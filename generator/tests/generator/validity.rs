@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 use ir::Dialect;
-use optwitness_generator::{Config, INPUT_LEN, bytes_from_seed, from_seed, generate};
+use optwitness_generator::{Config, Edition, INPUT_LEN, bytes_from_seed, from_seed, generate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -27,9 +27,12 @@ fn every_release_can_express_its_modules() {
     for llvm in 11..=22 {
         let dialect = Dialect::new(llvm).unwrap();
         for seed in 0..250 {
-            let module =
-                from_seed(u64::from(llvm) * 1000 + seed, &Config { llvm, ..Config::default() })
-                    .module;
+            let module = from_seed(
+                u64::from(llvm) * 1000 + seed,
+                Edition::Presets,
+                &Config { llvm, ..Config::default() },
+            )
+            .module;
             assert_valid(&module, &format!("seed {seed} for LLVM {llvm}"));
             assert!(ir::verify_for(&module, dialect).is_ok(), "seed {seed} for LLVM {llvm}");
             ir::print_for(&module, dialect)
@@ -52,10 +55,12 @@ fn no_input_gives_one_small_function() {
 #[test]
 fn a_seed_gives_the_case_of_its_bytes() {
     for seed in 0..20 {
-        let bytes = bytes_from_seed(seed);
+        let bytes = bytes_from_seed(seed, Edition::Presets);
         let mut input = Unstructured::new(&bytes);
-        let (one, other) =
-            (generate(&mut input, &Config::default()), from_seed(seed, &Config::default()));
+        let (one, other) = (
+            generate(&mut input, &Config::default()),
+            from_seed(seed, Edition::Presets, &Config::default()),
+        );
         assert!(input.is_empty());
         assert_eq!(
             (ir::print(&one.module), one.passes, one.flags),
@@ -67,7 +72,8 @@ fn a_seed_gives_the_case_of_its_bytes() {
 #[test]
 fn passes_come_from_the_aim() {
     let aim = ["ipsccp", "pgo-memop-opt"];
-    let pipelines: Vec<_> = (0..100).map(|seed| from_seed(seed, &config(&aim)).passes).collect();
+    let pipelines: Vec<_> =
+        (0..100).map(|seed| from_seed(seed, Edition::Presets, &config(&aim)).passes).collect();
     assert!(
         pipelines
             .iter()
@@ -83,7 +89,7 @@ fn passes_come_from_the_aim() {
 fn a_declared_name_has_one_type_for_a_target() {
     let mut seen = std::collections::BTreeMap::new();
     for seed in 0..1000 {
-        let module = from_seed(seed, &Config::default()).module;
+        let module = from_seed(seed, Edition::Presets, &Config::default()).module;
         let triple = module.triple.map(|triple| module.ctx[triple].to_string());
         for (id, function) in
             module.functions.iter().filter(|(_, function)| function.is_declaration())

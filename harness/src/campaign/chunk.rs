@@ -38,11 +38,7 @@ impl Suspect {
     /// What the optimizer was given. A case is made again, as keeping all would take too much memory.
     pub(super) fn case(&self, campaign: &Campaign) -> Case {
         match &self.batch {
-            Some(batch) => Case {
-                source: Module::clone(batch),
-                pipeline: Pipeline::default(),
-                measured: false,
-            },
+            Some(batch) => Case::of_module(Module::clone(batch)),
             None => campaign.case(self.number, &self.lessons),
         }
     }
@@ -86,7 +82,7 @@ impl Runner<'_> {
             let optimize = |case: &Case| self.campaign.optimizer(case).optimize(&case.source, None);
             let attempts: Vec<_> = group.iter().map(|(_, case)| optimize(case)).collect();
             for ((number, case), attempt) in group.into_iter().zip(attempts) {
-                self.record(&mut chunk, number, &case.source, case.measured, attempt)?;
+                self.record(&mut chunk, number, &case, &case.source, attempt)?;
             }
         }
         self.observer.progress(&chunk.tally);
@@ -100,9 +96,15 @@ impl Runner<'_> {
     ) -> Result<(Chunk, Experience), Error> {
         let sources: &Vec<_> = &cases.iter().map(|(_, case)| &case.source).collect();
         let mut results: Vec<Option<Chunk>> = cases.iter().map(|_| None).collect();
+        let mut experience = Experience::default();
+        let learns = !self.campaign.aim.is_for_reference_passes();
         let deliver = &mut |index: usize, source: &Module, attempt| {
             let ((number, case), mut one) = (&cases[index], Chunk::default());
-            self.record(&mut one, *number, source, case.measured, attempt)?;
+            let changed = self.record(&mut one, *number, case, source, attempt)?;
+            // The mutants of a failing case would only fail in the same way.
+            if let Some(family) = case.family.filter(|_| learns && one.suspects.is_empty()) {
+                experience.note(self.lessons, family, &case.source, changed.as_ref());
+            }
             // A command can take minutes over a chunk, so each case is reported as it comes.
             if results[index].is_none() {
                 self.observer.progress(&one.tally);
@@ -141,21 +143,24 @@ impl Runner<'_> {
             batch: Some(Box::new(batch)),
             lessons: self.lessons.clone(),
         }));
-        Ok((chunk, Experience { pace }))
+        experience.pace = pace;
+        Ok((chunk, experience))
     }
 
+    /// `source` is the case as the optimizer saw it. Gives the target, if that changed something.
     fn record(
         &self,
         Chunk { tally, suspects }: &mut Chunk,
         number: u64,
+        case: &Case,
         source: &Module,
-        measured: bool,
         attempt: Attempt,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Module>, Error> {
+        let mut changed = None;
         match attempt {
             Ok(result) => {
                 log::debug!("checking case {number}");
-                let settings = self.campaign.settings(measured);
+                let settings = self.campaign.settings(case);
                 let trial = Request::new(source, Target::Made(result), &settings).run()?;
                 match trial.doubt() {
                     Some(reason) => *tally.inconclusive.entry(reason.name()).or_default() += 1,
@@ -168,14 +173,14 @@ impl Runner<'_> {
                             .fired
                             .iter()
                             .for_each(|pass| *tally.fired.entry(pass.name()).or_default() += 1);
-                        tally.changed += u64::from(
-                            report.counts.changed_blocks > 0
-                                || !target.fired.is_empty()
-                                || symptom.is_some(),
-                        );
                         if self.campaign.missed {
                             count_missed(&self.campaign.pipeline, &target, tally);
                         }
+                        let is_changed = report.counts.changed_blocks > 0
+                            || !target.fired.is_empty()
+                            || symptom.is_some();
+                        tally.changed += u64::from(is_changed);
+                        changed = is_changed.then_some(target.module);
                         None
                     }
                     // The output may be large, and the verifier's words show the place.
@@ -198,7 +203,7 @@ impl Runner<'_> {
         }
         tally.cases += 1;
         tally.instructions += source.instruction_count() as u64;
-        Ok(())
+        Ok(changed)
     }
 }
 

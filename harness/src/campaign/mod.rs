@@ -29,14 +29,16 @@ use self::schedule::Schedule;
 pub use self::summary::{Found, Summary, Tally};
 use self::triage::Triage;
 use crate::finding::Known;
-use crate::{Error, External, InputLimits, Settings, is_interrupted};
+use crate::{Case, Error, External, InputLimits, Settings, is_interrupted};
 
 pub struct Campaign {
-    /// The passes to aim at, or none for any. Without `against` they are run, with this pipeline's flags and fault.
+    /// Without `against`, the passes to run, or none for any, with their flags and fault.
     pub pipeline: Pipeline,
     pub against: Option<External>,
     /// How many cases the command gets at a time; by default, as many as suit it.
     pub batch: Option<usize>,
+    pub aim: generator::Aim,
+    pub without: generator::Without,
     pub dialect: ir::Dialect,
     /// Modules to mutate, in place of generated ones.
     pub from: Option<Seeds>,
@@ -89,10 +91,6 @@ impl Clock {
     }
 }
 
-/// A command makes a case dear, so more inputs than the first few pay. With planted faults, four
-/// times as many find a tenth more, in twice the time.
-const INPUTS_AGAINST_A_COMMAND: u32 = 8;
-
 /// Cases are read and printed with recursion that is bounded, but deeper than a thread's default allows.
 const STACK: usize = 64 << 20;
 
@@ -129,13 +127,12 @@ impl Campaign {
         Ok(triage.finish())
     }
 
-    fn settings(&self, measured: bool) -> Settings {
-        let inputs = if self.against.is_some() { INPUTS_AGAINST_A_COMMAND } else { 0 };
+    fn settings(&self, case: &Case) -> Settings {
         Settings {
-            profile: self.profile && measured,
-            measured,
+            profile: self.profile && case.measured,
+            measured: case.measured,
             limits: self.limits,
-            ..Settings::campaign(inputs)
+            ..Settings::campaign(self.inputs(case))
         }
     }
 }

@@ -54,7 +54,7 @@ impl Campaign {
         // Twice as many at a time would take a job over 200 MB.
         let (early, usual): (&[u64], u64) = match (&self.against, self.batch) {
             (None, _) => (&[8, 16, 32], 64),
-            (Some(_), None) => (&[64, 256], 512),
+            (Some(_), None) => (&[64, 192, 256], 512),
             (Some(_), Some(size)) => (&[], 64u64.next_multiple_of(size as u64)),
         };
         let start = |chunk: u64| {

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
 use ir::{Dialect, Module};
-use optimizer::{Fault, Pass, Pipeline};
+use optimizer::Fault;
 
 use crate::check::Outcome;
 use crate::{Case, Request, Settings, Target, Trial};
@@ -100,7 +100,7 @@ pub fn verifier(text: &[u8]) -> Result<(), Violation> {
 /// libFuzzer's custom mutator for [`module`]: replaces the module in `buffer[..size]` by a mutant, and returns its size.
 /// What is no valid module is replaced by a generated one. A result that is too long changes nothing.
 pub fn mutate_in_place(buffer: &mut [u8], size: usize, max_size: usize, seed: u64) -> usize {
-    let bytes = generator::bytes_from_seed(seed);
+    let bytes = generator::bytes_from_seed(seed, generator::Edition::LATEST);
     let given = read_valid(&buffer[..size]).filter(|module| module.instruction_count() > 0);
     let mut module = given.unwrap_or_else(|| generated(&bytes, max_size));
     generator::mutate(&mut module, &mut Unstructured::new(&bytes));
@@ -110,7 +110,7 @@ pub fn mutate_in_place(buffer: &mut [u8], size: usize, max_size: usize, seed: u6
 /// The same for [`verifier`]: the mutant can be read, but need not be valid.
 pub fn damage_in_place(buffer: &mut [u8], size: usize, max_size: usize, seed: u64) -> usize {
     const ATTEMPTS: usize = 8;
-    let bytes = generator::bytes_from_seed(seed);
+    let bytes = generator::bytes_from_seed(seed, generator::Edition::LATEST);
     let given = String::from_utf8_lossy(&buffer[..size]);
     let text = if given.contains('@') {
         given.into_owned()
@@ -127,7 +127,7 @@ pub fn damage_in_place(buffer: &mut [u8], size: usize, max_size: usize, seed: u6
 
 /// A module whose text is likely to fit in `max_size` bytes.
 fn generated(bytes: &[u8], max_size: usize) -> Module {
-    Case::from_bytes(&bytes[..bytes.len().min(max_size / 8)]).source
+    Case::generate(&bytes[..bytes.len().min(max_size / 8)], &[], Dialect::LATEST).source
 }
 
 /// Puts the text at the start of the buffer and gives its size, if it fits.
@@ -154,9 +154,10 @@ fn read_valid(text: &[u8]) -> Option<Module> {
 }
 
 fn under_all_passes(source: Module, fault: Option<&'static Fault>) -> Case {
-    let mut pipeline = Pipeline { passes: Pass::ALL.to_vec(), fault, ..Pipeline::default() };
-    pipeline.options.set("force-specialization").expect("the flag exists");
-    Case { source, pipeline, measured: false }
+    let mut case = Case::of_module(source);
+    case.pipeline.fault = fault;
+    case.pipeline.options.set("force-specialization").expect("the flag exists");
+    case
 }
 
 fn trial<'a>(case: &'a Case, settings: &'a Settings) -> Trial<'a> {

@@ -113,7 +113,10 @@ impl Requests {
     }
 
     pub fn make(&self, number: u32) -> Request {
-        let bytes = generator::bytes_from_seed(u64::from(self.seed) << 32 | u64::from(number));
+        let bytes = generator::bytes_from_seed(
+            u64::from(self.seed) << 32 | u64::from(number),
+            generator::Edition::Presets,
+        );
         let rng = &mut Rng::new(&bytes);
         let mut fields = if rng.one_in(50) {
             unbounded(rng)

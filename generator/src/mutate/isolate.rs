@@ -1,0 +1,64 @@
+//! Isolation: an expression becomes a function of its own, free of what constrained its inputs.
+
+use ir::{FuncId, Function, Inst, InstId, Linkage, Module, Op, Param, Symbol, TypeId, Value};
+
+use crate::opcodes::is_pure;
+use crate::rng::Rng;
+
+/// The percentage of operands that are copied too, by their distance from the root.
+const COPIED: [u64; 3] = [85, 45, 25];
+
+/// Adds a function that returns what `root` computes, from some of the instructions before it and
+/// from parameters in place of the others. `None` if `root` is no pure operation.
+pub fn isolate(module: &mut Module, function: FuncId, root: InstId, seed: u64) -> Option<FuncId> {
+    let old = module.functions[function].clone();
+    let result = Some(old[root].ty).filter(|_| is_pure(module, &old[root]))?;
+    let signature = module.ctx.function_type(result, &[], false);
+    let symbol = Symbol::new(module.fresh_name("isolated"), Linkage::External);
+    let mut new = Function::new(&module.ctx, symbol, signature);
+    let block = new.append_block(None);
+    let mut copier = Copier { module, old: &old, new, rng: Rng::new(seed), copies: Vec::new() };
+    let value = copier.copy(root, 0);
+    let mut new = copier.new;
+    new.append(block, Inst::new(Op::Ret, TypeId::VOID, [value]));
+    let params: Vec<_> = new.params.iter().map(|param| param.ty).collect();
+    new.signature = module.ctx.function_type(result, &params, false);
+    Some(module.add_function(new))
+}
+
+struct Copier<'a> {
+    module: &'a Module,
+    old: &'a Function,
+    new: Function,
+    rng: Rng,
+    copies: Vec<(Value, Value)>,
+}
+
+impl Copier<'_> {
+    fn copy(&mut self, id: InstId, depth: usize) -> Value {
+        let mut inst = self.old[id].clone();
+        (inst.metadata, inst.debug) = Default::default();
+        inst.operands.iter_mut().for_each(|operand| *operand = self.operand(*operand, depth));
+        self.new.append(self.new.layout[0], inst).into()
+    }
+
+    fn operand(&mut self, value: Value, depth: usize) -> Value {
+        if let Some(known) = self.copies.iter().find(|entry| entry.0 == value) {
+            return known.1;
+        }
+        let goes_on = self.rng.chance(COPIED.get(depth).copied().unwrap_or(0));
+        let copy = match value {
+            Value::Const(_) => return value,
+            Value::Inst(id) if goes_on && is_pure(self.module, &self.old[id]) => {
+                self.copy(id, depth + 1)
+            }
+            _ => {
+                let ty = self.old.type_of(&self.module.ctx, value);
+                self.new.params.push(Param { ty, name: None });
+                Value::Arg(self.new.params.len() as u32 - 1)
+            }
+        };
+        self.copies.push((value, copy));
+        copy
+    }
+}
