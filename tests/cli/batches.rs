@@ -103,3 +103,40 @@ fn an_optimizer_that_changes_nothing_gets_a_warning() {
         .exits(0)
         .prints("changed only 0 of 100 cases");
 }
+
+#[test]
+fn a_crash_that_names_its_function_is_not_searched_for() {
+    let sandbox = modules();
+    sandbox.write("in/20.ll", "define i8 @f(i8 %x) {\n  %r = xor i8 %x, 3\n  ret i8 %r\n}\n");
+    let script = r#"grep -c define <<< "$text" >> sizes
+        grep -B1 xor <<< "$text" >&2 && exit 9; echo "$text""#;
+    let summary = campaign(&sandbox, script, &["--json"]).exits(1).json();
+    assert!(summary["cases"] == 40 && summary["failing"] == 1, "{summary}");
+    // The first start tries the command.
+    assert_eq!(
+        sandbox.read("sizes").lines().take(5).collect::<Vec<_>>(),
+        ["1", "40", "1", "20", "19"]
+    );
+}
+
+#[test]
+fn a_campaign_learns_what_is_changed_whatever_the_number_of_jobs() {
+    let sandbox = Sandbox::new();
+    let [one, three] = ["--jobs=1", "--jobs=3"].map(|jobs| {
+        // Dropping the flag is right, and few fresh cases have it.
+        let args = ["fuzz", "--against=sed s/ashr.exact/ashr/", "--cases=1024", "--json", jobs];
+        let summary = sandbox.run(&args).exits(0).json();
+        (summary["changed"].as_u64().unwrap(), summary["mean_instructions"].clone())
+    });
+    assert_eq!(one, three);
+    assert!(one.0 > 200, "only {} of 1024 cases were changed", one.0);
+}
+
+#[test]
+fn what_is_left_out_reaches_the_optimizer_in_no_case() {
+    let args = ["fuzz", "--against=sh optimizer", "--without=select,floats", "--cases=300"];
+    let sandbox = Sandbox::new();
+    sandbox.write("optimizer", "tee -a seen | sed s/add.nsw/add/").run(&args).exits(0);
+    let seen = sandbox.read("seen");
+    assert!(seen.contains(" icmp ") && !seen.contains(" select ") && !seen.contains("double"));
+}

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use ir::{Dialect, Module};
 
-use super::pack::{Batch, extract, pack};
+use super::pack::{Batch, extract, pack, prefix};
 use super::{Campaign, Clock};
 use crate::optimizer::print_for;
 use crate::{Breakage, Error, External, Optimized};
@@ -115,6 +115,15 @@ impl Batcher<'_, '_> {
             .try_fold(Seen::default(), |seen, part| Ok(seen.or(self.run_some(part)?)))
     }
 
+    /// LLVM says which function it was working on, which saves searching for the case.
+    fn run_after_failure(&mut self, members: &[usize], said: &str) -> Result<Seen, Error> {
+        let Some(at) = members.iter().position(|&case| said.contains(&prefix(case))) else {
+            return self.run_in_parts(members);
+        };
+        let [named, before, after] = [&members[at..=at], &members[..at], &members[at + 1..]];
+        Ok(self.run_some(named)?.or(self.run_some(before)?).or(self.run_some(after)?))
+    }
+
     /// Runs the optimizer on a module of this many cases. Also gives the module that it saw, if that
     /// is another: an old release's text lacks the promises that it cannot spell.
     /// `None` if the campaign's time ran out.
@@ -164,7 +173,11 @@ impl Batcher<'_, '_> {
             Err(error) if !error.is_mismatch() => return Err(error),
             failure => {
                 log::info!("a module of {} cases failed as a whole; splitting it", members.len());
-                let mut seen = self.run_in_parts(members)?.or(Seen::SPOILT);
+                let said = match &failure {
+                    Ok(Err(breakage)) => &breakage.detail[..],
+                    _ => "",
+                };
+                let mut seen = self.run_after_failure(members, said)?.or(Seen::SPOILT);
                 match failure {
                     Ok(Err(breakage)) if breakage.cause == External::HANGS => {
                         self.mishaps.timeouts += 1

@@ -101,7 +101,7 @@ impl Batch {
     }
 }
 
-fn prefix(case: usize) -> String {
+pub(super) fn prefix(case: usize) -> String {
     format!("case{case}.")
 }
 
