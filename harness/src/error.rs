@@ -38,6 +38,11 @@ pub enum Error {
     NoProgram,
     #[error("the source does not define @src and @tgt")]
     NoPair,
+    #[error("{}", .0.as_ref().map_or(
+        "proving needs z3, bitwuzla or cvc5 on the PATH; `pip install z3-solver` installs z3".into(),
+        |name| format!("the solver {} is no program that can be run", name.display())
+    ))]
+    NoSolver(Option<PathBuf>),
     #[error(transparent)]
     Usage(#[from] optimizer::UsageError),
     #[error("cannot start a thread: {0}; lower --jobs")]

@@ -20,6 +20,7 @@ mod panics;
 mod parallel;
 mod process;
 pub mod properties;
+pub mod prove;
 pub mod reduce;
 pub mod shell;
 pub mod steps;

@@ -50,10 +50,13 @@ pub use options::Options;
 use pair::interface::Interface;
 pub use pair::library::is_known_to_optimizers;
 use pair::linking;
+pub use pair::names::symbol_of;
 pub use pair::split::split_pair;
 pub use profile::measure_profile;
 pub use render::Rendering;
-pub use report::{Behaviour, Counts, FunctionReport, Kind, Reason, Report, Site, Verdict, Witness};
+pub use report::{
+    Behaviour, Counts, FunctionReport, Kind, Proof, Reason, Report, Site, Verdict, Witness,
+};
 use runner::PairRunner;
 pub use runner::watch::watch;
 use search::{FEWEST_QUICK_INPUTS, Search};

@@ -1,5 +1,6 @@
 //! What a check found.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use interpreter::{Limit, Place};
@@ -22,6 +23,46 @@ pub struct Report {
     /// Some of the changed blocks of the target that no input reached, as `@function:%block`.
     /// Empty under [`Options::campaign`](crate::Options::campaign).
     pub unreached_blocks: Vec<String>,
+    /// By the names of the functions for which a proof was tried. The oracle itself tries none.
+    pub proofs: BTreeMap<String, Proof>,
+}
+
+/// How an attempt at a proof ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proof {
+    Proved,
+    /// The solver found the function's counterexample.
+    Refuted,
+    /// The verdict of testing stands. `kind` is a word for the sort of reason, as in JSON.
+    Open {
+        kind: &'static str,
+        message: String,
+    },
+}
+
+impl Proof {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Refuted => "refuted",
+            Self::Open { kind, .. } => kind,
+        }
+    }
+}
+
+impl Report {
+    pub fn is_proved(&self, function: &str) -> bool {
+        self.proofs.get(function) == Some(&Proof::Proved)
+    }
+
+    /// Gives a function a verdict, and lists it if it had none.
+    pub fn set_verdict(&mut self, name: &str, verdict: Verdict) {
+        match self.functions.iter_mut().find(|function| function.name == name) {
+            Some(function) => function.verdict = verdict,
+            None => self.functions.push(FunctionReport { name: name.into(), verdict }),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -27,7 +27,12 @@ impl<'a> Values<'a> {
     }
 }
 
-pub(crate) fn ask<'a>(solver: &mut dyn Solver, assertion: Term<'a>, quantified: Option<&Quantified<'a>>, probes: &[Term<'a>]) -> Answer<'a> {
+pub(crate) fn ask<'a>(
+    solver: &mut dyn Solver,
+    assertion: Term<'a>,
+    quantified: Option<&Quantified<'a>>,
+    probes: &[Term<'a>],
+) -> Answer<'a> {
     if assertion.is_true() && quantified.is_none() && probes.is_empty() {
         return Ok(Some(Values::default()));
     } else if assertion.is_false() {
@@ -38,11 +43,18 @@ pub(crate) fn ask<'a>(solver: &mut dyn Solver, assertion: Term<'a>, quantified: 
     probes.dedup();
     let output = solver.solve(&script(assertion, quantified, &probes, solver.is_z3()))?;
     let (verdict, rest) = output.trim_start().split_once('\n').unwrap_or((output.trim(), ""));
-    let failure = |text: &str| format!("the solver answered `{}`", text.trim().chars().take(200).collect::<String>().escape_debug());
+    let failure = |text: &str| {
+        format!(
+            "the solver answered `{}`",
+            text.trim().chars().take(200).collect::<String>().escape_debug()
+        )
+    };
     match verdict.trim() {
         "unsat" => Ok(None),
         "sat" => {
-            let values = values(rest).filter(|values| values.len() == probes.len()).ok_or_else(|| failure(rest))?;
+            let values = values(rest)
+                .filter(|values| values.len() == probes.len())
+                .ok_or_else(|| failure(rest))?;
             Ok(Some(Values(probes.into_iter().zip(values).collect())))
         }
         other => Err(failure(other)),
@@ -51,7 +63,9 @@ pub(crate) fn ask<'a>(solver: &mut dyn Solver, assertion: Term<'a>, quantified: 
 
 /// The values in the answer to `get-value`.
 fn values(text: &str) -> Option<Vec<BigUint>> {
-    let mut words = text.split(|c: char| c.is_whitespace() || "()_".contains(c)).filter(|word| !word.is_empty());
+    let mut words = text
+        .split(|c: char| c.is_whitespace() || "()_".contains(c))
+        .filter(|word| !word.is_empty());
     let mut values = Vec::new();
     while words.any(|word| word == format!("probe{}", values.len())) {
         let word = words.next()?;

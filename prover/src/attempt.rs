@@ -47,24 +47,46 @@ impl Attempt<'_> {
             match self.settle(host, strategy, allowed) {
                 Ok(()) if allowed != self.allowed => allowed = self.allowed,
                 Ok(()) => return Ok(()),
-                Err(Failure::Gap(Gap::Bound)) if let Some(bound) = next_bound => strategy.bound = bound,
-                Err(Failure::Gap(Gap::Slot)) if !strategy.shares_slots => strategy.shares_slots = true,
+                Err(Failure::Gap(Gap::Bound)) if let Some(bound) = next_bound => {
+                    strategy.bound = bound
+                }
+                Err(Failure::Gap(Gap::Slot)) if !strategy.shares_slots => {
+                    strategy.shares_slots = true
+                }
                 Err(Failure::Gap(Gap::Bound)) => return Err(Obstacle::Bound(strategy.bound)),
-                Err(Failure::Gap(Gap::Slot)) => return Err(Obstacle::NotEncoded("the address of a stack slot".into())),
-                Err(Failure::Gap(Gap::State)) => return Err(Obstacle::State(None)),
+                Err(Failure::Gap(Gap::Slot)) => {
+                    return Err(Obstacle::NotEncoded("the address of a stack slot".into()));
+                }
+                Err(Failure::Gap(Gap::State)) => return Err(Obstacle::State),
                 Err(Failure::Gap(Gap::Other(what))) => return Err(Obstacle::NotEncoded(what)),
+                Err(Failure::Other(Obstacle::Solver(why))) if allowed[0].undef => {
+                    return Err(Obstacle::Solver(format!("{why}; try `--disable-undef-input`")));
+                }
                 Err(Failure::Other(obstacle)) => return Err(obstacle),
             }
         }
     }
 
-    fn settle(&self, host: &mut dyn Host, strategy: Strategy, [values, memory]: [Allowed; 2]) -> Result<(), Failure> {
+    fn settle(
+        &self,
+        host: &mut dyn Host,
+        strategy: Strategy,
+        [values, memory]: [Allowed; 2],
+    ) -> Result<(), Failure> {
         let terms = &Terms::default();
-        let world = World { terms, pointer_bits: self.modules[SOURCE].layout.pointer_bits(0), values, memory };
-        if !matches!(world.pointer_bits, 32 | 64) {
+        let may_keep = self.allowed[1] != Allowed::ALL;
+        let world = World {
+            terms,
+            pointer_bits: self.modules[SOURCE].layout.pointer_bits(0),
+            values,
+            memory,
+            may_keep,
+        };
+        if !matches!(world.pointer_bits, 8 | 16 | 32 | 64) {
             return Err(Failure::Gap("pointers of this size".into()));
         }
-        let formula = formula(self.modules, self.entries, &self.placements, world, strategy).map_err(|what| Failure::Gap(what.into()))?;
+        let formula = formula(self.modules, self.entries, &self.placements, world, strategy)
+            .map_err(|what| Failure::Gap(what.into()))?;
         self.refute(host, world, &formula)?;
         if !self.is_known_defined && !memory.undef {
             let guesses = Guesses::new(!formula.source_undefined, &[]);
@@ -75,7 +97,12 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    fn refute<'a>(&self, host: &mut dyn Host, world: World<'a>, formula: &Formula<'a>) -> Result<(), Failure> {
+    fn refute<'a>(
+        &self,
+        host: &mut dyn Host,
+        world: World<'a>,
+        formula: &Formula<'a>,
+    ) -> Result<(), Failure> {
         let (terms, fails) = (world.terms, !formula.holds);
         let guesses = Guesses::new(fails, &formula.pairs);
         let mut roots = Vec::from_iter(formula.gaps.iter().map(|gap| gap.1).chain([fails]));
@@ -83,17 +110,27 @@ impl Attempt<'_> {
         let (mut assertion, gaps) = (roots.pop().expect("it was put last"), roots);
         let mentions = Mentions::new(world, &formula.args, assertion);
         let probes = [mentions.probes(), gaps.clone()].concat();
-        let gap_of = |values: &Values<'a>| gaps.iter().position(|&gap| values.holds(gap)).map(|index| formula.gaps[index].0.clone());
+        let gap_of = |values: &Values<'a>| {
+            gaps.iter()
+                .position(|&gap| values.holds(gap))
+                .map(|index| formula.gaps[index].0.clone())
+        };
         let confirm = |host: &mut dyn Host, values: &Values<'a>| {
             let model = mentions.model(values, &self.placements[SOURCE]);
-            if host.confirms(self.entries[SOURCE], &model) { Err(Failure::Other(Obstacle::Refuted)) } else { Ok(model.is_complete) }
+            if host.confirms(self.entries[SOURCE], &model) {
+                Err(Failure::Other(Obstacle::Refuted))
+            } else {
+                Ok(model.is_complete)
+            }
         };
 
         let Some(mut values) = ask(host, assertion, None, &probes)? else { return Ok(()) };
         let has_choices = fails.classes() & SOURCE_CHOICES != 0;
         let mut is_complete = confirm(host, &values)?;
         // Another choice seldom leads the source around a gap.
-        let is_hopeless = |values: &Values<'a>| gap_of(values).is_some_and(|gap| gap != Gap::State) && !world.values.undef;
+        let is_hopeless = |values: &Values<'a>| {
+            gap_of(values).is_some_and(|gap| gap != Gap::State) && !world.values.undef
+        };
         let mut quantified = None;
         if has_choices && !is_hopeless(&values) {
             if terms.len() < MOST_COPIED {
@@ -102,7 +139,9 @@ impl Attempt<'_> {
                 confirm(host, &next)?;
             }
             quantified = Some(guesses.quantified());
-            let Some(next) = ask(host, assertion, quantified.as_ref(), &probes)? else { return Ok(()) };
+            let Some(next) = ask(host, assertion, quantified.as_ref(), &probes)? else {
+                return Ok(());
+            };
             (values, is_complete) = (next, false);
             confirm(host, &values)?;
         }
@@ -115,6 +154,11 @@ impl Attempt<'_> {
         {
             confirm(host, &values)?;
         }
-        Err(gap.map_or(Failure::Other(Obstacle::Unconfirmed { is_complete: is_complete && !has_choices }), Failure::Gap))
+        Err(gap.map_or(
+            Failure::Other(Obstacle::Unconfirmed {
+                is_complete: is_complete && !has_choices && !formula.has_calls,
+            }),
+            Failure::Gap,
+        ))
     }
 }

@@ -41,6 +41,7 @@ pub(crate) struct Placement {
     pub contents: Option<ConstId>,
     /// No other object has one of its addresses.
     pub distinct: bool,
+    pub is_function: bool,
 }
 
 pub(crate) type Placements = Vec<(GlobalId, Encoded<Placement>)>;
@@ -119,7 +120,8 @@ impl<'m> Globals<'m> {
         if invariant == Invariant::FirstCall {
             return Ok((Placement { contents: variable.init, ..own }, variable.init.is_none()));
         }
-        if local && !variable.constant && (self.is_exposed(side, global) || !module.asm.is_empty()) {
+        if local && !variable.constant && (self.is_exposed(side, global) || !module.asm.is_empty())
+        {
             return Err("code outside the entries can reach");
         }
         let leads_inside = |module: &Module, global| {
@@ -145,7 +147,9 @@ impl<'m> Globals<'m> {
         let is_shared = match (local, align) {
             (false, Some(_)) => true,
             (false, None) if twin.is_none() && side == SOURCE => true,
-            (false, None) if leads_inside(module, global) => return Err("points to an internal global"),
+            (false, None) if leads_inside(module, global) => {
+                return Err("points to an internal global");
+            }
             (false, None) => return Err("differs between the modules"),
             (true, None) => false,
             (true, Some(_)) => {
@@ -177,6 +181,11 @@ pub(crate) fn is_exact(module: &Module, global: GlobalId) -> bool {
         && (symbol.linkage.is_local() || symbol.linkage == Linkage::External && is_fixed)
 }
 
+/// Whether an object can have this size or alignment, and leave room for others.
+pub(crate) fn is_small(module: &Module, bytes: u64) -> bool {
+    bytes < 1 << (module.layout.pointer_bits(0).clamp(1, 31) - 1)
+}
+
 /// What one module says of a global.
 fn alone(module: &Module, global: GlobalId) -> Result<Placement, &'static str> {
     let (ctx, symbol) = (&module.ctx, module.symbol(global));
@@ -184,13 +193,26 @@ fn alone(module: &Module, global: GlobalId) -> Result<Placement, &'static str> {
         return Err("may be null");
     } else if symbol.thread_local.is_some() {
         return Err("is thread-local");
-    } else if symbol.metadata.0.iter().any(|entry| ctx.metadata_support(entry.0) != Support::NoMeaning) {
+    } else if symbol
+        .metadata
+        .0
+        .iter()
+        .any(|entry| ctx.metadata_support(entry.0) != Support::NoMeaning)
+    {
         return Err("has metadata with a meaning");
     }
     let may_be_larger = !is_exact(module, global);
     let distinct = !may_be_larger && symbol.unnamed_addr != Some(UnnamedAddr::Global);
-    let function =
-        Placement { id: 0, size: 1, may_be_larger, align: 1, writable: false, contents: None, distinct };
+    let function = Placement {
+        id: 0,
+        size: 1,
+        may_be_larger,
+        align: 1,
+        writable: false,
+        contents: None,
+        distinct,
+        is_function: true,
+    };
     let variable = match global {
         GlobalId::Function(_) => return Ok(function),
         GlobalId::Alias(_) => return Err("is an alias"),
@@ -201,13 +223,19 @@ fn alone(module: &Module, global: GlobalId) -> Result<Placement, &'static str> {
     } else if ctx[variable.attrs].iter().any(|attr| ctx.attr_support(attr) != Support::NoMeaning) {
         return Err("has attributes");
     }
-    let size = module.layout.alloc_size(ctx, variable.ty).filter(|&size| size < 1 << 30);
-    let is_final = !may_be_larger || matches!(symbol.linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr);
+    let align = symbol.align.or(module.layout.abi_align(ctx, variable.ty)).unwrap_or(1);
+    let size = module
+        .layout
+        .alloc_size(ctx, variable.ty)
+        .filter(|&size| is_small(module, size.max(align)));
+    let is_final =
+        !may_be_larger || matches!(symbol.linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr);
     Ok(Placement {
         size: size.ok_or("has no size, or is too large")?,
-        align: symbol.align.or(module.layout.abi_align(ctx, variable.ty)).unwrap_or(1),
+        align,
         writable: !variable.constant,
         contents: variable.init.filter(|_| variable.constant && is_final),
+        is_function: false,
         ..function
     })
 }
@@ -215,30 +243,32 @@ fn alone(module: &Module, global: GlobalId) -> Result<Placement, &'static str> {
 /// The internal variables whose address is used for more than to load, directly or at an offset.
 fn written(module: &Module) -> FxHashSet<VarId> {
     let ctx = &module.ctx;
-    let mut pending = Vec::from_iter(module.variables.values().filter_map(|variable| variable.init));
+    let mut pending =
+        Vec::from_iter(module.variables.values().filter_map(|variable| variable.init));
     pending.extend(module.aliases.values().map(|alias| alias.target));
     for function in module.functions.values() {
         let mut bases = FxHashMap::default();
-        for &block in Cfg::new(function).reverse_postorder() {
-            for &id in &function[block].insts {
-                for (index, operand) in function[id].operands.iter().enumerate() {
-                    let base = match operand {
-                        Value::Const(constant) => Some(*constant),
-                        Value::Inst(inst) => bases.get(inst).copied(),
-                        Value::Arg(_) => None,
-                    };
-                    let Some(mut base) = base else { continue };
-                    while let Constant::Expr(expr) = &ctx[base].kind
-                        && matches!(expr.op, Op::Gep { .. })
-                    {
-                        pending.extend(&expr.operands[1..]);
-                        base = expr.operands[0];
-                    }
-                    match (&function[id].op, index, ctx.as_global(base)) {
-                        (Op::Load(_), _, Some(_)) => {}
-                        (Op::Gep { .. }, 0, Some(_)) => drop(bases.insert(id, base)),
-                        _ => pending.push(base),
-                    }
+        let cfg = Cfg::new(function);
+        let insts = || cfg.reverse_postorder().iter().flat_map(|&block| &function[block].insts);
+        // Only a phi can come before its operand, so the phis are looked at again.
+        for &id in insts().chain(insts().filter(|&&id| function[id].is_phi())) {
+            for (index, operand) in function[id].operands.iter().enumerate() {
+                let base = match operand {
+                    Value::Const(constant) => Some(*constant),
+                    Value::Inst(inst) => bases.get(inst).copied(),
+                    Value::Arg(_) => None,
+                };
+                let Some(mut base) = base else { continue };
+                while let Constant::Expr(expr) = &ctx[base].kind
+                    && matches!(expr.op, Op::Gep { .. })
+                {
+                    pending.extend(&expr.operands[1..]);
+                    base = expr.operands[0];
+                }
+                match (&function[id].op, index, ctx.as_global(base)) {
+                    (Op::Load(_), _, Some(_)) => {}
+                    (Op::Gep { .. }, 0, Some(_)) => drop(bases.insert(id, base)),
+                    _ => pending.push(base),
                 }
             }
         }
@@ -247,7 +277,9 @@ fn written(module: &Module) -> FxHashSet<VarId> {
     while let Some(constant) = pending.pop() {
         match ctx[constant].kind {
             Constant::Global(global @ GlobalId::Variable(id))
-                if module.contains(global) && is_local(module, global) && !module.variables[id].constant =>
+                if module.contains(global)
+                    && is_local(module, global)
+                    && !module.variables[id].constant =>
             {
                 written.insert(id);
             }

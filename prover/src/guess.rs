@@ -27,19 +27,29 @@ pub(crate) struct Guesses<'a> {
 impl<'a> Guesses<'a> {
     pub fn new(fails: Term<'a>, pairs: &[[Term<'a>; 2]]) -> Self {
         let terms = fails.terms;
-        let mut matcher = Matcher { shapes: shapes(fails), guess: Guess::default(), seen: FxHashSet::default() };
+        let mut matcher =
+            Matcher { shapes: shapes(fails), guess: Guess::default(), seen: FxHashSet::default() };
         pairs.iter().for_each(|&[old, new]| matcher.unify(old, new));
         matcher.match_shapes(fails);
 
-        let (own, theirs) = (terms.choices(&[fails], SOURCE_CHOICES), terms.choices(&[fails], TARGET_CHOICES));
+        let (own, theirs) =
+            (terms.choices(&[fails], SOURCE_CHOICES), terms.choices(&[fails], TARGET_CHOICES));
         let varied = |guess: &dyn Fn(Term<'a>) -> Option<Term<'a>>| {
             let likeliest = |choice| matcher.guess.get(&choice).copied();
-            own.iter().filter_map(|&choice| Some((choice, guess(choice).or_else(|| likeliest(choice))?))).collect()
+            own.iter()
+                .filter_map(|&choice| Some((choice, guess(choice).or_else(|| likeliest(choice))?)))
+                .collect()
         };
-        let kin = |choice: Term<'a>| theirs.iter().copied().filter(move |other| (other.origin(), other.sort()) == (choice.origin(), choice.sort()));
+        let kin = |choice: Term<'a>| {
+            theirs.iter().copied().filter(move |other| {
+                (other.origin(), other.sort()) == (choice.origin(), choice.sort())
+            })
+        };
         let observed = |choice: Term<'a>| {
             let fits = |[old, new]: &&[Term<'a>; 2]| {
-                new.sort() == choice.sort() && new.classes() & SOURCE_CHOICES == 0 && terms.choices(&[*old], choice.classes()).contains(&choice)
+                new.sort() == choice.sort()
+                    && new.classes() & SOURCE_CHOICES == 0
+                    && terms.choices(&[*old], choice.classes()).contains(&choice)
             };
             pairs.iter().take(64).find(fits).map(|pair| pair[1])
         };
@@ -48,6 +58,12 @@ impl<'a> Guesses<'a> {
             varied(&|choice| kin(choice).next()),
             varied(&|choice| kin(choice).next_back()),
             varied(&observed),
+            // The sign of a NaN, where a negation has moved.
+            varied(&|choice| {
+                let twin =
+                    matcher.guess.get(&choice).filter(|_| choice.classes() == PINNED[SOURCE])?;
+                Some(*twin ^ twin.sign_mask())
+            }),
             Guess::default(),
             varied(&|choice| Some(!choice.like(0u8))),
         ];
@@ -72,7 +88,9 @@ impl<'a> Guesses<'a> {
         for first in &self.guesses {
             let pinned = substituted(self.fails, first, PINNED[SOURCE]);
             if seen.insert(pinned) {
-                let mut fail = [terms.all(self.guesses.iter().map(|second| substituted(pinned, second, UNDEF[SOURCE])))];
+                let mut fail = [terms.all(
+                    self.guesses.iter().map(|second| substituted(pinned, second, UNDEF[SOURCE])),
+                )];
                 if seen.len() > 1 {
                     terms.substitute(&mut fail, LATE, |choice| choice.again(choice.classes()));
                 }
@@ -103,9 +121,13 @@ fn guessed<'a>(guess: &Guess<'a>, choice: Term<'a>) -> Term<'a> {
 fn shapes(root: Term<'_>) -> FxHashMap<Term<'_>, u64> {
     let mut shapes = FxHashMap::default();
     for term in root.terms.below(&[root], Some(SOURCE_CHOICES | TARGET_CHOICES)) {
-        let mut args = Vec::from_iter(term.args().iter().map(|arg| shapes.get(arg).copied().unwrap_or(arg.id.into())));
+        let mut args = Vec::from_iter(
+            term.args().iter().map(|arg| shapes.get(arg).copied().unwrap_or(arg.id.into())),
+        );
         let shape = match term.op() {
-            Op::Choice { class, origin, .. } => FxBuildHasher.hash_one((class & ANY_UNDEF != 0, origin, term.sort())),
+            Op::Choice { class, origin, .. } => {
+                FxBuildHasher.hash_one((class & ANY_UNDEF != 0, origin, term.sort()))
+            }
             op => {
                 if op.is_commutative() {
                     args.sort_unstable();
@@ -133,7 +155,10 @@ impl<'a> Matcher<'a> {
     fn unify(&mut self, old: Term<'a>, new: Term<'a>) {
         let mut pending = vec![(old, new)];
         while let Some((old, new)) = pending.pop() {
-            if old.classes() & SOURCE_CHOICES == 0 || old.sort() != new.sort() || self.seen.contains(&old) {
+            if old.classes() & SOURCE_CHOICES == 0
+                || old.sort() != new.sort()
+                || self.seen.contains(&old)
+            {
                 continue;
             }
             let (ours, mut theirs): (Args, Args) = (old.args(), new.args());
@@ -142,8 +167,12 @@ impl<'a> Matcher<'a> {
             } else if old.op() != new.op() {
                 continue;
             } else if old.op().is_commutative() {
-                let likeness = |a: Term<'a>, b: Term<'a>| 2 * u8::from(self.shape(a) == self.shape(b)) + u8::from(a.op() == b.op());
-                let score = |first: usize| likeness(ours[0], theirs[first]) + likeness(ours[1], theirs[1 - first]);
+                let likeness = |a: Term<'a>, b: Term<'a>| {
+                    2 * u8::from(self.shape(a) == self.shape(b)) + u8::from(a.op() == b.op())
+                };
+                let score = |first: usize| {
+                    likeness(ours[0], theirs[first]) + likeness(ours[1], theirs[1 - first])
+                };
                 if score(1) > score(0) {
                     theirs.swap(0, 1);
                 }

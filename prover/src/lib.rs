@@ -19,6 +19,7 @@
 //! | `refine` | the formula for two such runs |
 //! | `guess`, `model` | the source's choices, and the input in a model |
 //! | `attempt` | the questions for one entry |
+//! | `evaluate` | one run on a fixed input, for tests against the interpreter |
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
@@ -41,7 +42,7 @@ use ir::{FuncId, GlobalId, Module};
 use rustc_hash::FxHashMap;
 
 use attempt::Attempt;
-pub use evaluate::{Ending, admits};
+pub use evaluate::{Ending, Fit, fit};
 use globals::{Globals, Invariant};
 pub use model::{Model, Object, Scalar};
 pub use value::Kind;
@@ -69,13 +70,17 @@ pub enum Obstacle {
     /// The host has confirmed a counterexample.
     Refuted,
     /// The solver found an input on which a run shows no fault.
-    Unconfirmed { is_complete: bool },
+    Unconfirmed {
+        is_complete: bool,
+    },
     SourceUndefined,
     NotEncoded(String),
     /// A loop or recursion may go on for more than this many rounds.
     Bound(u32),
-    /// No invariant was found for the internal variables. It may have failed for another entry.
-    State(Option<String>),
+    /// No invariant was found for the internal variables.
+    State,
+    /// This entry shares internal variables with it, or is called by it and may be replaced.
+    Relies(String),
     Solver(String),
 }
 
@@ -89,7 +94,8 @@ impl Obstacle {
             Self::SourceUndefined => "source-undefined",
             Self::NotEncoded(_) => "not-encoded",
             Self::Bound(_) => "bound",
-            Self::State(_) => "state",
+            Self::State => "state",
+            Self::Relies(_) => "other-function",
             Self::Solver(_) => "solver",
         }
     }
@@ -108,8 +114,8 @@ impl fmt::Display for Obstacle {
             Self::SourceUndefined => f.write_str("the source is undefined on every input"),
             Self::NotEncoded(what) => write!(f, "not encoded: {what}"),
             Self::Bound(rounds) => write!(f, "a loop or recursion may go on for more than {rounds} rounds"),
-            Self::State(None) => f.write_str("no invariant was found for the internal variables that it writes"),
-            Self::State(Some(entry)) => write!(f, "it shares internal variables with {entry}, which is not proved"),
+            Self::State => f.write_str("no invariant was found for the internal variables that it writes"),
+            Self::Relies(entry) => write!(f, "it depends on {entry}, which is not proved"),
             Self::Solver(why) => f.write_str(why),
         }
     }
@@ -117,7 +123,7 @@ impl fmt::Display for Obstacle {
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// The source's functions that the world calls. If empty, all that are visible.
+    /// All the functions of the source that the world can call, whether or not they are to be proved.
     pub entries: Vec<FuncId>,
     pub undef_input: bool,
     pub poison_input: bool,
@@ -136,18 +142,19 @@ pub struct Prover<'m> {
     globals: Globals<'m>,
     entries: Vec<Entry>,
     allowed: Allowed,
-    attempts: FxHashMap<(usize, Invariant), Result<(), Obstacle>>,
+    attempts: FxHashMap<(usize, Invariant, bool), Result<(), Obstacle>>,
 }
 
 impl<'m> Prover<'m> {
     pub fn new(source: &'m Module, target: &'m Module, options: &Options) -> Self {
-        let is_entry = |&(id, function): &(FuncId, &ir::Function)| match &options.entries[..] {
-            [] => !function.is_declaration() && !function.symbol.linkage.is_local(),
-            named => named.contains(&id),
-        };
-        let entries = source.functions.iter().filter(is_entry).map(|(id, function)| {
-            let twin = function.symbol.name.and_then(|name| target.find_function(&source.ctx[name]));
-            let twin = twin.filter(|&twin| !target.functions[twin].is_declaration());
+        let entries = options.entries.iter().map(|&id| {
+            let symbol = &source.functions[id].symbol;
+            let twin = symbol.name.and_then(|name| target.find_function(&source.ctx[name]));
+            let twin = twin.filter(|&twin| {
+                let is_hidden =
+                    target.functions[twin].symbol.linkage.is_local() && !symbol.linkage.is_local();
+                !target.functions[twin].is_declaration() && !is_hidden
+            });
             let reached = [source.reachable([id.into()]), target.reachable(twin.map(Into::into))];
             Entry { source: id, target: twin, reached }
         });
@@ -165,23 +172,46 @@ impl<'m> Prover<'m> {
         self.entries.iter().map(|entry| entry.source)
     }
 
-    /// The entries through which alone a function of the target can run, if there is no other way.
-    pub fn ways_to(&self, function: FuncId) -> Option<Vec<FuncId>> {
-        let ways = self.entries.iter().filter(|entry| entry.reached[TARGET].contains(&function.into()));
-        (!self.globals.is_exposed(TARGET, function.into())).then(|| ways.map(|entry| entry.source).collect())
+    /// The entries through which alone a function can run in either module, if there is no other way.
+    pub fn ways_to(&self, twins: [Option<FuncId>; 2]) -> Option<Vec<FuncId>> {
+        let sides = || {
+            [SOURCE, TARGET]
+                .into_iter()
+                .filter_map(|side| Some((side, GlobalId::from(twins[side]?))))
+        };
+        let ways = self
+            .entries
+            .iter()
+            .filter(|entry| sides().any(|(side, id)| entry.reached[side].contains(&id)));
+        sides()
+            .all(|(side, id)| !self.globals.is_exposed(side, id))
+            .then(|| ways.map(|entry| entry.source).collect())
     }
 
     /// Proves that the target refines one of [`Self::entries`]. Unless the source is known to be
     /// defined on some input, that is asked as well.
-    pub fn prove(&mut self, entry: FuncId, is_known_defined: bool, host: &mut dyn Host) -> Result<(), Obstacle> {
+    pub fn prove(
+        &mut self,
+        entry: FuncId,
+        is_known_defined: bool,
+        host: &mut dyn Host,
+    ) -> Result<(), Obstacle> {
         let index = self.entries().position(|id| id == entry).expect("one of the entries");
-        let (group, has_state) = self.sharing_state(index);
+        let (group, has_state) = self.group(index)?;
         let mut first = None;
         for &invariant in &[Invariant::Equal, Invariant::Initial][..1 + usize::from(has_state)] {
             let proved = group.iter().try_for_each(|&member| {
-                let result = self.attempt(member, invariant, has_state, is_known_defined || member != index, host);
+                let result = self.attempt(
+                    member,
+                    invariant,
+                    has_state,
+                    is_known_defined || member != index,
+                    host,
+                );
                 let name = || ir::print_global(self.modules[SOURCE], self.entries[member].source);
-                result.map_err(|obstacle| if member == index { obstacle } else { Obstacle::State(Some(name())) })
+                result.map_err(
+                    |obstacle| if member == index { obstacle } else { Obstacle::Relies(name()) },
+                )
             });
             match proved {
                 Ok(()) | Err(Obstacle::Refuted) => return proved,
@@ -191,19 +221,32 @@ impl<'m> Prover<'m> {
         Err(first.expect("an invariant was tried"))
     }
 
-    /// The entry and those that must keep an invariant with it, and whether there is one to keep.
-    fn sharing_state(&self, index: usize) -> (Vec<usize>, bool) {
+    /// The entry and those that must be proved with it, and whether they have an invariant to keep.
+    fn group(&self, index: usize) -> Result<(Vec<usize>, bool), Obstacle> {
         let (mut group, mut state, mut next) = (vec![index], Vec::new(), 0);
         while let Some(&member) = group.get(next) {
             next += 1;
             for side in [SOURCE, TARGET] {
                 for &global in &self.entries[member].reached[side] {
+                    // It is called as an unknown function, but the program may well have this definition.
+                    let module = self.modules[side];
+                    if let (TARGET, GlobalId::Function(id)) = (side, global)
+                        && !module.is_declaration(global)
+                        && !globals::is_exact(module, global)
+                    {
+                        let other = self.entries.iter().position(|entry| entry.target == Some(id));
+                        let other = other
+                            .ok_or_else(|| Obstacle::Relies(ir::print_global(module, global)))?;
+                        group.extend((!group.contains(&other)).then_some(other));
+                    }
                     if self.globals.is_state(side, global) && !state.contains(&(side, global)) {
                         state.push((side, global));
                         // A variable of the same name may be the other half of the invariant.
-                        let twin = self.modules[1 - side].find_global(self.modules[side].name_of(global));
+                        let twin =
+                            self.modules[1 - side].find_global(self.modules[side].name_of(global));
                         for (other, Entry { reached, .. }) in self.entries.iter().enumerate() {
-                            let shares = reached[side].contains(&global) || twin.is_some_and(|twin| reached[1 - side].contains(&twin));
+                            let shares = reached[side].contains(&global)
+                                || twin.is_some_and(|twin| reached[1 - side].contains(&twin));
                             if shares && !group.contains(&other) {
                                 group.push(other);
                             }
@@ -212,18 +255,35 @@ impl<'m> Prover<'m> {
                 }
             }
         }
-        (group, !state.is_empty())
+        Ok((group, !state.is_empty()))
     }
 
-    fn attempt(&mut self, index: usize, invariant: Invariant, has_state: bool, is_known_defined: bool, host: &mut dyn Host) -> Result<(), Obstacle> {
+    fn attempt(
+        &mut self,
+        index: usize,
+        invariant: Invariant,
+        has_state: bool,
+        is_known_defined: bool,
+        host: &mut dyn Host,
+    ) -> Result<(), Obstacle> {
         let Entry { source, target, ref reached } = self.entries[index];
-        let target = target.ok_or_else(|| Obstacle::NotEncoded("an entry that the target does not define".into()))?;
+        let target = target.ok_or_else(|| {
+            Obstacle::NotEncoded("an entry that the target does not export".into())
+        })?;
         // What the module leaves in its own variables is no input, so no option limits it.
-        let memory = if has_state && invariant == Invariant::Equal { Allowed { poison: true, undef: true } } else { self.allowed };
+        let memory =
+            if has_state && invariant == Invariant::Equal { Allowed::ALL } else { self.allowed };
         let attempt = || {
             let placements = self.globals.place(reached.each_ref().map(Vec::as_slice), invariant);
-            Attempt { modules: self.modules, entries: [source, target], placements, allowed: [self.allowed, memory], is_known_defined }.run(host)
+            Attempt {
+                modules: self.modules,
+                entries: [source, target],
+                placements,
+                allowed: [self.allowed, memory],
+                is_known_defined,
+            }
+            .run(host)
         };
-        self.attempts.entry((index, invariant)).or_insert_with(attempt).clone()
+        self.attempts.entry((index, invariant, is_known_defined)).or_insert_with(attempt).clone()
     }
 }

@@ -10,7 +10,7 @@ use crate::answer::Values;
 use crate::globals::{ERRNO, Placements};
 use crate::term::{Op, PINNED, Term};
 use crate::value::Kind;
-use crate::world::{Given, World};
+use crate::world::{Given, World, result_kind};
 
 /// The size up to which an object counts as small.
 const SMALL: u64 = 1024;
@@ -22,7 +22,7 @@ pub struct Model {
     pub args: Vec<(Kind, Scalar)>,
     pub objects: BTreeMap<u64, Object>,
     /// What unknown functions return.
-    pub results: Vec<(u32, BigUint)>,
+    pub results: Vec<(Kind, BigUint)>,
     /// The target's choices, in the order of its text.
     pub choices: Vec<u64>,
     /// This is all that the formula depends on, so a run must show the difference.
@@ -55,7 +55,7 @@ pub(crate) struct Mentions<'a> {
     args: Vec<(Kind, Given<'a>)>,
     /// The object and offset of each byte of the initial memory.
     bytes: Vec<([Term<'a>; 2], Given<'a>)>,
-    results: Vec<Term<'a>>,
+    results: Vec<(Kind, Term<'a>)>,
     choices: Vec<Term<'a>>,
     is_complete: bool,
     /// Objects are small, aligned, alive and writable, and calls return: as a run has it by default.
@@ -84,7 +84,9 @@ impl<'a> Mentions<'a> {
             mentions.is_complete = false;
             match (&*name, &term.args()[..]) {
                 ("initial" | "initial.poison" | "initial.undef", &[object, offset]) => {
-                    mentions.bytes.push(([object, offset], world.byte(None, object, offset, offset)));
+                    mentions
+                        .bytes
+                        .push(([object, offset], world.byte(None, object, offset, offset)));
                 }
                 ("size", _) => mentions.is_plain &= term.ule(term.like(SMALL)),
                 ("base", &[object]) => {
@@ -92,10 +94,9 @@ impl<'a> Mentions<'a> {
                     mentions.is_plain &= term.equals(page);
                 }
                 ("alive" | "writable" | "returns", _) => mentions.is_plain &= term,
-                _ if name.starts_with("result") && name.ends_with(|c: char| c.is_ascii_digit()) && name.contains(".i") => {
-                    mentions.results.push(term);
-                }
-                _ => {}
+                _ => mentions
+                    .results
+                    .extend(result_kind(&name, term.width()).map(|kind| (kind, term))),
             }
         }
         mentions
@@ -103,10 +104,19 @@ impl<'a> Mentions<'a> {
 
     pub fn probes(&self) -> Vec<Term<'a>> {
         let given = |given: Given<'a>| [given.lane.bits, given.lane.poison, given.undef];
-        let args = self.args.iter().flat_map(|arg| given(arg.1).into_iter().chain([arg.1.lane.object]));
-        let sizes = self.args.iter().filter(|arg| arg.0.is_pointer()).map(|arg| self.world.size(arg.1.lane.object, 0));
+        let args =
+            self.args.iter().flat_map(|arg| given(arg.1).into_iter().chain([arg.1.lane.object]));
+        let sizes = self
+            .args
+            .iter()
+            .filter(|arg| arg.0.is_pointer())
+            .map(|arg| self.world.size(arg.1.lane.object, 0));
         let bytes = self.bytes.iter().flat_map(|byte| given(byte.1).into_iter().chain(byte.0));
-        args.chain(sizes).chain(bytes).chain(self.results.iter().chain(&self.choices).copied()).collect()
+        args.chain(sizes)
+            .chain(bytes)
+            .chain(self.results.iter().map(|result| result.1))
+            .chain(self.choices.clone())
+            .collect()
     }
 
     pub fn model(&self, values: &Values<'a>, placements: &Placements) -> Model {
@@ -119,22 +129,34 @@ impl<'a> Mentions<'a> {
         for &(kind, given) in &self.args {
             let value = match (scalar(given), values.word(given.lane.object)) {
                 (Scalar::Bits(_), object @ 1..) => {
-                    model.objects.entry(object).or_default().size = values.word(self.world.size(given.lane.object, 0));
+                    model.objects.entry(object).or_default().size =
+                        values.word(self.world.size(given.lane.object, 0));
                     let unused = 64 - kind.width();
-                    Scalar::Pointer(object, (values.word(given.lane.bits) << unused) as i64 >> unused)
+                    Scalar::Pointer(
+                        object,
+                        (values.word(given.lane.bits) << unused) as i64 >> unused,
+                    )
                 }
                 (value, _) => value,
             };
             model.args.push((kind, value));
         }
         for &([object, offset], given) in &self.bytes {
-            model.objects.entry(values.word(object)).or_default().bytes.insert(values.word(offset), scalar(given));
+            model
+                .objects
+                .entry(values.word(object))
+                .or_default()
+                .bytes
+                .insert(values.word(offset), scalar(given));
         }
         for (&id, object) in &mut model.objects {
-            let placed = placements.iter().find(|entry| entry.1.as_ref().is_ok_and(|placement| placement.id == id));
+            let placed = placements
+                .iter()
+                .find(|entry| entry.1.as_ref().is_ok_and(|placement| placement.id == id));
             (object.global, object.is_errno) = (placed.map(|entry| entry.0), id == ERRNO);
         }
-        model.results = self.results.iter().map(|&result| (result.width(), values.get(result))).collect();
+        model.results =
+            self.results.iter().map(|&(kind, result)| (kind, values.get(result))).collect();
         model.choices = self.choices.iter().map(|&choice| values.word(choice)).collect();
         model
     }

@@ -18,11 +18,12 @@ pub(crate) struct Formula<'a> {
     /// The target does what the source does, and neither reaches a gap.
     pub holds: Term<'a>,
     pub source_undefined: Term<'a>,
-    /// Those that keep `holds` from holding.
     pub gaps: Vec<(Gap, Term<'a>)>,
     /// Terms of the source and of the target that play the same part, as a hint for choices.
     pub pairs: Vec<[Term<'a>; 2]>,
     pub args: Vec<(Kind, Given<'a>)>,
+    /// Either module calls an unknown function.
+    pub has_calls: bool,
 }
 
 struct Comparison<'a> {
@@ -63,14 +64,22 @@ pub(crate) fn formula<'a>(
         });
         Vec::from_iter(lanes)
     }));
-    let mut runs = [SOURCE, TARGET].map(|side| Run::new(modules[side], side, world, strategy, &placements[side]));
+    let mut runs = [SOURCE, TARGET]
+        .map(|side| Run::new(modules[side], side, world, strategy, &placements[side]));
     let mut enter = |side: usize| {
+        runs[side].place_others(&placements[1 - side]);
         runs[side].slots = runs[TARGET].slots.clone();
         let choose = runs[side].chooser();
-        let args = args.iter().map(|lanes| lanes.iter().map(|lane| lane.1.seen_by(choose, &lane.2)).collect());
+        let args = args
+            .iter()
+            .map(|lanes| lanes.iter().map(|lane| lane.1.seen_by(choose, &lane.2)).collect());
         runs[side].enter(entries[side], args.collect(), &known, true)
     };
     let (new, old) = (enter(TARGET)?, enter(SOURCE)?);
+
+    if runs[SOURCE].exposes && runs[TARGET].takes_address {
+        return Err("whether a `ptrtoaddr` stands for what exposes a pointer in the source".into());
+    }
 
     let events = runs.each_mut().map(|run| std::mem::take(&mut run.events));
     let mut comparison = Comparison { runs, pairs: Vec::new() };
@@ -86,7 +95,8 @@ pub(crate) fn formula<'a>(
     if !old.point.path.is_false() {
         let mut returns = meet(old.point, new.point);
         if !returns.is_false() {
-            returns &= comparison.values(&old.value, &new.value, &results) & comparison.memory([old.point, new.point])?;
+            returns &= comparison.values(&old.value, &new.value, &results)
+                & comparison.memory([old.point, new.point])?;
         }
         same_ending = old.point.path.implies(returns);
     }
@@ -96,12 +106,14 @@ pub(crate) fn formula<'a>(
     }
     pairs.push([source.undefined, target.undefined]);
 
-    let target_gaps = target.gaps.iter().map(|(gap, &reached)| (gap.clone(), reached & !source.undefined));
     Ok(Formula {
-        holds: same_calls & !source.gap() & (source.undefined | !target.undefined & !target.gap() & same_ending),
+        holds: same_calls
+            & !source.gap()
+            & (source.undefined | !target.undefined & !target.gap() & same_ending),
         source_undefined: source.undefined & !source.gap(),
-        gaps: source.gaps.clone().into_iter().chain(target_gaps).collect(),
+        gaps: source.gaps.clone().into_iter().chain(target.gaps.clone()).collect(),
         pairs,
+        has_calls: events.iter().any(|events| !events.is_empty()),
         args: args.into_iter().flatten().map(|lane| (lane.0, lane.1)).collect(),
     })
 }
@@ -149,16 +161,27 @@ impl<'a> Comparison<'a> {
 
     /// Shared memory can differ only where one of the modules has written it.
     fn memory(&mut self, points: [Point<'a>; 2]) -> Encoded<Term<'a>> {
-        let places: IndexSet<_> = [SOURCE, TARGET].into_iter().flat_map(|side| self.runs[side].written(points[side])).collect();
+        let places: IndexSet<_> = [SOURCE, TARGET]
+            .into_iter()
+            .flat_map(|side| self.runs[side].written(points[side]))
+            .collect();
         let mut same = points[SOURCE].path.terms.bool(true);
         for place in places {
             let counts = place.condition & !self.runs[SOURCE].is_private(place.object);
             if counts.is_false() {
                 continue;
             }
-            let mut read = |side: usize| self.runs[side].byte(place.object, place.offset, points[side].writes, points[side].path);
+            let mut read = |side: usize| {
+                self.runs[side].byte(
+                    place.object,
+                    place.offset,
+                    points[side].writes,
+                    points[side].path,
+                )
+            };
             let (old, new) = (read(SOURCE)?, read(TARGET)?);
-            let equal = old.bits.equals(new.bits) & (old.object.is(0) | old.object.equals(new.object));
+            let equal =
+                old.bits.equals(new.bits) & (old.object.is(0) | old.object.equals(new.object));
             same &= counts.implies(self.refines(old, new, equal));
         }
         Ok(same)

@@ -47,7 +47,10 @@ impl Kind {
         match module.ctx[module.ctx.scalar_type(ty)] {
             Type::Int(width @ ..=WIDEST_INTEGER) => Ok(Self::Int(width)),
             Type::Float(kind) if Format::of(kind).is_some() => Ok(Self::Float(kind)),
-            Type::Ptr(0) if matches!(pointer, 32 | 64) && module.layout.index_bits(0) == pointer => {
+            Type::Ptr(0)
+                if matches!(pointer, 8 | 16 | 32 | 64)
+                    && module.layout.index_bits(0) == pointer =>
+            {
                 Ok(Self::Pointer(pointer))
             }
             _ => Err(format!("the type {}", print_type(&module.ctx, ty))),

@@ -17,12 +17,19 @@ pub(crate) struct World<'a> {
     /// Whether arguments and results may be poison, and undef.
     pub values: Allowed,
     pub memory: Allowed,
+    /// Whether a call that leaves a byte alone is a case of its own. Otherwise that is writing the
+    /// same again, which takes a world that may write whatever a module can.
+    pub may_keep: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Allowed {
     pub poison: bool,
     pub undef: bool,
+}
+
+impl Allowed {
+    pub const ALL: Self = Self { poison: true, undef: true };
 }
 
 /// A scalar that the world provides.
@@ -46,7 +53,10 @@ impl<'a> World<'a> {
             false => self.terms.bool(false),
         };
         let bits = self.terms.input(name, key, Sort::Bits(width));
-        Given { lane: Lane::new(bits, flag("poison", allowed.poison)), undef: flag("undef", allowed.undef) }
+        Given {
+            lane: Lane::new(bits, flag("poison", allowed.poison)),
+            undef: flag("undef", allowed.undef),
+        }
     }
 
     /// Any shared object; with `is_old`, any that is older than the call.
@@ -63,20 +73,33 @@ impl<'a> World<'a> {
         if kind.is_pointer() {
             let is_null = !given.undef & self.terms.input(&format!("{name}.null"), key, Sort::Bool);
             let pointer = Lane { object: self.object(name, key, key.is_empty()), ..given.lane };
-            given.lane = Lane::select(is_null, Lane::new(pointer.bits.like(0u8), pointer.poison), pointer);
+            given.lane =
+                Lane::select(is_null, Lane::new(pointer.bits.like(0u8), pointer.poison), pointer);
         }
         given
     }
 
     /// A byte of shared memory, at the start or after a call. `address` is that of the byte.
-    pub fn byte(self, call: Option<Term<'a>>, object: Term<'a>, offset: Term<'a>, address: Term<'a>) -> Given<'a> {
+    pub fn byte(
+        self,
+        call: Option<Term<'a>>,
+        object: Term<'a>,
+        offset: Term<'a>,
+        address: Term<'a>,
+    ) -> Given<'a> {
         let name = if call.is_some() { "later" } else { "initial" };
         let key = |place| Vec::from_iter([object, place].into_iter().chain(call));
         let mut given = self.given(name, &key(offset), 8, self.memory);
         // Each aligned word may be a pointer. Integers act like pointers to what has their address.
         let low = (self.pointer_bits / 8).ilog2();
-        given.lane.object = self.object(name, &key(address.extract(low, self.pointer_bits - low)), call.is_none());
+        given.lane.object =
+            self.object(name, &key(address.extract(low, self.pointer_bits - low)), call.is_none());
         given
+    }
+
+    pub fn keeps(self, call: Term<'a>, object: Term<'a>, offset: Term<'a>) -> Term<'a> {
+        self.terms.bool(self.may_keep)
+            & self.terms.input("keeps", &[call, object, offset], Sort::Bool)
     }
 
     /// No object covers half of the addresses.
@@ -106,4 +129,21 @@ impl<'a> World<'a> {
     pub fn ending(self, call: Term<'a>) -> [Term<'a>; 2] {
         ["returns", "unwinds"].map(|name| self.terms.input(name, &[call], Sort::Bool))
     }
+}
+
+/// The name of the input for a scalar of the results of unknown functions.
+pub(crate) fn result_name(index: usize, kind: Kind) -> String {
+    match kind {
+        Kind::Int(width) => format!("result{index}.i{width}"),
+        Kind::Float(kind) => format!("result{index}.{}", kind.keyword()),
+        Kind::Pointer(_) => format!("result{index}.ptr"),
+    }
+}
+
+/// The kind of number for which an input stands, if it is such a result.
+pub(crate) fn result_kind(name: &str, width: u32) -> Option<Kind> {
+    let (_, ty) = name.strip_prefix("result")?.split_once('.')?;
+    ir::FloatKind::from_keyword(ty)
+        .map(Kind::Float)
+        .or((ty == format!("i{width}")).then_some(Kind::Int(width)))
 }

@@ -46,10 +46,13 @@ pub fn text(campaign: &Campaign, summary: &Summary) -> String {
         totals(summary),
         fired(tally)
     );
-    if !tally.inconclusive.is_empty() {
-        let reasons: Vec<_> =
-            tally.inconclusive.iter().map(|(reason, count)| format!("{reason} {count}")).collect();
-        let _ = writeln!(text, "inconclusive: {}", reasons.join(", "));
+    for (label, counts) in
+        [("inconclusive", &tally.inconclusive), ("proofs of functions", &tally.proofs)]
+    {
+        let parts: Vec<_> = counts.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        if !parts.is_empty() {
+            let _ = writeln!(text, "{label}: {}", parts.join(", "));
+        }
     }
     if let Some(refusal) = &tally.first_refusal {
         let _ = writeln!(
@@ -143,6 +146,7 @@ pub fn json(campaign: &Campaign, summary: &Summary) -> Value {
         "cases": tally.cases,
         "seconds": summary.elapsed.as_secs_f64(),
         "conclusive": tally.conclusive,
+        "proofs": tally.proofs,
         "inconclusive": tally.inconclusive,
         "mean_instructions": tally.instructions as f64 / tally.cases.max(1) as f64,
         "changed": tally.changed,

@@ -79,6 +79,10 @@ pub struct Args {
     #[arg(long)]
     profile: bool,
 
+    /// Give an SMT solver half of the time, on small changed functions; the findings then vary with the machine's speed
+    #[arg(long)]
+    prove: bool,
+
     #[command(flatten)]
     limits: harness::InputLimits,
 
@@ -156,6 +160,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         reduce: !args.no_reduce,
         profile: args.profile,
         limits: args.limits,
+        prove: args.prove,
         missed: args.missed,
     };
 

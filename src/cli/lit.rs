@@ -155,6 +155,9 @@ struct Counts<'a> {
     skipped: BTreeMap<&'a str, usize>,
     /// The functions, and the commands that list none, by the cause.
     inconclusive: BTreeMap<&'a str, usize>,
+    /// The functions for which a proof was tried: `proved`, or why not.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    proofs: BTreeMap<&'a str, usize>,
 }
 
 impl<'a> Counts<'a> {
@@ -168,6 +171,8 @@ impl<'a> Counts<'a> {
             for function in functions(test) {
                 add(&mut counts.functions, function["verdict"].as_str());
                 add(&mut counts.inconclusive, function["reason"]["kind"].as_str());
+                let proved = (function["proved"] == true).then_some("proved");
+                add(&mut counts.proofs, proved.or(function["not_proved"]["kind"].as_str()));
             }
             match &test.answer {
                 Answer::Skipped(skip) => add(&mut counts.skipped, Some(skip.cause)),
@@ -205,11 +210,12 @@ fn text(results: &[(&Test, &str)], counts: &Counts<'_>, files: usize) -> String 
         );
     }
     let interrupted = if harness::is_interrupted() { ", interrupted" } else { "" };
-    let _ =
-        writeln!(text, "{}{interrupted}; agree means tested, not proved", counted(files, "file"));
+    let caveat = if counts.proofs.is_empty() { "; agree means tested, not proved" } else { "" };
+    let _ = writeln!(text, "{}{interrupted}{caveat}", counted(files, "file"));
     let rows = [
         ("commands", &counts.commands),
         ("functions", &counts.functions),
+        ("proofs", &counts.proofs),
         ("skipped", &counts.skipped),
         ("inconclusive", &counts.inconclusive),
     ];

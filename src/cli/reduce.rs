@@ -163,7 +163,8 @@ fn command(symptom: Option<&Symptom>, test: &Test, file: &Path) -> String {
                 .map(str::to_owned)
                 .into_iter()
                 .chain(optimizer.words())
-                .chain(settings.limits.words());
+                .chain(settings.limits.words())
+                .chain(settings.prove.then(|| "--prove".into()));
             // It would replace the profile in the file, which any other fault may depend on.
             let measures = symptom.is_some_and(|symptom| symptom.is(Kind::Profile));
             quote(words.chain(measures.then(|| "--profile".to_owned())))

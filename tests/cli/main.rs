@@ -10,6 +10,7 @@ mod logging;
 mod opt;
 mod programs;
 mod properties;
+mod prove;
 mod reduce;
 mod run;
 mod serve;

@@ -1,6 +1,8 @@
 //! Runs some cases, counts the verdicts and names the suspects.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use ir::Module;
 use optimizer::{Pass, Pipeline};
@@ -10,7 +12,9 @@ use super::learning::{Experience, Lessons};
 use super::schedule::Assignment;
 use super::{Campaign, Clock, Observer, Tally};
 use crate::check::Outcome;
-use crate::{Breakage, Case, Error, External, Optimized, Request, Symptom, Target};
+use crate::{
+    Breakage, Case, Error, External, Optimized, Request, Settings, Symptom, Target, Trial,
+};
 
 /// So many cases go through each stage together, while its code is in the processor's cache. With
 /// many more, the modules are not.
@@ -31,6 +35,8 @@ pub(super) struct Suspect {
     pub(super) breakage: Option<Breakage>,
     /// The batch that starts with this case, if that broke the optimizer and none of its parts did.
     pub(super) batch: Option<Box<Module>>,
+    /// Only the solver found it.
+    pub(super) needs_solver: bool,
     lessons: Arc<Lessons>,
 }
 
@@ -141,10 +147,41 @@ impl Runner<'_> {
             },
             breakage: Some(breakage),
             batch: Some(Box::new(batch)),
+            needs_solver: false,
             lessons: self.lessons.clone(),
         }));
         experience.pace = pace;
         Ok((chunk, experience))
+    }
+
+    /// Checks a changed case again with the solver, unless that has had its share of the time.
+    fn prove<'t>(
+        &self,
+        trial: Trial<'t>,
+        source: &Module,
+        settings: Settings,
+        tally: &mut Tally,
+    ) -> Result<Trial<'t>, Error> {
+        let Clock { started, proving, .. } = self.clock;
+        let is_open = matches!(&trial.outcome, Outcome::Judged { report, .. } if report.counts.changed_blocks > 0 && report.verdict.witness().is_none());
+        let share = || started.elapsed().as_micros() * self.campaign.jobs as u128 / 2;
+        if !self.campaign.prove || !is_open || u128::from(proving.load(Relaxed)) > share() {
+            return Ok(trial);
+        }
+        let (now, settings) = (Instant::now(), settings.proving(true));
+        let trial = match Request::new(source, trial.outcome.clone().into_target(), &settings).run()
+        {
+            Err(Error::Interrupted) => return Ok(trial),
+            again => again?.into_owned(),
+        };
+        proving.fetch_add(now.elapsed().as_micros() as u64, Relaxed);
+        if let Outcome::Judged { report, .. } = &trial.outcome {
+            report
+                .proofs
+                .values()
+                .for_each(|proof| *tally.proofs.entry(proof.name()).or_default() += 1);
+        }
+        Ok(trial)
     }
 
     /// `source` is the case as the optimizer saw it. Gives the target, if that changed something.
@@ -162,6 +199,8 @@ impl Runner<'_> {
                 log::debug!("checking case {number}");
                 let settings = self.campaign.settings(case);
                 let trial = Request::new(source, Target::Made(result), &settings).run()?;
+                let needs_solver = trial.kind().is_none();
+                let trial = self.prove(trial, source, settings.clone(), tally)?;
                 match trial.doubt() {
                     Some(reason) => *tally.inconclusive.entry(reason.name()).or_default() += 1,
                     None => tally.conclusive += 1,
@@ -191,6 +230,7 @@ impl Runner<'_> {
                     symptom,
                     breakage,
                     batch: None,
+                    needs_solver,
                     lessons: self.lessons.clone(),
                 }));
             }

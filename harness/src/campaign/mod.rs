@@ -16,7 +16,7 @@ mod triage;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -56,6 +56,8 @@ pub struct Campaign {
     /// Also ask whether a measured profile stays true.
     pub profile: bool,
     pub limits: InputLimits,
+    /// Give a solver half of the time, on small functions that have changed.
+    pub prove: bool,
     /// Also count what the reference passes could still do to each output.
     pub missed: bool,
 }
@@ -79,6 +81,8 @@ struct Clock {
     started: Instant,
     time: Option<Duration>,
     stopped: AtomicBool,
+    /// The microseconds that all workers have spent on proofs.
+    proving: AtomicU64,
 }
 
 impl Clock {
@@ -96,8 +100,13 @@ const STACK: usize = 64 << 20;
 
 impl Campaign {
     pub fn run(&self, observer: &dyn Observer) -> Result<Summary, Error> {
-        let clock =
-            Clock { started: Instant::now(), time: self.time, stopped: AtomicBool::new(false) };
+        let clock = Clock {
+            started: Instant::now(),
+            time: self.time,
+            stopped: AtomicBool::new(false),
+            proving: AtomicU64::new(0),
+        };
+        Settings::default().proving(self.prove).solver()?;
         let mut triage = Triage::new(self, &clock, observer);
         let schedule = Mutex::new(Schedule::default());
         let work = || {

@@ -20,6 +20,8 @@ pub struct Tally {
     pub fired: BTreeMap<&'static str, u64>,
     /// The changes that the reference passes could still make, by their statistics.
     pub missed: BTreeMap<String, u64>,
+    /// The functions for which a proof was tried, by how that ended.
+    pub proofs: BTreeMap<&'static str, u64>,
     /// The batches that outlasted their time, and were split.
     pub timed_out_batches: u64,
     /// What the optimizer said of the first case that it would not read.
@@ -37,6 +39,7 @@ impl Tally {
         self.changed += more.changed;
         self.timed_out_batches += more.timed_out_batches;
         add_all(&mut self.inconclusive, &more.inconclusive);
+        add_all(&mut self.proofs, &more.proofs);
         add_all(&mut self.fired, &more.fired);
         add_all(&mut self.missed, &more.missed);
         self.first_refusal = self.first_refusal.take().or_else(|| more.first_refusal.clone());

@@ -92,7 +92,7 @@ impl<'a> Triage<'a> {
     fn examine(&mut self, suspect: &Suspect) -> Result<bool, Error> {
         let (campaign, number) = (self.campaign, suspect.number);
         let case = suspect.case(campaign);
-        let settings = campaign.settings(&case);
+        let settings = campaign.settings(&case).proving(suspect.needs_solver);
         // What was found before a Ctrl-C is still confirmed and stored.
         let confirm = |optimizer, module: &ir::Module| match interrupt::deferred(|| {
             Finding::confirm(optimizer, module, &settings)

@@ -8,6 +8,7 @@ mod settings;
 mod trial;
 
 use std::borrow::Cow;
+use std::time::Instant;
 
 use ir::{Dialect, Module};
 use log::debug;
@@ -15,6 +16,7 @@ use oracle::Input;
 
 pub use self::settings::{InputLimits, Settings};
 pub use self::trial::{Outcome, Symptom, Trial};
+use crate::prove;
 use crate::{Breakage, Error, Optimized, Optimizer};
 
 /// Where the target of a check comes from.
@@ -59,6 +61,8 @@ impl<'a> Request<'a> {
         if !options.program.is_empty() && !oracle::is_program(&source, &options) {
             return Err(Error::NoProgram);
         }
+        let started = Instant::now();
+        let solver = if input.is_none() { settings.solver()? } else { None };
         let made = match target {
             Target::Text(text, dialect) => Optimized::from_text(text, dialect),
             Target::Optimize(optimizer, text) => {
@@ -74,7 +78,7 @@ impl<'a> Request<'a> {
                 Ok(Optimized { module, text: None, fired: Vec::new() })
             }
         };
-        let outcome = made.map_or_else(Outcome::Broken, |target| {
+        let mut outcome = made.map_or_else(Outcome::Broken, |target| {
             let sizes = || [&*source, &target.module].map(Module::instruction_count);
             debug!("comparing source and target: {} and {} instructions", sizes()[0], sizes()[1]);
             let report = Box::new(match input {
@@ -83,6 +87,15 @@ impl<'a> Request<'a> {
             });
             Outcome::Judged { target, report }
         });
+        if let (Some(mut solver), Outcome::Judged { target, report }) = (solver, &mut outcome) {
+            prove::improve(
+                report,
+                [&source, &target.module],
+                (settings, &options),
+                &mut solver,
+                started,
+            )?;
+        }
         let trial = Trial { source, outcome, blame: Vec::new() };
         debug!("{}", trial.describe([None; 2]).lines().next().unwrap_or_default());
         Ok(trial)

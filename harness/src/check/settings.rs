@@ -1,10 +1,14 @@
 //! The options of a check. A field here is a flag of `check` and a field of `serve`'s request.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use ir::Module;
 use oracle::{Deadline, Invocation, Options};
+
+use crate::Error;
+use crate::prove::Solver;
 
 #[derive(Clone, Debug, serde::Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
@@ -32,6 +36,25 @@ pub struct Settings {
     /// Exit with 3 if any function is inconclusive, even if others agree
     #[cfg_attr(feature = "clap", arg(long))]
     pub strict: bool,
+    /// After testing, try to prove each function with an SMT solver
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub prove: bool,
+    /// The solver's program [default: z3, bitwuzla or cvc5 on the PATH]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PROGRAM", requires = "prove"))]
+    #[serde(skip)]
+    pub solver: Option<PathBuf>,
+    /// The solver's time for each function [default: 20s]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TIME", value_parser = crate::text::duration, requires = "prove"))]
+    #[serde(deserialize_with = "time")]
+    pub solver_time: Option<Duration>,
+    /// Write the solver's queries to this folder
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR", requires = "prove"))]
+    #[serde(skip)]
+    pub dump_smt: Option<PathBuf>,
+    /// No entry that leads to more instructions is proved.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub largest_proof: Option<usize>,
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(skip)]
     pub limits: InputLimits,
@@ -103,6 +126,11 @@ impl Default for Settings {
             fuel,
             strict,
             time: None,
+            prove: false,
+            solver: None,
+            solver_time: None,
+            dump_smt: None,
+            largest_proof: None,
             limits: InputLimits::default(),
             program: Invocation::default(),
             first_witness: false,
@@ -115,6 +143,18 @@ impl Settings {
     /// For a generated case: little fuel, and this many inputs after the first few.
     pub fn campaign(inputs: u32) -> Self {
         Self { inputs, fuel: Options::campaign().fuel, first_witness: true, ..Self::default() }
+    }
+
+    /// With `prove`, as much of a proof as a case of a campaign is worth.
+    pub(crate) fn proving(self, prove: bool) -> Self {
+        Self { prove, solver_time: Some(Duration::from_secs(2)), largest_proof: Some(60), ..self }
+    }
+
+    /// The solver, if one is to be asked.
+    pub(crate) fn solver(&self) -> Result<Option<Solver>, Error> {
+        self.prove
+            .then(|| Solver::find(self.solver.as_deref(), self.dump_smt.as_deref()))
+            .transpose()
     }
 
     /// The time starts now.

@@ -40,7 +40,12 @@ pub(super) fn report(
         block("text", &finding.trial.describe([BEFORE, AFTER].map(Some)))
     );
     let profile = if record.group.symptom.is(oracle::Kind::Profile) { " --profile" } else { "" };
-    let words = finding.optimizer.words().into_iter().chain(record.limits.words());
+    let words = finding
+        .optimizer
+        .words()
+        .into_iter()
+        .chain(record.limits.words())
+        .chain(record.prove.then(|| "--prove".into()));
     let check = format!("optwitness check {BEFORE} {}{profile}", quote(words));
     let _ = write!(text, "## To reproduce\n\n{}", block("sh", &format!("{run}\n{check}")));
     if let Some((driver, source)) = driver {

@@ -102,6 +102,7 @@ impl Finding {
         match &self.trial.outcome {
             Outcome::Judged { target, report } => {
                 let witness = report.verdict.witness().expect("a finding is a counterexample");
+                record.prove = report.proofs.values().any(|proof| *proof == oracle::Proof::Refuted);
                 record.input = serde_json::to_value(&witness.input).ok();
                 contents.push((
                     AFTER,

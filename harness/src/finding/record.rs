@@ -33,6 +33,9 @@ pub struct Record {
     pub occurs: Occurs,
     #[serde(flatten)]
     pub(super) limits: InputLimits,
+    /// Only a solver found it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) prove: bool,
     /// The witness's input. It stays JSON here, so that a record opens even if its input no longer does.
     #[serde(default)]
     pub(super) input: Option<serde_json::Value>,
@@ -155,6 +158,7 @@ impl Record {
             reduced,
             occurs: Occurs::Always,
             limits: InputLimits::default(),
+            prove: false,
             input: None,
             report: serde_json::Value::Null,
         }
@@ -208,6 +212,7 @@ impl Record {
             profile,
             measured: true,
             limits: self.limits,
+            prove: self.prove,
             first_witness: true,
             ..Settings::default()
         }

@@ -90,6 +90,7 @@ struct Flow<'a> {
 impl Suite {
     /// `settings.time` is for each command.
     pub fn new(opt: &str, timeout: std::time::Duration, settings: Settings) -> Result<Self, Error> {
+        settings.solver()?;
         // It is started in other folders.
         let program = if opt.contains('/') {
             std::path::absolute(opt).map_err(Error::file("find", opt.as_ref()))?

@@ -3,6 +3,7 @@
 //! A property depends on its bytes alone, so a fuzzer's artifact fails again under `cargo test`.
 
 mod damage;
+mod twins;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -11,6 +12,7 @@ use arbitrary::Unstructured;
 use ir::{Dialect, Module};
 use optimizer::Fault;
 
+pub use self::twins::{twin_proofs, twin_values};
 use crate::check::Outcome;
 use crate::{Case, Request, Settings, Target, Trial};
 

@@ -68,7 +68,7 @@ impl Judge {
         let source = judge.as_read(module, best.text.as_deref().filter(|_| text.is_none()));
         let target = known.unwrap_or(Target::Optimize(optimizer, best.text.as_deref()));
         // Every check starts with the same few inputs, and they often suffice.
-        let quick = Settings { inputs: 0, ..settings.clone() };
+        let quick = Settings { inputs: 0, prove: false, ..settings.clone() };
         let mut trial = Request::new(&source, target, &quick).run()?;
         if trial.kind().is_none() {
             trial = Request::new(&source, trial.outcome.into_target(), settings).run()?;
@@ -198,9 +198,11 @@ impl Judge {
         target: Target<'_>,
     ) -> Result<Option<(Symptom, Outcome)>, Error> {
         let settings = self.frugal();
-        let quick = Settings { inputs: 0, ..settings.clone() };
+        let quick = Settings { inputs: 0, prove: false, ..settings.clone() };
         let mut trial = Request::new(source, target, &quick).run()?;
-        if let (None, Some(witness), 1..) = (trial.kind(), &self.witness, settings.inputs) {
+        if let (None, Some(witness), true) =
+            (trial.kind(), &self.witness, settings.inputs > 0 || settings.prove)
+        {
             let again = |outcome: Outcome| Request::new(source, outcome.into_target(), &settings);
             let replayed = again(trial.outcome).replaying(Some(&witness.input)).run()?;
             if replayed.symptom().is_none_or(|symptom| symptom.cause != witness.signature) {

@@ -10,7 +10,7 @@ use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
 use ir::Module;
-use oracle::{FunctionReport, Reason, Verdict};
+use oracle::{FunctionReport, Proof, Reason, Verdict};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -42,6 +42,8 @@ pub struct EachPass {
     pub faults: Vec<Fault>,
     /// The worst verdict on each function, with the first step that has it.
     functions: BTreeMap<String, (Rank, usize, String, Verdict)>,
+    /// Under `--prove`: for each function, the first step at which it was not proved, and why.
+    unproved: Option<BTreeMap<String, (usize, Option<Proof>)>>,
     /// The steps, by their verdict.
     counts: [usize; 3],
     /// The steps whose pair of functions had been judged before.
@@ -70,6 +72,7 @@ fn rank(verdict: &Verdict) -> Rank {
 #[derive(Default)]
 struct Judged {
     functions: Vec<(String, Verdict)>,
+    proofs: BTreeMap<String, Proof>,
     wrong: Option<Trial<'static>>,
     is_repeat: bool,
 }
@@ -97,7 +100,9 @@ pub fn check_each(
         deadline,
         agreed: Mutex::default(),
     };
-    let answer = Mutex::new(EachPass { strict: settings.strict, ..EachPass::default() });
+    settings.solver()?;
+    let unproved = settings.prove.then(BTreeMap::new);
+    let answer = Mutex::new(EachPass { strict: settings.strict, unproved, ..EachPass::default() });
     let pool = parallel::pool(jobs)?;
     let result = std::thread::scope(|scope| {
         let (sender, waiting) = mpsc::sync_channel(WAITING);
@@ -176,17 +181,19 @@ impl Checker<'_> {
             return doubt(changed, format!("{}, which is meant to change behaviour", step.pass));
         }
 
-        let digest = if let (Scope::Function, [name]) = (scope, &changed[..]) {
-            digest(before, after, name)
-        } else {
-            None
-        };
+        // A proof may depend on more of the module than the digest covers.
+        let digest =
+            if let (Scope::Function, [name], false) = (scope, &changed[..], self.settings.prove) {
+                digest(before, after, name)
+            } else {
+                None
+            };
         let agreed = || self.agreed.lock().expect("no thread has panicked");
         if digest.is_some_and(|digest| agreed().contains(&digest)) {
             return Ok(Judged {
                 functions: vec![(changed[0].clone(), Verdict::Agree)],
-                wrong: None,
                 is_repeat: true,
+                ..Judged::default()
             });
         }
         let mut judged = if changed.is_empty() {
@@ -234,6 +241,7 @@ impl Checker<'_> {
         } else {
             self.check(before, after, entries)?
         };
+        judged.proofs.extend(alone.proofs.into_iter().filter(|proof| proof.1 == Proof::Proved));
         let has_run =
             judged.functions.iter().any(|function| rank(&function.1) != Rank::Inconclusive);
         for (name, verdict) in alone.functions {
@@ -278,7 +286,13 @@ impl Checker<'_> {
             .iter()
             .map(|FunctionReport { name, verdict, .. }| (name.clone(), verdict.clone()))
             .collect();
-        Ok(Judged { functions, wrong: trial.kind().map(|_| trial.into_owned()), is_repeat: false })
+        let proofs = report.proofs.clone();
+        Ok(Judged {
+            functions,
+            proofs,
+            wrong: trial.kind().map(|_| trial.into_owned()),
+            is_repeat: false,
+        })
     }
 }
 
@@ -310,6 +324,13 @@ impl EachPass {
         worst.into_iter().for_each(|worst| self.counts[worst as usize] += 1);
         self.repeats += usize::from(judged.is_repeat);
         for (name, verdict) in judged.functions {
+            let proof = judged.proofs.get(&name);
+            if let Some(unproved) = &mut self.unproved
+                && (proof != Some(&Proof::Proved) || rank(&verdict) != Rank::Agree)
+                && unproved.get(&name).is_none_or(|first| step.number < first.0)
+            {
+                unproved.insert(name.clone(), (step.number, proof.cloned()));
+            }
             let new = (rank(&verdict), step.number, step.pass.clone(), verdict);
             let old = self.functions.entry(name).or_insert_with(|| new.clone());
             if (new.0, old.1) > (old.0, new.1) {
@@ -343,6 +364,7 @@ impl EachPass {
         let mut text = match self.doubt() {
             _ if wrong > 0 => "counterexample".to_owned(),
             Some(doubt) => format!("inconclusive: {doubt}"),
+            None if self.unproved.is_some() => "agree".to_owned(),
             None => "agree (tested, not proved)".to_owned(),
         };
         let _ = writeln!(text, "; steps: {agree} agree, {wrong} wrong, {open} inconclusive");
@@ -353,6 +375,16 @@ impl EachPass {
             text,
             "  functions: {agree} agree at every step, {wrong} wrong, {open} inconclusive at some step"
         );
+        if let Some(unproved) = &self.unproved {
+            let proved = self.functions.len() - unproved.len();
+            let _ =
+                writeln!(text, "  proofs: {proved} proved at every step, {} not", unproved.len());
+            for (name, (step, proof)) in unproved.iter().take(MOST_SHOWN) {
+                if let Some(Proof::Open { message, .. }) = proof {
+                    let _ = writeln!(text, "  not proved: @{name} at step {step}: {message}");
+                }
+            }
+        }
         let mut causes = BTreeMap::<_, (usize, _)>::new();
         for (name, (_, step, pass, verdict)) in &self.functions {
             if let Some(reason) = verdict.reason() {
@@ -384,7 +416,11 @@ impl EachPass {
             &String,
             &(Rank, usize, String, Verdict),
         )| {
-            let mut value = json!({"name": name, "verdict": verdict.name(), "proved": false, "step": step, "pass": pass});
+            let unproved = self.unproved.as_ref().map(|unproved| unproved.get(name));
+            let mut value = json!({"name": name, "verdict": verdict.name(), "proved": unproved == Some(None), "step": step, "pass": pass});
+            if let Some(Some((step, Some(Proof::Open { kind, message })))) = unproved {
+                value["not_proved"] = json!({"kind": kind, "message": message, "step": step});
+            }
             if let Some(reason) = verdict.reason() {
                 value["reason"] = json!({"kind": reason.name(), "message": reason.to_string(), "remedy": reason.remedy()});
             }

@@ -29,7 +29,8 @@ pub(crate) fn counterpart(module: &Module, global: GlobalId, other: &Module) -> 
     }
 }
 
-pub(crate) fn symbol_of(module: &Module, global: GlobalId) -> Symbol {
+/// The name by which inputs and reports know a global.
+pub fn symbol_of(module: &Module, global: GlobalId) -> Symbol {
     if module.symbol(global).name.is_none() {
         return numbered(module)
             .position(|id| id == global)

@@ -10,7 +10,7 @@ mod text;
 use ir::Module;
 use serde_json::{Value, json};
 
-use crate::report::{Reason, Report, Verdict, Witness};
+use crate::report::{Proof, Reason, Report, Verdict, Witness};
 
 /// What it takes to show a report: the modules that it is about.
 #[derive(Clone, Copy)]
@@ -36,7 +36,15 @@ impl Rendering<'_> {
             .iter()
             .map(|(entry, why)| json!({ "entry": entry, "reason": reason(why) }));
         let functions = report.functions.iter().map(|function| {
-            let mut value = json!({ "name": function.name, "proved": false });
+            let mut value =
+                json!({ "name": function.name, "proved": report.is_proved(&function.name) });
+            match report.proofs.get(&function.name) {
+                Some(Proof::Open { kind, message }) => {
+                    value["not_proved"] = json!({ "kind": kind, "message": message })
+                }
+                Some(Proof::Refuted) => value["found_by_solver"] = true.into(),
+                _ => {}
+            }
             self.add_verdict(&mut value, &function.verdict);
             value
         });

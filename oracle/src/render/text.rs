@@ -4,7 +4,7 @@ use std::fmt::{Result, Write};
 
 use super::{Rendering, diff};
 use crate::input::text::{self, count};
-use crate::report::{Behaviour, Counts, Kind, Report, Verdict, Witness};
+use crate::report::{Behaviour, Counts, Kind, Proof, Report, Verdict, Witness};
 
 /// The most functions that get their witness in full, and the most of each verdict that get a line.
 const MOST_WITNESSES: usize = 4;
@@ -12,7 +12,18 @@ const MOST_LINES: usize = 20;
 
 impl Rendering<'_> {
     pub(super) fn write_text(&self, out: &mut String, report: &Report) -> Result {
+        let proved =
+            report.functions.iter().filter(|function| report.is_proved(&function.name)).count();
         match &report.verdict {
+            Verdict::Agree if proved > 0 && proved == report.functions.len() => {
+                write!(out, "agree: proved")?
+            }
+            Verdict::Agree if proved > 0 => write!(
+                out,
+                "agree: {} proved, the rest tested on {}",
+                count(proved as u64, "function"),
+                count(report.counts.compared, "input")
+            )?,
             Verdict::Counterexample(witness) => {
                 write!(out, "counterexample ({})", witness.signature)?
             }
@@ -35,6 +46,7 @@ impl Rendering<'_> {
         if let Some(reason) = report.verdict.reason() {
             writeln!(out, "  to get a verdict, {}", reason.remedy())?;
         }
+        write_proofs(out, report)?;
         let Some(first) = report.verdict.witness() else {
             write_counts(out, report)?;
             return write_doubts(out, report);
@@ -105,6 +117,19 @@ impl Rendering<'_> {
             diff => write!(out, "\n{diff}"),
         }
     }
+}
+
+fn write_proofs(out: &mut String, report: &Report) -> Result {
+    for (name, proof) in report.proofs.iter().take(MOST_LINES) {
+        match proof {
+            Proof::Proved => writeln!(out, "  proved: @{name}")?,
+            Proof::Refuted => writeln!(out, "  found by the solver, confirmed by a run: @{name}")?,
+            Proof::Open { message, .. } => {
+                writeln!(out, "  not proved: @{name}: {}", message.replace(char::is_control, " "))?
+            }
+        }
+    }
+    write_rest(out, report.proofs.len(), "proofs were tried for")
 }
 
 fn write_counts(out: &mut String, report: &Report) -> Result {

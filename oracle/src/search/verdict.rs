@@ -64,7 +64,14 @@ impl Search<'_, '_> {
             }
             (verdict, _) => verdict,
         };
-        Report { verdict, functions, counts: self.counts, inconclusive_entries, unreached_blocks }
+        Report {
+            verdict,
+            functions,
+            counts: self.counts,
+            inconclusive_entries,
+            unreached_blocks,
+            proofs: Default::default(),
+        }
     }
 
     fn verdict_on(&self, index: usize) -> Verdict {

@@ -68,16 +68,18 @@ impl Format {
         let (whole, quiet) = (bits.extract(0, self.fraction).is(0), bits.bit(self.fraction - 1));
         let has = |index: usize| bits.terms.bool(mask >> index & 1 != 0);
         let magnitudes = [high & whole, !high & !low, low & !whole, low & whole];
-        let numbers = magnitudes.into_iter().enumerate().map(|(index, holds)| {
-            holds & bits.is_negative().ite(has(2 + index), has(9 - index))
-        });
+        let numbers = magnitudes
+            .into_iter()
+            .enumerate()
+            .map(|(index, holds)| holds & bits.is_negative().ite(has(2 + index), has(9 - index)));
         bits.terms.any(numbers) | high & !whole & quiet.ite(has(1), has(0))
     }
 
     pub fn compare<'a>(self, predicate: FloatPredicate, a: Term<'a>, b: Term<'a>) -> Term<'a> {
         let unordered = self.is_nan(a) | self.is_nan(b);
         let (a, b) = (self.decode(a), self.decode(b));
-        let outcomes = [test("fp.eq", &[a, b]), test("fp.lt", &[b, a]), test("fp.lt", &[a, b]), unordered];
+        let outcomes =
+            [test("fp.eq", &[a, b]), test("fp.lt", &[b, a]), test("fp.lt", &[a, b]), unordered];
         let listed = (0..4).filter(|index| predicate as u8 >> index & 1 != 0);
         a.terms.any(listed.map(|index| outcomes[index]))
     }
@@ -130,7 +132,10 @@ impl Format {
             ("fneg", &[a]) => return Some(a ^ a.sign_mask()),
             ("fabs", &[a]) => return Some(a & !a.sign_mask()),
             ("copysign", &[a, b]) => return Some(a & !a.sign_mask() | b & a.sign_mask()),
-            ("minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum", &[a, b]) => {
+            (
+                "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum",
+                &[a, b],
+            ) => {
                 return Some(self.extreme(choose, name, a, b));
             }
             ("fadd", [_, _]) => builtin("fp.add RNE", &floats),
@@ -140,7 +145,8 @@ impl Format {
             ("sqrt", [_]) => builtin("fp.sqrt RNE", &floats),
             ("fma", [_, _, _]) => builtin("fp.fma RNE", &floats),
             ("fmuladd", [_, _, _]) => {
-                let apart = builtin("fp.add RNE", &[builtin("fp.mul RNE", &floats[..2]), floats[2]]);
+                let apart =
+                    builtin("fp.add RNE", &[builtin("fp.mul RNE", &floats[..2]), floats[2]]);
                 choose.pinned("fuse", 1).is(1).ite(builtin("fp.fma RNE", &floats), apart)
             }
             ("floor", [_]) => builtin("fp.roundToIntegral RTN", &floats),
@@ -160,7 +166,12 @@ impl Format {
     fn extreme<'a>(self, choose: Chooser<'a>, name: &str, a: Term<'a>, b: Term<'a>) -> Term<'a> {
         // As signed numbers these are in the order of the floats, with -0 below +0.
         let key = |bits: Term<'a>| bits.is_negative().ite(bits ^ !bits.sign_mask(), bits);
-        let is_first = if name.starts_with("min") { key(a).slt(key(b)) } else { key(b).slt(key(a)) };
+        let is_first =
+            if name.starts_with("min") { key(a).slt(key(b)) } else { key(b).slt(key(a)) };
+        // Most releases leave the order of zeros open for `minnum` and `maxnum`, so a proof holds for both.
+        let swaps =
+            a.terms.bool(&name[3..] == "num") & a.terms.input("zeros.swapped", &[], Sort::Bool);
+        let is_first = is_first ^ (swaps & self.in_classes(a | b, ZERO));
         let (a_nan, b_nan) = (self.is_nan(a), self.is_nan(b));
         let gives_nan = match &name[3..] {
             "imum" => a_nan | b_nan,
@@ -179,7 +190,8 @@ impl Format {
         let terms = bits.terms;
         let whole = terms.builtin("fp.roundToIntegral RTZ", &[self.decode(bits)], self.sort());
         // A power of two beyond the format becomes an infinity.
-        let power = self.convert("to_fp_unsigned", terms.int(width + 1, ones(width - u32::from(signed)) + 1u8));
+        let power = self
+            .convert("to_fp_unsigned", terms.int(width + 1, ones(width - u32::from(signed)) + 1u8));
         let least = match signed {
             true => terms.builtin("fp.neg", &[power], self.sort()),
             false => self.decode(bits.like(0u8)),

@@ -126,7 +126,10 @@ pub(crate) fn intrinsic<'a>(name: &str, args: &[Lane<'a>], width: u32) -> Option
         ("bitreverse", []) => pieces(1).reduce(Term::concat)?,
         ("ctpop", []) => {
             let narrow = width.ilog2() + 1;
-            pieces(1).map(|bit| bit.resize(narrow, false)).reduce(|a, b| a + b)?.resize(width, false)
+            pieces(1)
+                .map(|bit| bit.resize(narrow, false))
+                .reduce(|a, b| a + b)?
+                .resize(width, false)
         }
         ("ctlz" | "cttz", &[flag]) => {
             poison |= flag.is(1) & a.is(0);

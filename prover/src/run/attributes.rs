@@ -39,22 +39,45 @@ fn role(module: &Module, position: Position, attr: &Attr) -> Encoded<Role> {
         _ if support == Support::NoMeaning => Role::NoMeaning,
         _ if support == Support::Unmodelled => return refused(),
         (Some(WillReturn | NoUnwind | NoReturn), Position::Function) => Role::Exact,
-        (Some(NoUndef | NonNull | Align | Range | NoFpClass | Dereferenceable | DereferenceableOrNull), Position::Result | Position::Param(_)) => Role::Exact,
+        (
+            Some(
+                NoUndef
+                | NonNull
+                | Align
+                | Range
+                | NoFpClass
+                | Dereferenceable
+                | DereferenceableOrNull,
+            ),
+            Position::Result | Position::Param(_),
+        ) => Role::Exact,
         (Some(SignExt | ZeroExt | InReg | StructRet), _) => Role::Abi,
-        (Some(Memory | MustProgress | NoFree | NoSync | NoRecurse | NoCallback), Position::Function) => Role::Checked,
-        (Some(ReadNone | ReadOnly | WriteOnly | NoAlias | Captures | Returned | NoFree), Position::Param(_)) => Role::Checked,
+        (
+            Some(Memory | MustProgress | NoFree | NoSync | NoRecurse | NoCallback),
+            Position::Function,
+        ) => Role::Checked,
+        (
+            Some(ReadNone | ReadOnly | WriteOnly | NoAlias | Captures | Returned | NoFree),
+            Position::Param(_),
+        ) => Role::Checked,
         (Some(Writable | DeadOnReturn | DeadOnUnwind | NoBuiltin), _) => Role::Given,
         (Some(NoAlias | Initializes | Speculatable | Builtin), _) => Role::Unchecked,
         (Some(_), _) => return refused(),
         (None, _) => match (attr, name) {
-            (&Attr::String(_, value), b"denormal-fp-math" | b"denormal-fp-math-f32") => match &ctx[value][..] as &[u8] {
-                b"ieee" | b"ieee,ieee" => Role::NoMeaning,
-                _ => return refused(),
-            },
+            (&Attr::String(_, value), b"denormal-fp-math" | b"denormal-fp-math-f32") => {
+                match &ctx[value][..] as &[u8] {
+                    b"ieee" | b"ieee,ieee" => Role::NoMeaning,
+                    _ => return refused(),
+                }
+            }
             (Attr::String(..), _) if support == Support::Tolerated => Role::Given,
             (Attr::Other(_), b"vscale_range") => Role::Given,
             (Attr::Other(_), b"noext") => Role::Abi,
-            _ if matches!(support, Support::Played | Support::Promise) || name == b"nocreateundeforpoison" => Role::Unchecked,
+            _ if matches!(support, Support::Played | Support::Promise)
+                || name == b"nocreateundeforpoison" =>
+            {
+                Role::Unchecked
+            }
             _ => return refused(),
         },
     })
@@ -100,7 +123,10 @@ impl<'a> Signature<'a> {
     pub(super) fn listed(&self, roles: &[Role]) -> Encoded<Vec<String>> {
         let params = self.lists.iter().map(|list| list.params().len()).max().unwrap_or(0);
         let mut listed = Vec::new();
-        for position in [Position::Function, Position::Result].into_iter().chain((0..params).map(Position::Param)) {
+        for position in [Position::Function, Position::Result]
+            .into_iter()
+            .chain((0..params).map(Position::Param))
+        {
             for attr in self.at(position) {
                 if roles.contains(&role(self.module, position, attr)?) {
                     listed.push(self.spell(position, attr));
@@ -128,29 +154,49 @@ impl<'a> Signature<'a> {
 
 impl<'a> Run<'a> {
     /// An argument or a result, once it has passed its attributes.
-    pub(super) fn constrain<'b>(&mut self, attrs: impl Iterator<Item = &'b Attr> + Clone, ty: TypeId, mut lanes: Lanes<'a>) -> Encoded<Lanes<'a>> {
+    pub(super) fn constrain<'b>(
+        &mut self,
+        attrs: impl Iterator<Item = &'b Attr> + Clone,
+        ty: TypeId,
+        mut lanes: Lanes<'a>,
+    ) -> Encoded<Lanes<'a>> {
         use AttrKind::*;
         for (lane, kind) in lanes.iter_mut().zip(kinds(self.module, ty)?) {
             for attr in attrs.clone() {
                 let breaks = match (attr, kind.format()) {
                     (Attr::Flag(NonNull), _) => self.is_null(*lane),
-                    (&Attr::Int(Align, align), _) if kind.is_pointer() => self.is_misaligned(*lane, align),
-                    (&Attr::Int(NoFpClass, mask), Some(format)) => format.in_classes(lane.bits, mask),
-                    (&Attr::Range(low, high), _) => {
-                        !int::in_range(lane.bits, self.constant(low)?[0].bits, self.constant(high)?[0].bits)
+                    (&Attr::Int(Align, align), _) if kind.is_pointer() => {
+                        self.is_misaligned(*lane, align)
                     }
+                    (&Attr::Int(NoFpClass, mask), Some(format)) => {
+                        format.in_classes(lane.bits, mask)
+                    }
+                    (&Attr::Range(low, high), _) => !int::in_range(
+                        lane.bits,
+                        self.constant(low)?[0].bits,
+                        self.constant(high)?[0].bits,
+                    ),
                     _ => continue,
                 };
                 lane.poison |= breaks;
             }
-            let is_strict = |attr: &Attr| matches!(attr.kind(), Some(NoUndef | Dereferenceable | DereferenceableOrNull));
+            let is_strict = |attr: &Attr| {
+                matches!(attr.kind(), Some(NoUndef | Dereferenceable | DereferenceableOrNull))
+            };
             if attrs.clone().any(is_strict) {
                 *lane = self.well_defined(*lane);
             }
             for attr in attrs.clone() {
                 if let Attr::Int(kind @ (Dereferenceable | DereferenceableOrNull), bytes) = *attr {
-                    let excused = if kind == Dereferenceable { self.terms.bool(false) } else { self.is_null(*lane) };
-                    let valid = self.is_dereferenceable(*lane, self.length(bytes.min((1 << (lane.bits.width() - 1)) + 1)));
+                    let excused = if kind == Dereferenceable {
+                        self.terms.bool(false)
+                    } else {
+                        self.is_null(*lane)
+                    };
+                    let valid = self.is_dereferenceable(
+                        *lane,
+                        self.length(bytes.min((1 << (lane.bits.width() - 1)) + 1)),
+                    );
                     self.undefined_if(!valid & !excused);
                 }
             }
@@ -174,7 +220,9 @@ impl<'a> Run<'a> {
                     }
                     for lane in &mut lanes {
                         let ranges = bounds.as_chunks().0.iter();
-                        lane.poison |= !self.terms.any(ranges.map(|&[low, high]| int::in_range(lane.bits, low, high)));
+                        lane.poison |= !self
+                            .terms
+                            .any(ranges.map(|&[low, high]| int::in_range(lane.bits, low, high)));
                     }
                 }
                 (Name::NONNULL, _) => attrs.push(Attr::Flag(AttrKind::NonNull)),
@@ -201,7 +249,8 @@ impl<'a> Run<'a> {
     /// The names of the properties in an instruction's `!llvm.loop`.
     pub(super) fn loop_properties(&self, inst: &Inst) -> Vec<Name> {
         let ctx = &self.module.ctx;
-        let properties = inst.metadata.get(Name::LOOP).into_iter().flat_map(|node| ctx.tuple_operands(node));
+        let properties =
+            inst.metadata.get(Name::LOOP).into_iter().flat_map(|node| ctx.tuple_operands(node));
         let names = properties.filter_map(|property| match *property {
             Md::Node(node) if let [Md::String(name), ..] = ctx.tuple_operands(node) => Some(*name),
             _ => None,
@@ -210,6 +259,8 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn must_progress(&self, latch: &Inst) -> bool {
-        self.loop_properties(latch).into_iter().any(|name| self.module.ctx[name] == "llvm.loop.mustprogress")
+        self.loop_properties(latch)
+            .into_iter()
+            .any(|name| self.module.ctx[name] == "llvm.loop.mustprogress")
     }
 }

@@ -11,14 +11,21 @@ impl<'a> Run<'a> {
         let ir::ConstData { ty, kind } = &module.ctx[id];
         let kinds = kinds(module, *ty)?;
         self.spend(kinds.len() as u32)?;
-        let each = |lane: &dyn Fn(u32) -> Lane<'a>| kinds.iter().map(|kind| lane(kind.width())).collect();
+        let each =
+            |lane: &dyn Fn(u32) -> Lane<'a>| kinds.iter().map(|kind| lane(kind.width())).collect();
         Ok(match kind {
-            Constant::Int(bits) | Constant::Float(bits) => each(&|width| Lane::defined(terms.int(width, *bits))),
-            Constant::WideInt(bits) => each(&|width| Lane::defined(terms.int(width, (**bits).clone()))),
+            Constant::Int(bits) | Constant::Float(bits) => {
+                each(&|width| Lane::defined(terms.int(width, *bits)))
+            }
+            Constant::WideInt(bits) => {
+                each(&|width| Lane::defined(terms.int(width, (**bits).clone())))
+            }
             Constant::Zero => each(&|width| Lane::defined(terms.zero(width))),
             Constant::Poison => each(&|width| Lane::new(terms.zero(width), terms.bool(true))),
             Constant::Undef => each(&|width| Lane::defined(self.choose.undef("undef", width))),
-            Constant::Bytes(bytes) => bytes.iter().map(|&byte| Lane::defined(terms.int(8, byte))).collect(),
+            Constant::Bytes(bytes) => {
+                bytes.iter().map(|&byte| Lane::defined(terms.int(8, byte))).collect()
+            }
             Constant::Aggregate(parts) => self.constants(parts)?.concat(),
             Constant::Splat(lane) => self.constants(&vec![*lane; kinds.len()])?.concat(),
             Constant::Global(global) => {
@@ -26,7 +33,8 @@ impl<'a> Run<'a> {
                 vec![self.pointer_to(object.unwrap_or_else(|| Err("a global in metadata".into()))?)]
             }
             Constant::Expr(expr) => {
-                let types = Vec::from_iter(expr.operands.iter().map(|&operand| module.ctx[operand].ty));
+                let types =
+                    Vec::from_iter(expr.operands.iter().map(|&operand| module.ctx[operand].ty));
                 let args = self.constants(&expr.operands)?;
                 self.operate(&expr.op, expr.flags, *ty, &types, args)?
             }
@@ -50,10 +58,13 @@ impl<'a> Run<'a> {
         match (&ctx[id].kind, &ctx[ty]) {
             (Constant::Zero, _) => Ok(Lane::defined(self.terms.zero(8))),
             (Constant::Undef, _) => Ok(padding),
-            (Constant::Bytes(bytes), _) => Ok(Lane::defined(self.terms.int(8, bytes[offset as usize]))),
-            (Constant::Aggregate(parts), &Type::Array { element, .. }) => {
-                self.constant_byte(parts[(offset / stride(element)) as usize], offset % stride(element))
+            (Constant::Bytes(bytes), _) => {
+                Ok(Lane::defined(self.terms.int(8, bytes[offset as usize])))
             }
+            (Constant::Aggregate(parts), &Type::Array { element, .. }) => self.constant_byte(
+                parts[(offset / stride(element)) as usize],
+                offset % stride(element),
+            ),
             (Constant::Aggregate(parts), _) if let Some(starts) = layout.field_offsets(ctx, ty) => {
                 let field = starts.partition_point(|&start| start <= offset) - 1;
                 self.constant_byte(parts[field], offset - starts[field])

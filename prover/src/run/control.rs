@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use ir::{BlockId, Cfg, Dominators, FuncId, Function, Inst, InstId, LoopId, Loops, Op, SecondaryMap, Value};
+use ir::{
+    BlockId, Cfg, Dominators, FuncId, Function, Inst, InstId, LoopId, Loops, Op, SecondaryMap,
+    Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Gap, Run};
@@ -80,7 +83,8 @@ impl<'a> Run<'a> {
     pub(super) fn run_body(&mut self, id: FuncId, args: Vec<Lanes<'a>>) -> Option<Lanes<'a>> {
         let function = &self.module.functions[id];
         let shape = self.shapes.entry(id).or_insert_with(|| Rc::new(Shape::new(function))).clone();
-        let values = (0..).zip(args).map(|(index, lanes)| ((Value::Arg(index), false), (lanes, false)));
+        let values =
+            (0..).zip(args).map(|(index, lanes)| ((Value::Arg(index), false), (lanes, false)));
         let entry = (function.layout[0], vec![self.edge(Vec::new())]);
         let mut frame = Frame {
             function,
@@ -150,7 +154,9 @@ impl<'a> Run<'a> {
     fn hang(&mut self, frame: &Frame<'a>, id: LoopId) {
         let (function, Shape { cfg, loops, .. }) = (frame.function, &*frame.shape);
         let latches = cfg.predecessors.of(loops[id].header).iter().copied();
-        let mut latches = latches.filter(|&block| loops.contains(id, block)).filter_map(|block| function.terminator(block));
+        let mut latches = latches
+            .filter(|&block| loops.contains(id, block))
+            .filter_map(|block| function.terminator(block));
         let innermost = self.active.last().expect("a call is in progress");
         if innermost.must_progress
             || self.active.iter().any(|call| call.will_return)
@@ -160,7 +166,10 @@ impl<'a> Run<'a> {
         }
         // Whether the promise of another loop covers this one is left open.
         let functions = self.active.iter().filter_map(|call| call.function);
-        if functions.flat_map(|id| self.module.functions[id].instructions()).any(|(_, inst)| self.must_progress(inst)) {
+        if functions
+            .flat_map(|id| self.module.functions[id].instructions())
+            .any(|(_, inst)| self.must_progress(inst))
+        {
             self.unchecked("mustprogress");
         }
         self.hangs.push(self.point());
@@ -197,7 +206,12 @@ impl<'a> Run<'a> {
     }
 
     /// A use of a value in a block.
-    pub(super) fn operand(&mut self, frame: &mut Frame<'a>, place: BlockId, value: Value) -> Encoded<Lanes<'a>> {
+    pub(super) fn operand(
+        &mut self,
+        frame: &mut Frame<'a>,
+        place: BlockId,
+        value: Value,
+    ) -> Encoded<Lanes<'a>> {
         let is_after_loop = match value {
             Value::Const(constant) => return self.constant(constant),
             Value::Inst(id) => frame.shape.loop_left(id, place).is_some(),
@@ -245,7 +259,8 @@ impl<'a> Run<'a> {
     fn follow(&mut self, frame: &mut Frame<'a>, from: BlockId, to: BlockId) -> Encoded<()> {
         let (function, shape) = (frame.function, frame.shape.clone());
         let Shape { cfg, loops, .. } = &*shape;
-        let is_latch = loops.is_header(to) && loops.innermost(to).is_some_and(|id| loops.contains(id, from));
+        let is_latch =
+            loops.is_header(to) && loops.innermost(to).is_some_and(|id| loops.contains(id, from));
         if cfg.rank(to) <= cfg.rank(from) && !is_latch {
             return Err("a loop with two ways in".into());
         }

@@ -18,13 +18,20 @@ pub(super) fn lane_of<'a>(lanes: &[Lane<'a>], index: usize) -> Lane<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn instruction(&mut self, frame: &mut Frame<'a>, block: BlockId, id: InstId) -> Encoded<Lanes<'a>> {
+    pub(super) fn instruction(
+        &mut self,
+        frame: &mut Frame<'a>,
+        block: BlockId,
+        id: InstId,
+    ) -> Encoded<Lanes<'a>> {
         let function = frame.function;
         let inst = &function[id];
         if let Op::Call(_) = inst.op {
             return self.call(frame, block, inst);
         }
-        let types = Vec::from_iter(inst.operands.iter().map(|&value| function.type_of(&self.module.ctx, value)));
+        let types = Vec::from_iter(
+            inst.operands.iter().map(|&value| function.type_of(&self.module.ctx, value)),
+        );
         let args = inst.operands.iter().map(|&value| self.operand(frame, block, value));
         let args = args.collect::<Encoded<Vec<_>>>()?;
         if let Op::Alloca { ty, align } = inst.op {
@@ -50,7 +57,12 @@ impl<'a> Run<'a> {
     }
 
     /// `nnan`, `ninf` and `nsz`, on an argument or a result.
-    pub(super) fn fast_math(&self, flags: Flags, ty: TypeId, lanes: Lanes<'a>) -> Encoded<Lanes<'a>> {
+    pub(super) fn fast_math(
+        &self,
+        flags: Flags,
+        ty: TypeId,
+        lanes: Lanes<'a>,
+    ) -> Encoded<Lanes<'a>> {
         if !flags.intersects(Flags::FAST) {
             return Ok(lanes);
         }
@@ -96,21 +108,30 @@ impl<'a> Run<'a> {
             }
             Op::Freeze => {
                 let pinned = renew(&args[0], Some(PINNED[self.choose.side])).into_iter();
-                let any = |lane: Lane<'a>| Lane::defined(self.choose.pinned("freeze", lane.bits.width()));
+                let any =
+                    |lane: Lane<'a>| Lane::defined(self.choose.pinned("freeze", lane.bits.width()));
                 let sound = |lane| Lane { poison: self.terms.bool(false), ..lane };
                 pinned.map(|lane| Lane::select(lane.poison, any(lane), sound(lane))).collect()
             }
             Op::Cast(CastOp::BitCast) if results[0].is_pointer() => args.remove(0),
-            Op::Cast(CastOp::BitCast) => regroup(&args[0], results[0].width(), module.layout.is_big_endian()),
+            Op::Cast(CastOp::BitCast) => {
+                regroup(&args[0], results[0].width(), module.layout.is_big_endian())
+            }
             Op::ExtractElement => {
                 let (hits, poison) = positions(args[1][0], args[0].len());
                 let lanes = hits.into_iter().zip(&args[0]);
-                vec![lanes.fold(args[0][0], |rest, (hit, &lane)| Lane::select(hit, lane, rest)).poison_if(poison)]
+                vec![
+                    lanes
+                        .fold(args[0][0], |rest, (hit, &lane)| Lane::select(hit, lane, rest))
+                        .poison_if(poison),
+                ]
             }
             Op::InsertElement => {
                 let (hits, poison) = positions(args[2][0], count);
                 let lanes = hits.into_iter().zip(&args[0]);
-                lanes.map(|(hit, &old)| Lane::select(hit, args[1][0], old).poison_if(poison)).collect()
+                lanes
+                    .map(|(hit, &old)| Lane::select(hit, args[1][0], old).poison_if(poison))
+                    .collect()
             }
             Op::ShuffleVector => {
                 let (both, mut taken) = (args[..2].concat(), Vec::new());
@@ -130,9 +151,15 @@ impl<'a> Run<'a> {
                 let first = self.first_lane(ty, path)?;
                 [&args[0][..first], &args[1], &args[0][first + args[1].len()..]].concat()
             }
-            Op::Binary(binary) if binary.is_float() => self.arithmetic(op.keyword(), flags, ty, &args)?,
+            Op::Binary(binary) if binary.is_float() => {
+                self.arithmetic(op.keyword(), flags, ty, &args)?
+            }
             Op::FNeg => self.arithmetic(op.keyword(), flags, ty, &args)?,
-            Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Gep { inrange: None, .. } => {
+            Op::Binary(_)
+            | Op::Cast(_)
+            | Op::ICmp(_)
+            | Op::FCmp(_)
+            | Op::Gep { inrange: None, .. } => {
                 let from = Kind::of(module, types[0])?;
                 let lanes = (0..count).map(|index| {
                     let args = Vec::from_iter(args.iter().map(|lanes| lane_of(lanes, index)));
@@ -145,7 +172,13 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn operate_on_lane(&mut self, op: &Op, flags: Flags, [from, to]: [Kind; 2], args: &[Lane<'a>]) -> Encoded<Lane<'a>> {
+    fn operate_on_lane(
+        &mut self,
+        op: &Op,
+        flags: Flags,
+        [from, to]: [Kind; 2],
+        args: &[Lane<'a>],
+    ) -> Encoded<Lane<'a>> {
         Ok(match (op, args) {
             (&Op::Binary(op), &[a, b]) => {
                 let (result, undefined) = int::binary(op, flags, a, b);
@@ -157,7 +190,8 @@ impl<'a> Run<'a> {
                     Kind::Pointer(_) => self.compare_pointers(predicate, flags, a, b),
                     _ => (int::compare(predicate, a.bits, b.bits), [a.bits, b.bits]),
                 };
-                let signs = self.terms.bool(flags.contains(Flags::SAMESIGN)) & (x ^ y).is_negative();
+                let signs =
+                    self.terms.bool(flags.contains(Flags::SAMESIGN)) & (x ^ y).is_negative();
                 Lane::new(holds.to_bit(), a.poison | b.poison | signs)
             }
             (&Op::FCmp(predicate), &[a, b]) => {
@@ -165,26 +199,43 @@ impl<'a> Run<'a> {
                 let poison = format.promised(flags, a).poison | format.promised(flags, b).poison;
                 Lane::new(format.compare(predicate, a.bits, b.bits).to_bit(), poison)
             }
-            (&Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)), &[a]) => int::cast(op, flags, a, to.width()),
-            (Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr), &[a]) => {
+            (&Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)), &[a]) => {
+                int::cast(op, flags, a, to.width())
+            }
+            (Op::Cast(op @ (CastOp::PtrToInt | CastOp::PtrToAddr)), &[a]) => {
+                let exposed = self.exposes;
                 self.reveal(a);
+                if *op == CastOp::PtrToAddr {
+                    (self.exposes, self.takes_address) = (exposed, true);
+                }
                 Lane::new(self.address(a).resize(to.width(), false), a.poison)
             }
-            (Op::Cast(CastOp::IntToPtr), &[a]) => Lane::new(a.bits.resize(to.width(), false), a.poison),
+            (Op::Cast(CastOp::IntToPtr), &[a]) => {
+                Lane::new(a.bits.resize(to.width(), false), a.poison)
+            }
             (Op::Cast(CastOp::AddrSpaceCast), _) => return Err("`addrspacecast`".into()),
             (&Op::Cast(op), &[a]) => float::cast(self.choose, op, flags, a, [from, to]),
-            (&Op::Gep { source, .. }, [base, indices @ ..]) => self.offset_pointer(source, flags, *base, indices)?,
+            (&Op::Gep { source, .. }, [base, indices @ ..]) => {
+                self.offset_pointer(source, flags, *base, indices)?
+            }
             _ => unreachable!("the verifier checks the operands"),
         })
     }
 
     /// An operation whose operands and result are floats of one type.
-    pub(super) fn arithmetic(&self, name: &str, flags: Flags, ty: TypeId, args: &[Lanes<'a>]) -> Encoded<Lanes<'a>> {
+    pub(super) fn arithmetic(
+        &self,
+        name: &str,
+        flags: Flags,
+        ty: TypeId,
+        args: &[Lanes<'a>],
+    ) -> Encoded<Lanes<'a>> {
         let unknown = || format!("llvm.{name}");
         let format = Kind::of(self.module, ty)?.format().ok_or_else(unknown)?;
         let lanes = (0..args[0].len()).map(|index| {
             let args = args.iter().map(|lanes| format.flagged(self.choose, flags, lanes[index]));
-            let (bits, poison): (Vec<_>, Vec<_>) = args.map(|lane| (lane.bits, lane.poison)).unzip();
+            let (bits, poison): (Vec<_>, Vec<_>) =
+                args.map(|lane| (lane.bits, lane.poison)).unzip();
             let result = format.apply(self.choose, name, &bits).ok_or_else(unknown)?;
             Ok(format.flagged(self.choose, flags, Lane::new(result, self.terms.any(poison))))
         });
@@ -195,7 +246,8 @@ impl<'a> Run<'a> {
     fn first_lane(&self, mut ty: TypeId, path: &[u32]) -> Encoded<usize> {
         let mut first = 0;
         for &index in path {
-            let member = |at: u32| self.module.ctx.element_type(ty, at.into()).expect("a valid index");
+            let member =
+                |at: u32| self.module.ctx.element_type(ty, at.into()).expect("a valid index");
             for earlier in 0..index {
                 first += kinds(self.module, member(earlier))?.len();
             }

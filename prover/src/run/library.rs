@@ -35,7 +35,8 @@ const MATH: &[(&str, Harmless)] = &[
 ];
 
 /// Calls of these come back without a return.
-const RETURN_TWICE: [&str; 7] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "savectx", "vfork", "getcontext"];
+const RETURN_TWICE: [&str; 7] =
+    ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "savectx", "vfork", "getcontext"];
 
 #[derive(Clone, Copy)]
 pub(super) enum Known {
@@ -52,7 +53,9 @@ impl<'a> Run<'a> {
         Ok(match (&*name, site.result, &site.types[..]) {
             _ if RETURN_TWICE.contains(&&*name) => return Err(format!("@{name}")),
             ("__errno_location", TypeId::PTR, []) => Some(Known::ErrnoLocation),
-            ("memcmp" | "bcmp", TypeId::I32, &[TypeId::PTR, TypeId::PTR, size]) if is_size(size) => {
+            ("memcmp" | "bcmp", TypeId::I32, &[TypeId::PTR, TypeId::PTR, size])
+                if is_size(size) =>
+            {
                 Some(Known::Compare(name == "memcmp"))
             }
             (_, TypeId::DOUBLE | TypeId::FLOAT, &[ty]) if ty == site.result => {
@@ -69,7 +72,9 @@ impl<'a> Run<'a> {
     pub(super) fn call_library(&mut self, known: Known, site: &Site<'a>) -> Encoded<Lanes<'a>> {
         match known {
             Known::ErrnoLocation => Ok(vec![self.pointer_to(ERRNO)]),
-            Known::Compare(is_ordered) => Ok(vec![self.compare_bytes(&site.args.concat(), is_ordered)?]),
+            Known::Compare(is_ordered) => {
+                Ok(vec![self.compare_bytes(&site.args.concat(), is_ordered)?])
+            }
             Known::Math(name, kind, harmless) => {
                 if site.signature.effects().get(Location::Errno).contains(ModRef::WRITE) {
                     self.set_errno(name, kind, harmless, site.args[0][0])?;
@@ -79,7 +84,13 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn set_errno(&mut self, name: &str, kind: FloatKind, harmless: &Harmless, arg: Lane<'a>) -> Encoded<()> {
+    fn set_errno(
+        &mut self,
+        name: &str,
+        kind: FloatKind,
+        harmless: &Harmless,
+        arg: Lane<'a>,
+    ) -> Encoded<()> {
         let (format, x) = (Format::of(kind).expect("an IEEE format"), arg.bits);
         if harmless.0 == [-INFINITY, INFINITY] {
             return Ok(());
@@ -89,7 +100,8 @@ impl<'a> Run<'a> {
             _ => harmless.0.map(|bound| x.like(bound.to_bits())),
         };
         let code = self.terms.input(&format!("errno.{name}.{}", x.width()), &[x], Sort::Bits(32));
-        let is_outside = format.compare(FloatPredicate::Olt, x, low) | format.compare(FloatPredicate::Ogt, x, high);
+        let is_outside = format.compare(FloatPredicate::Olt, x, low)
+            | format.compare(FloatPredicate::Ogt, x, high);
         let errno = self.pointer_to(ERRNO);
         let new = regroup(&[Lane::new(code, arg.poison)], 8, self.module.layout.is_big_endian());
         let bytes = select(arg.poison | is_outside & !code.is(0), &new, &self.read(errno, 4)?);
@@ -99,7 +111,8 @@ impl<'a> Run<'a> {
     fn compare_bytes(&mut self, args: &[Lane<'a>], is_ordered: bool) -> Encoded<Lane<'a>> {
         let (terms, size) = (self.terms, self.byte_count(args[2]));
         self.gap_if(size.like(LONGEST_COMPARISON).ult(size), "so long a comparison of memory");
-        let (mut sides, count) = (Vec::new(), size.as_u64().unwrap_or(u64::MAX).min(LONGEST_COMPARISON));
+        let (mut sides, count) =
+            (Vec::new(), size.as_u64().unwrap_or(u64::MAX).min(LONGEST_COMPARISON));
         for &pointer in &args[..2] {
             let pointer = self.access(pointer, size, 1, ModRef::READ)?;
             sides.push(self.read(pointer, count)?);
@@ -110,11 +123,18 @@ impl<'a> Run<'a> {
         for (at, (&a, &b)) in sides[0].iter().zip(&sides[1]).enumerate().rev() {
             let counts = size.like(at).ult(size);
             let ((a_open, a), (b_open, b)) = (a.settle(), b.settle());
-            self.gap_if(counts & (a_open | b_open), "a comparison of memory that holds undef or poison");
+            self.gap_if(
+                counts & (a_open | b_open),
+                "a comparison of memory that holds undef or poison",
+            );
             [a, b].into_iter().for_each(|byte| self.reveal(Lane { poison: !counts, ..byte }));
             let positive = any & !any.sign_mask();
-            let ordered = a.bits.ult(b.bits).ite(any | any.sign_mask(), positive.is(0).ite(any.like(1u8), positive));
-            result = (counts & !a.bits.equals(b.bits)).ite(if is_ordered { ordered } else { any }, result);
+            let ordered = a
+                .bits
+                .ult(b.bits)
+                .ite(any | any.sign_mask(), positive.is(0).ite(any.like(1u8), positive));
+            result = (counts & !a.bits.equals(b.bits))
+                .ite(if is_ordered { ordered } else { any }, result);
         }
         Ok(Lane::defined(result))
     }

@@ -4,6 +4,7 @@ use ir::{ModRef, TypeId};
 
 use super::pointers::is_private;
 use super::{Gap, Point, Run};
+use crate::globals::is_small;
 use crate::term::{PLACE, Term};
 use crate::value::{Encoded, Lane, Lanes, regroup, renew};
 
@@ -53,7 +54,13 @@ impl<'a> Run<'a> {
     }
 
     /// Checks an access, which is none if it has no bytes. Gives the pointer without its undef.
-    pub(super) fn access(&mut self, pointer: Lane<'a>, size: Term<'a>, align: u64, how: ModRef) -> Encoded<Lane<'a>> {
+    pub(super) fn access(
+        &mut self,
+        pointer: Lane<'a>,
+        size: Term<'a>,
+        align: u64,
+        how: ModRef,
+    ) -> Encoded<Lane<'a>> {
         let path = self.path;
         self.path &= !size.is(0);
         let pointer = self.well_defined(pointer);
@@ -61,7 +68,12 @@ impl<'a> Run<'a> {
         self.undefined_if(!valid);
         if how == ModRef::WRITE {
             let (terms, world) = (self.terms, self.world);
-            let writable = self.property(pointer.object, terms.bool(false), |_, object| terms.bool(object.writable), |object| world.is_writable(object));
+            let writable = self.property(
+                pointer.object,
+                terms.bool(false),
+                |_, object| terms.bool(object.writable),
+                |object| world.is_writable(object),
+            );
             self.undefined_if(!writable);
         }
         self.check_access(pointer, size, how);
@@ -75,12 +87,16 @@ impl<'a> Run<'a> {
 
     fn size_of(&self, ty: TypeId) -> Encoded<u64> {
         let size = self.module.layout.store_size(&self.module.ctx, ty);
-        Ok(size.filter(|&size| size <= 4096).ok_or("so large a type in memory")?)
+        Ok(size
+            .filter(|&size| size <= 4096 && is_small(self.module, size))
+            .ok_or("so large a type in memory")?)
     }
 
     /// The bytes at a pointer, as they are now.
     pub(super) fn read(&mut self, pointer: Lane<'a>, size: u64) -> Encoded<Lanes<'a>> {
-        let bytes = (0..size).map(|at| self.byte(pointer.object, pointer.bits + self.length(at), self.writes.len(), self.path));
+        let bytes = (0..size).map(|at| {
+            self.byte(pointer.object, pointer.bits + self.length(at), self.writes.len(), self.path)
+        });
         Ok(renew(&bytes.collect::<Encoded<Vec<_>>>()?, None))
     }
 
@@ -92,12 +108,17 @@ impl<'a> Run<'a> {
             let bytes = &bytes[start..][..kind.width() as usize / 8];
             let number = regroup(bytes, kind.width(), self.module.layout.is_big_endian())[0];
             let Lane { object, based, .. } = bytes[0];
-            let same = bytes.iter().map(|byte| byte.object.equals(object) & byte.based.equals(based));
+            let same =
+                bytes.iter().map(|byte| byte.object.equals(object) & byte.based.equals(based));
             let is_pointer = self.terms.bool(kind.is_pointer()) & self.terms.all(same);
             for &byte in bytes {
                 self.reveal(Lane { poison: number.poison | is_pointer, ..byte });
             }
-            Lane::select(is_pointer, Lane { bits: number.bits - self.base(object), object, based, ..number }, number)
+            Lane::select(
+                is_pointer,
+                Lane { bits: number.bits - self.base(object), object, based, ..number },
+                number,
+            )
         });
         Ok(lanes.collect())
     }
@@ -108,7 +129,10 @@ impl<'a> Run<'a> {
         for ((start, kind), &lane) in self.scalars(ty)?.into_iter().zip(value) {
             let bits = if kind.is_pointer() { self.address(lane) } else { lane.bits };
             if kind.is_pointer() {
-                self.gap_if(lane.object.is(0) & !bits.is(0) & !lane.poison, "an integer address in memory");
+                self.gap_if(
+                    lane.object.is(0) & !bits.is(0) & !lane.poison,
+                    "an integer address in memory",
+                );
             }
             let parts = regroup(&[Lane { bits, ..lane }], 8, self.module.layout.is_big_endian());
             for (byte, part) in bytes[start..].iter_mut().zip(parts) {
@@ -118,7 +142,13 @@ impl<'a> Run<'a> {
         Ok(bytes)
     }
 
-    pub(super) fn store(&mut self, ty: TypeId, value: &[Lane<'a>], pointer: Lane<'a>, align: u64) -> Encoded<()> {
+    pub(super) fn store(
+        &mut self,
+        ty: TypeId,
+        value: &[Lane<'a>],
+        pointer: Lane<'a>,
+        align: u64,
+    ) -> Encoded<()> {
         let bytes = self.to_bytes(ty, value)?;
         self.write(pointer, bytes, align)
     }
@@ -136,13 +166,24 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub(super) fn fill(&mut self, pointer: Lane<'a>, byte: Lane<'a>, size: Term<'a>) -> Encoded<()> {
+    pub(super) fn fill(
+        &mut self,
+        pointer: Lane<'a>,
+        byte: Lane<'a>,
+        size: Term<'a>,
+    ) -> Encoded<()> {
         let pointer = self.access(pointer, size, 1, ModRef::WRITE)?;
         self.log(pointer, size, Source::Fill(byte));
         Ok(())
     }
 
-    pub(super) fn copy(&mut self, to: Lane<'a>, from: Lane<'a>, size: Term<'a>, may_overlap: bool) -> Encoded<()> {
+    pub(super) fn copy(
+        &mut self,
+        to: Lane<'a>,
+        from: Lane<'a>,
+        size: Term<'a>,
+        may_overlap: bool,
+    ) -> Encoded<()> {
         let from = self.access(from, size, 1, ModRef::READ)?;
         if !may_overlap {
             let to = to.settle().1;
@@ -157,21 +198,39 @@ impl<'a> Run<'a> {
         let byte = self.byte(from.object, from.bits + anywhere, self.writes.len(), self.path)?;
         // A gap must not depend on a choice of place, so any byte that might be one counts.
         let may = |condition: Term<'a>| self.terms.bool(!condition.is_false());
-        self.gap_if(may(self.is_private(byte.object)), "a long copy of the address of a private object");
-        self.check_stored(Lane { based: may(!byte.based.is(0)).ite(!byte.based.like(0u8), byte.based.like(0u8)), ..self.pointer_to(0) }, to);
+        self.gap_if(
+            may(self.is_private(byte.object)),
+            "a long copy of the address of a private object",
+        );
+        self.check_stored(
+            Lane {
+                based: may(!byte.based.is(0)).ite(!byte.based.like(0u8), byte.based.like(0u8)),
+                ..self.pointer_to(0)
+            },
+            to,
+        );
         self.log(to, size, Source::Copy(from));
         Ok(())
     }
 
     /// A byte after the first `writes` writes, given that `path` holds.
-    pub fn byte(&mut self, object: Term<'a>, offset: Term<'a>, writes: usize, path: Term<'a>) -> Encoded<Lane<'a>> {
+    pub fn byte(
+        &mut self,
+        object: Term<'a>,
+        offset: Term<'a>,
+        writes: usize,
+        path: Term<'a>,
+    ) -> Encoded<Lane<'a>> {
         let (mut newer, mut oldest) = (Vec::new(), None);
         for index in (0..writes).rev() {
             self.spend(1)?;
             let Write { at, size, .. } = self.writes[index];
             let within = offset - at.bits;
             let mut hit = match self.writes[index].source {
-                Source::Call(_) => !self.is_such(object, |id, object| is_private(id) || !object.writable),
+                Source::Call(call) => {
+                    !self.is_such(object, |id, object| is_private(id) || !object.writable)
+                        & !self.world.keeps(call, object, offset)
+                }
                 _ if object.equals(at.object).is_false() => continue,
                 _ => object.equals(at.object) & within.ult(size),
             };
@@ -184,7 +243,9 @@ impl<'a> Run<'a> {
                 Source::Bytes(ref bytes) => pick(within, bytes),
                 Source::Fill(byte) => renew(&[byte], None)[0],
                 Source::Undef => Lane::defined(self.choose.undef("memory", 8)),
-                Source::Copy(from) => renew(&[self.byte(from.object, from.bits + within, index, path)?], None)[0],
+                Source::Copy(from) => {
+                    renew(&[self.byte(from.object, from.bits + within, index, path)?], None)[0]
+                }
                 Source::Call(call) => self.world_byte(Some(call), object, offset),
             };
             if hit.is_true() {
@@ -198,7 +259,9 @@ impl<'a> Run<'a> {
     }
 
     fn world_byte(&self, call: Option<Term<'a>>, object: Term<'a>, offset: Term<'a>) -> Lane<'a> {
-        self.world.byte(call, object, offset, self.base(object) + offset).seen_by(self.choose, "memory")
+        self.world
+            .byte(call, object, offset, self.base(object) + offset)
+            .seen_by(self.choose, "memory")
     }
 
     fn initial_byte(&mut self, object: Term<'a>, offset: Term<'a>) -> Encoded<Lane<'a>> {
@@ -206,17 +269,30 @@ impl<'a> Run<'a> {
         let leaf = |leaf: Term<'a>| {
             let known = leaf.as_u64().and_then(|id| Some((id, *self.objects.get(&id)?)));
             let byte = match known {
-                Some((_, object)) if let Some(contents) = object.contents => match offset.as_u64() {
-                    Some(offset) => self.constant_byte(contents, offset),
-                    None if self.module.ctx.is_zero(contents) && object.size.as_u64() == self.module.layout.store_size(&self.module.ctx, self.module.ctx[contents].ty) => Ok(filler),
-                    None => match object.size.as_u64() {
-                        Some(size @ 1..=LARGEST_TABLE) => {
-                            let bytes = (0..size).map(|at| self.constant_byte(contents, at));
-                            bytes.collect::<Encoded<Vec<_>>>().map(|bytes| pick(offset, &bytes))
+                Some((_, object)) if let Some(contents) = object.contents => {
+                    match offset.as_u64() {
+                        Some(offset) => self.constant_byte(contents, offset),
+                        None if self.module.ctx.is_zero(contents)
+                            && object.size.as_u64()
+                                == self
+                                    .module
+                                    .layout
+                                    .store_size(&self.module.ctx, self.module.ctx[contents].ty) =>
+                        {
+                            Ok(filler)
                         }
-                        _ => Err("a large initializer at an offset that depends on the input".into()),
-                    },
-                },
+                        None => match object.size.as_u64() {
+                            Some(size @ 1..=LARGEST_TABLE) => {
+                                let bytes = (0..size).map(|at| self.constant_byte(contents, at));
+                                bytes.collect::<Encoded<Vec<_>>>().map(|bytes| pick(offset, &bytes))
+                            }
+                            _ => {
+                                Err("a large initializer at an offset that depends on the input"
+                                    .into())
+                            }
+                        },
+                    }
+                }
                 // A slot is written when its lifetime starts.
                 Some((_, object)) if object.depth > 0 => Ok(filler),
                 Some((id, _)) if is_private(id) => Err("the bytes of a function".into()),
@@ -232,12 +308,18 @@ impl<'a> Run<'a> {
     pub fn written(&self, point: Point<'a>) -> Vec<Place<'a>> {
         let mut places = Vec::new();
         for &Write { path, at, size, ref source } in self.writes[..point.writes].iter().rev() {
-            let place = |condition: Term<'a>, within| Place { condition: path & condition, object: at.object, offset: at.bits + within };
+            let place = |condition: Term<'a>, within| Place {
+                condition: path & condition,
+                object: at.object,
+                offset: at.bits + within,
+            };
             match (source, size.as_u64()) {
                 (Source::Call(_), _) if point.path.includes(path) => break,
                 (Source::Call(_), _) => {}
                 (_, Some(size @ ..=SHORT)) => {
-                    places.extend((0..size).map(|within| place(self.terms.bool(true), self.length(within))));
+                    places.extend(
+                        (0..size).map(|within| place(self.terms.bool(true), self.length(within))),
+                    );
                 }
                 _ => {
                     let within = self.terms.choice(PLACE, 0, size.width());
@@ -252,17 +334,25 @@ impl<'a> Run<'a> {
     pub(super) fn keep_state(&mut self) -> Encoded<()> {
         let point = Point { path: self.path, calls: self.calls, writes: self.writes.len() };
         for Place { condition, object, offset } in self.written(point) {
-            let mut changed = condition & self.is_such(object, |id, object| is_private(id) && object.depth == 0);
+            let mut changed =
+                condition & self.is_such(object, |id, object| is_private(id) && object.depth == 0);
             if changed.is_false() {
                 continue;
             } else if changed.classes() & PLACE != 0 {
                 changed = self.terms.bool(true);
             } else {
-                let (now, start) = (self.byte(object, offset, point.writes, point.path)?, self.initial_byte(object, offset)?);
+                let (now, start) = (
+                    self.byte(object, offset, point.writes, point.path)?,
+                    self.initial_byte(object, offset)?,
+                );
                 let ((now_open, now), (start_open, start)) = (now.settle(), start.settle());
                 // The source must not get away with a choice for its undef.
                 let has_undef = self.terms.bool((now_open | start_open).has_undef());
-                changed &= has_undef | now_open | start_open | !now.bits.equals(start.bits) | !now.object.equals(start.object);
+                changed &= has_undef
+                    | now_open
+                    | start_open
+                    | !now.bits.equals(start.bits)
+                    | !now.object.equals(start.object);
             }
             self.gap_if(changed, Gap::State);
         }
@@ -271,7 +361,10 @@ impl<'a> Run<'a> {
 }
 
 /// Whether two stretches of bytes, each within its object, have one in common.
-pub(super) fn overlap<'a>((a, a_size): (Lane<'a>, Term<'a>), (b, b_size): (Lane<'a>, Term<'a>)) -> Term<'a> {
+pub(super) fn overlap<'a>(
+    (a, a_size): (Lane<'a>, Term<'a>),
+    (b, b_size): (Lane<'a>, Term<'a>),
+) -> Term<'a> {
     a.object.equals(b.object) & ((b.bits - a.bits).ult(a_size) | (a.bits - b.bits).ult(b_size))
 }
 
@@ -282,7 +375,10 @@ fn pick<'a>(index: Term<'a>, bytes: &[Lane<'a>]) -> Lane<'a> {
     }
     let mut level = bytes.to_vec();
     for bit in 0..bytes.len().next_power_of_two().ilog2() {
-        level = level.chunks(2).map(|pair| Lane::select(index.bit(bit), pair[pair.len() - 1], pair[0])).collect();
+        level = level
+            .chunks(2)
+            .map(|pair| Lane::select(index.bit(bit), pair[pair.len() - 1], pair[0]))
+            .collect();
     }
     level[0]
 }

@@ -99,6 +99,9 @@ pub(crate) struct Run<'a> {
     pub events: Vec<Event<'a>>,
     /// Where it stays in a loop for ever.
     pub hangs: Vec<Point<'a>>,
+    /// Whether it makes a number of a pointer: in a way that exposes it, and with `ptrtoaddr`.
+    pub exposes: bool,
+    pub takes_address: bool,
     pub undefined: Term<'a>,
     pub gaps: IndexMap<Gap, Term<'a>>,
 }
@@ -138,6 +141,8 @@ impl<'a> Run<'a> {
             writes: Vec::new(),
             events: Vec::new(),
             hangs: Vec::new(),
+            exposes: false,
+            takes_address: false,
             undefined: terms.bool(false),
             gaps: IndexMap::new(),
         };
@@ -187,7 +192,11 @@ impl<'a> Run<'a> {
     }
 
     fn point(&self) -> Point<'a> {
-        Point { path: self.path & !self.undefined & !self.gap(), calls: self.calls, writes: self.writes.len() }
+        Point {
+            path: self.path & !self.undefined & !self.gap(),
+            calls: self.calls,
+            writes: self.writes.len(),
+        }
     }
 
     fn spend(&mut self, steps: u32) -> Encoded<()> {

@@ -8,7 +8,7 @@ use ir::{ConstId, Flags, Function, Inst, InstId, IntPredicate, Op, Type, TypeId,
 
 use super::memory::Source;
 use super::{Gap, Run};
-use crate::globals::{ERRNO, MOST_OBJECTS, PRIVATE, Placement, Placements, SLOTS};
+use crate::globals::{ERRNO, MOST_OBJECTS, PRIVATE, Placement, Placements, SLOTS, is_small};
 use crate::ops::int;
 use crate::term::Term;
 use crate::value::{Encoded, Lane, OBJECT_BITS};
@@ -22,6 +22,7 @@ pub(super) struct Object<'a> {
     pub writable: bool,
     pub contents: Option<ConstId>,
     pub distinct: bool,
+    pub is_function: bool,
     /// For a stack slot, how many calls were in progress when it was made. Otherwise 0.
     pub depth: usize,
 }
@@ -32,16 +33,37 @@ pub(super) fn is_private(id: u64) -> bool {
 
 impl<'a> Run<'a> {
     pub(super) fn place(&mut self, placements: &Placements) {
-        let errno = Placement { id: ERRNO, size: 4, may_be_larger: false, align: 4, writable: true, contents: None, distinct: true };
+        let errno = Placement {
+            id: ERRNO,
+            size: 4,
+            may_be_larger: false,
+            align: 4,
+            writable: true,
+            contents: None,
+            distinct: true,
+            is_function: false,
+        };
         self.add_object(errno, 0);
         for (global, placement) in placements {
             let id = placement.clone().map(|placement| self.add_object(placement, 0));
- self.globals.insert(*global, id);
+            self.globals.insert(*global, id);
+        }
+    }
+
+    /// A pointer from the world may lead to a variable that only the other module names.
+    pub fn place_others(&mut self, placements: &Placements) {
+        for &placement in placements.iter().flat_map(|entry| &entry.1) {
+            if !is_private(placement.id)
+                && !placement.is_function
+                && !self.objects.contains_key(&placement.id)
+            {
+                self.add_object(Placement { contents: None, ..placement }, 0);
+            }
         }
     }
 
     fn add_object(&mut self, placement: Placement, depth: usize) -> u64 {
-        let Placement { id, align, writable, contents, distinct, .. } = placement;
+        let Placement { id, align, writable, contents, distinct, is_function, .. } = placement;
         let (world, object) = (self.world, self.terms.int(OBJECT_BITS, id));
         let size = match placement.may_be_larger {
             true => world.size(object, placement.size),
@@ -49,7 +71,10 @@ impl<'a> Run<'a> {
         };
         let base = if is_private(id) { size.like(0u8) } else { world.base(object, size, align) };
         let alive = self.terms.bool(true);
-        self.objects.insert(id, Object { size, base, alive, align, writable, contents, distinct, depth });
+        self.objects.insert(
+            id,
+            Object { size, base, alive, align, writable, contents, distinct, is_function, depth },
+        );
         id
     }
 
@@ -58,10 +83,19 @@ impl<'a> Run<'a> {
         Lane { object: self.terms.int(OBJECT_BITS, id), ..start }
     }
 
-    pub(super) fn allocate(&mut self, function: &Function, slot: InstId, ty: TypeId, count: Lane<'a>, mut align: u64) -> Encoded<Lane<'a>> {
+    pub(super) fn allocate(
+        &mut self,
+        function: &Function,
+        slot: InstId,
+        ty: TypeId,
+        count: Lane<'a>,
+        mut align: u64,
+    ) -> Encoded<Lane<'a>> {
         let count = count.bits.as_u64().filter(|_| count.poison.is_false());
         let size = count.zip(self.module.layout.alloc_size(&self.module.ctx, ty));
-        let size = size.and_then(|(count, size)| count.checked_mul(size)).filter(|&size| size.max(align) < 1 << 30);
+        let size = size
+            .and_then(|(count, size)| count.checked_mul(size))
+            .filter(|&size| is_small(self.module, size.max(align)));
         let size = size.ok_or("a stack slot whose size is not a small constant")?;
         if self.objects.len() >= MOST_OBJECTS {
             return Err("so many stack slots".into());
@@ -74,11 +108,22 @@ impl<'a> Run<'a> {
                 self.slots.push((size, align));
             }
             // The source could have had the target's address, and may be taken to.
-            if let Some(&slot) = self.slots.get(number).filter(|slot| slot.0 == size && slot.1 >= align) {
+            if let Some(&slot) =
+                self.slots.get(number).filter(|slot| slot.0 == size && slot.1 >= align)
+            {
                 (id, align) = (SLOTS + 2 * number as u64, slot.1);
             }
         }
-        let placement = Placement { id, size, may_be_larger: false, align, writable: true, contents: None, distinct: true };
+        let placement = Placement {
+            id,
+            size,
+            may_be_larger: false,
+            align,
+            writable: true,
+            contents: None,
+            distinct: true,
+            is_function: false,
+        };
         self.add_object(placement, self.active.len());
         let starts_later = function.instructions().any(|(_, inst)| {
             inst.args().contains(&slot.into()) && self.calls_intrinsic(inst, "llvm.lifetime.start")
@@ -92,7 +137,8 @@ impl<'a> Run<'a> {
 
     /// The id of each shared stack slot, and whether it is alive.
     pub(super) fn shared_slots(&self) -> impl Iterator<Item = (u64, Term<'a>)> {
-        let slots = self.objects.iter().filter(|(id, object)| object.depth > 0 && !is_private(**id));
+        let slots =
+            self.objects.iter().filter(|(id, object)| object.depth > 0 && !is_private(**id));
         slots.map(|(&id, object)| (id, object.alive))
     }
 
@@ -111,7 +157,10 @@ impl<'a> Run<'a> {
                     derived.push(id.into());
                     false
                 }
-                _ => self.module.callee(inst).is_none_or(|callee| !self.module.name_of(callee).starts_with(b"llvm.")),
+                _ => self
+                    .module
+                    .callee(inst)
+                    .is_none_or(|callee| !self.module.name_of(callee).starts_with(b"llvm.")),
             }
         })
     }
@@ -135,17 +184,28 @@ impl<'a> Run<'a> {
     ) -> Term<'a> {
         let leaf = |leaf: Term<'a>| match leaf.as_u64() {
             Some(0) => nothing,
-            Some(id) => self.objects.get(&id).map_or_else(|| other(leaf), |object| known(id, object)),
+            Some(id) => {
+                self.objects.get(&id).map_or_else(|| other(leaf), |object| known(id, object))
+            }
             None => {
-                let shared = self.objects.iter().filter(|entry| !is_private(*entry.0));
-                shared.fold(other(leaf), |rest, (&id, object)| leaf.is(id).ite(known(id, object), rest))
+                let shared = self
+                    .objects
+                    .iter()
+                    .filter(|entry| !is_private(*entry.0) && !entry.1.is_function);
+                shared.fold(other(leaf), |rest, (&id, object)| {
+                    leaf.is(id).ite(known(id, object), rest)
+                })
             }
         };
         object.by_cases(leaf, Term::ite)
     }
 
     /// Whether it is an object of the module for which `holds` does.
-    pub(super) fn is_such(&self, object: Term<'a>, holds: impl Fn(u64, &Object<'a>) -> bool) -> Term<'a> {
+    pub(super) fn is_such(
+        &self,
+        object: Term<'a>,
+        holds: impl Fn(u64, &Object<'a>) -> bool,
+    ) -> Term<'a> {
         let no = self.terms.bool(false);
         self.property(object, no, |id, object| self.terms.bool(holds(id, object)), |_| no)
     }
@@ -161,7 +221,12 @@ impl<'a> Run<'a> {
 
     pub(super) fn base(&self, object: Term<'a>) -> Term<'a> {
         let (world, zero) = (self.world, self.terms.zero(self.world.pointer_bits));
-        self.property(object, zero, |_, object| object.base, |object| world.base(object, world.size(object, 0), 1))
+        self.property(
+            object,
+            zero,
+            |_, object| object.base,
+            |object| world.base(object, world.size(object, 0), 1),
+        )
     }
 
     pub(super) fn is_alive(&self, object: Term<'a>) -> Term<'a> {
@@ -169,7 +234,9 @@ impl<'a> Run<'a> {
             true => self.terms.bool(true),
             false => object.alive,
         };
-        self.property(object, self.terms.bool(false), known, |object| self.world.is_alive(object, self.calls))
+        self.property(object, self.terms.bool(false), known, |object| {
+            self.world.is_alive(object, self.calls)
+        })
     }
 
     pub fn address(&self, pointer: Lane<'a>) -> Term<'a> {
@@ -177,7 +244,8 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn is_null(&mut self, pointer: Lane<'a>) -> Term<'a> {
-        let (private, inside) = (self.is_private(pointer.object), pointer.bits.ule(self.size(pointer.object)));
+        let (private, inside) =
+            (self.is_private(pointer.object), pointer.bits.ule(self.size(pointer.object)));
         self.keep_private(pointer, !inside);
         !private & self.address(pointer).is(0)
     }
@@ -201,11 +269,18 @@ impl<'a> Run<'a> {
     /// The address is turned into a number.
     pub(super) fn reveal(&mut self, pointer: Lane<'a>) {
         self.keep_private(pointer, self.terms.bool(true));
+        self.exposes |= !pointer.object.is_false() && !pointer.poison.is_true();
         self.capture(pointer, ir::Captures::all());
     }
 
     /// With the two addresses.
-    pub(super) fn compare_pointers(&mut self, predicate: IntPredicate, flags: Flags, a: Lane<'a>, b: Lane<'a>) -> (Term<'a>, [Term<'a>; 2]) {
+    pub(super) fn compare_pointers(
+        &mut self,
+        predicate: IntPredicate,
+        flags: Flags,
+        a: Lane<'a>,
+        b: Lane<'a>,
+    ) -> (Term<'a>, [Term<'a>; 2]) {
         use IntPredicate::*;
         let is_null = |pointer: Lane<'a>| pointer.object.is(0) & pointer.bits.is(0);
         let within = |pointer: Lane<'a>| pointer.bits.ule(self.size(pointer.object));
@@ -213,12 +288,15 @@ impl<'a> Run<'a> {
             let distinct = self.is_such(pointer.object, |_, object| object.distinct);
             distinct & self.is_alive(pointer.object) & pointer.bits.ult(self.size(pointer.object))
         };
-        let (same, addresses) = (a.object.equals(b.object), [a, b].map(|pointer| self.address(pointer)));
+        let (same, addresses) =
+            (a.object.equals(b.object), [a, b].map(|pointer| self.address(pointer)));
         let mut holds = int::compare(predicate, addresses[0], addresses[1]);
         let is_decided = match predicate {
             _ if flags.contains(Flags::SAMESIGN) => self.terms.bool(false),
             Eq | Ne => {
-                let apart = owns_address(a) & owns_address(b) | is_null(a) & within(b) | is_null(b) & within(a);
+                let apart = owns_address(a) & owns_address(b)
+                    | is_null(a) & within(b)
+                    | is_null(b) & within(a);
                 let apart = !same & apart;
                 holds = apart.ite(self.terms.bool(predicate == Ne), holds);
                 same | apart
@@ -229,13 +307,22 @@ impl<'a> Run<'a> {
         for (pointer, other) in [(a, b), (b, a)] {
             self.keep_private(pointer, !is_decided & !other.poison);
             let only_null = matches!(predicate, Eq | Ne) && is_null(other).is_true();
-            self.capture(pointer, if only_null { ir::Captures::ADDRESS_IS_NULL } else { ir::Captures::ADDRESS });
+            self.capture(
+                pointer,
+                if only_null { ir::Captures::ADDRESS_IS_NULL } else { ir::Captures::ADDRESS },
+            );
         }
         (holds, addresses)
     }
 
     /// `getelementptr`.
-    pub(super) fn offset_pointer(&mut self, source: TypeId, flags: Flags, base: Lane<'a>, indices: &[Lane<'a>]) -> Encoded<Lane<'a>> {
+    pub(super) fn offset_pointer(
+        &mut self,
+        source: TypeId,
+        flags: Flags,
+        base: Lane<'a>,
+        indices: &[Lane<'a>],
+    ) -> Encoded<Lane<'a>> {
         let (ctx, layout, terms) = (&self.module.ctx, &self.module.layout, self.terms);
         let (width, size) = (base.bits.width(), self.size(base.object));
         let in_bounds = flags.contains(Flags::INBOUNDS);
@@ -245,16 +332,22 @@ impl<'a> Run<'a> {
         let (mut moves, mut leaves) = (terms.bool(false), size.ult(base.bits));
         let (mut wraps, mut descends) = (terms.bool(false), terms.bool(false));
         for index in indices {
-            let field = ty.filter(|&ty| !matches!(ctx[ty], Type::Array { .. } | Type::Vector { .. }));
+            let field =
+                ty.filter(|&ty| !matches!(ctx[ty], Type::Array { .. } | Type::Vector { .. }));
             let number = field.and(index.bits.as_u64()).unwrap_or(0);
-            let element = ty.map_or(Some(source), |ty| ctx.element_type(ty, number)).ok_or("such an index")?;
+            let element = ty
+                .map_or(Some(source), |ty| ctx.element_type(ty, number))
+                .ok_or("such an index")?;
             let (count, stride) = match field {
                 Some(ty) => (terms.int(width, 1u8), layout.field_offset(ctx, ty, number as usize)),
-                None if ty.is_some_and(|ty| ctx.lanes(ty).is_some()) => return Err("an index into a vector".into()),
+                None if ty.is_some_and(|ty| ctx.lanes(ty).is_some()) => {
+                    return Err("an index into a vector".into());
+                }
                 None => (index.bits, layout.alloc_size(ctx, element)),
             };
             let stride = stride.filter(|&stride| stride < 1 << (width - 1));
-            let stride = terms.int(width, stride.ok_or("an index into a type without a fixed size")?);
+            let stride =
+                terms.int(width, stride.ok_or("an index into a type without a fixed size")?);
             let (narrow, address) = (count.resize(width, true), self.address(pointer));
             let step = narrow * stride;
             for signed in promised.clone() {

@@ -46,7 +46,8 @@ pub(super) struct Param {
 impl Param {
     fn new(signature: &Signature<'_>, index: usize, bit: u32) -> Self {
         let (access, all) = (ModRef::all(), Captures::all());
-        let mut param = Self { bit, access, captures: all, returns: all, no_alias: false, no_free: false };
+        let mut param =
+            Self { bit, access, captures: all, returns: all, no_alias: false, no_free: false };
         for attr in signature.at(Position::Param(index)) {
             match *attr {
                 Attr::Flag(AttrKind::ReadNone) => param.access = ModRef::empty(),
@@ -84,7 +85,12 @@ pub(super) struct Access<'a> {
 
 impl<'a> Run<'a> {
     /// Marks the pointers among the arguments as based on their parameters, where that matters.
-    pub(super) fn mark(&mut self, signature: &Signature<'_>, pointers: &[usize], args: &mut [Lanes<'a>]) -> Encoded<Vec<Param>> {
+    pub(super) fn mark(
+        &mut self,
+        signature: &Signature<'_>,
+        pointers: &[usize],
+        args: &mut [Lanes<'a>],
+    ) -> Encoded<Vec<Param>> {
         let (mut params, effects) = (Vec::new(), signature.effects());
         let tells_apart = effects.get(Location::Argument) != effects.get(Location::Other);
         for &index in pointers {
@@ -94,7 +100,9 @@ impl<'a> Run<'a> {
                     return Err("so many parameters with promises".into());
                 }
                 self.parameters += 1;
-                args[index].iter_mut().for_each(|lane| lane.based |= lane.based.like(1u64 << param.bit));
+                args[index]
+                    .iter_mut()
+                    .for_each(|lane| lane.based |= lane.based.like(1u64 << param.bit));
                 params.push(param);
             }
         }
@@ -103,7 +111,10 @@ impl<'a> Run<'a> {
 
     /// Each parameter of a call in progress, with the depth of the call.
     fn params(&self) -> Vec<(usize, Param)> {
-        (1..).zip(&self.active).flat_map(|(depth, call)| call.params.iter().map(move |&param| (depth, param))).collect()
+        (1..)
+            .zip(&self.active)
+            .flat_map(|(depth, call)| call.params.iter().map(move |&param| (depth, param)))
+            .collect()
     }
 
     pub(super) fn check_access(&mut self, pointer: Lane<'a>, size: Term<'a>, how: ModRef) {
@@ -112,7 +123,9 @@ impl<'a> Run<'a> {
                 self.unchecked_if(param.covers(pointer), "readonly, writeonly or readnone");
             }
             let call = &self.active[depth - 1];
-            let earlier = self.accesses[call.accesses..].iter().filter(|other| param.no_alias && (other.how | how).contains(ModRef::WRITE));
+            let earlier = self.accesses[call.accesses..]
+                .iter()
+                .filter(|other| param.no_alias && (other.how | how).contains(ModRef::WRITE));
             let clashes = earlier.map(|other| {
                 let differ = param.covers(pointer) ^ param.covers(other.pointer);
                 other.path & differ & overlap((pointer, size), (other.pointer, other.size))
@@ -127,10 +140,13 @@ impl<'a> Run<'a> {
             let call = &self.active[depth - 1];
             let forbids = |location| self.terms.bool(!call.effects.get(location).contains(how));
             let is_argument = self.terms.any(call.params.iter().map(|param| param.covers(pointer)));
-            let elsewhere = pointer.object.is(ERRNO).ite(forbids(Location::Errno), forbids(Location::Other));
-            let is_free = self.is_such(pointer.object, |_, object| object.depth >= depth || !object.writable);
+            let elsewhere =
+                pointer.object.is(ERRNO).ite(forbids(Location::Errno), forbids(Location::Other));
+            let is_free =
+                self.is_such(pointer.object, |_, object| object.depth >= depth || !object.writable);
             let breaks = !is_free & is_argument.ite(forbids(Location::Argument), elsewhere);
-            let is_callers = self.is_such(pointer.object, |_, object| call.is_tail && object.depth + 1 == depth);
+            let is_callers =
+                self.is_such(pointer.object, |_, object| call.is_tail && object.depth + 1 == depth);
             self.unchecked_if(breaks, "memory(...)");
             self.unchecked_if(is_callers, "`tail`");
         }
@@ -138,7 +154,8 @@ impl<'a> Run<'a> {
 
     /// A part of a pointer becomes known.
     pub(super) fn capture(&mut self, pointer: Lane<'a>, part: Captures) {
-        for (_, param) in self.params().into_iter().filter(|entry| !entry.1.captures.contains(part)) {
+        for (_, param) in self.params().into_iter().filter(|entry| !entry.1.captures.contains(part))
+        {
             self.unchecked_if(param.covers(pointer), "captures(...)");
         }
     }
@@ -146,15 +163,22 @@ impl<'a> Run<'a> {
     pub(super) fn check_returned(&mut self, result: &[Lane<'a>]) {
         let params = self.active.last().expect("a call is in progress").params.clone();
         for param in params.into_iter().filter(|param| !param.returns.is_all()) {
-            self.unchecked_if(self.terms.any(result.iter().map(|&lane| param.covers(lane))), "captures(...)");
+            self.unchecked_if(
+                self.terms.any(result.iter().map(|&lane| param.covers(lane))),
+                "captures(...)",
+            );
         }
     }
 
     /// A pointer is followed only through the private stack slots of the call that made the promise.
     pub(super) fn check_stored(&mut self, byte: Lane<'a>, to: Lane<'a>) {
         for (depth, param) in self.params().into_iter().filter(|entry| entry.1.is_restricted()) {
-            let is_own = self.is_private(to.object) & self.is_such(to.object, |_, object| object.depth >= depth);
-            self.unchecked_if(param.covers(byte) & !is_own, "its promises about a pointer that it stores");
+            let is_own = self.is_private(to.object)
+                & self.is_such(to.object, |_, object| object.depth >= depth);
+            self.unchecked_if(
+                param.covers(byte) & !is_own,
+                "its promises about a pointer that it stores",
+            );
         }
     }
 
@@ -163,8 +187,17 @@ impl<'a> Run<'a> {
         let (effects, mut broken) = (callee.effects(), Vec::new());
         let has = |kind| callee.has(Position::Function, kind);
         for call in &self.active {
-            let wanted = call.handed_on.iter().map(|&kind| if kind == AttrKind::NoRecurse { AttrKind::NoCallback } else { kind });
-            broken.extend(call.handed_on.iter().zip(wanted).filter(|pair| !has(pair.1)).map(|pair| pair.0.keyword()));
+            let wanted = call
+                .handed_on
+                .iter()
+                .map(|&kind| if kind == AttrKind::NoRecurse { AttrKind::NoCallback } else { kind });
+            broken.extend(
+                call.handed_on
+                    .iter()
+                    .zip(wanted)
+                    .filter(|pair| !has(pair.1))
+                    .map(|pair| pair.0.keyword()),
+            );
             let widest = MemoryEffects::everywhere(effects.get(Location::Argument)).union(effects);
             let may_inherit = call.inherits_effects && call.params.is_empty();
             if !may_inherit && call.effects.intersect(widest) != widest {
@@ -186,7 +219,8 @@ impl<'a> Run<'a> {
                 let keeps = theirs.returns.is_empty()
                     && param.access.contains(theirs.access & effects.get(Location::Argument))
                     && (!param.no_free || theirs.no_free || has(AttrKind::NoFree));
-                let passes = self.terms.any(lanes.iter().filter(|_| !keeps).map(|&lane| param.covers(lane)));
+                let passes =
+                    self.terms.any(lanes.iter().filter(|_| !keeps).map(|&lane| param.covers(lane)));
                 self.unchecked_if(passes, "its promises about a pointer that it passes on");
             }
         }

@@ -8,6 +8,7 @@ use super::memory::Source;
 use super::{Point, Run};
 use crate::term::Term;
 use crate::value::{Encoded, Kind, Lane, Lanes, kinds};
+use crate::world::result_name;
 
 pub(crate) struct Event<'a> {
     pub point: Point<'a>,
@@ -25,7 +26,12 @@ pub(crate) struct Event<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn call_unknown(&mut self, callee: Lane<'a>, call: &ir::Call, mut site: Site<'a>) -> Encoded<Lanes<'a>> {
+    pub(super) fn call_unknown(
+        &mut self,
+        callee: Lane<'a>,
+        call: &ir::Call,
+        mut site: Site<'a>,
+    ) -> Encoded<Lanes<'a>> {
         let (module, terms) = (self.module, self.terms);
         self.gap_if(callee.object.is(0) & !callee.bits.is(0), "a call of an integer address");
         self.undefined_if(callee.object.is(0));
@@ -39,7 +45,9 @@ impl<'a> Run<'a> {
         values.iter().for_each(|&lane| self.keep_private(lane, terms.bool(true)));
         let mut form = signature.abi()?;
         form.push(convention(module, call.conv));
-        form.extend([call.signature].iter().chain(&site.types).map(|&ty| print_type(&module.ctx, ty)));
+        form.extend(
+            [call.signature].iter().chain(&site.types).map(|&ty| print_type(&module.ctx, ty)),
+        );
         let slots = Vec::from_iter(self.shared_slots());
         let mut promises = signature.listed(&[Role::Checked, Role::Given, Role::Unchecked])?;
         promises.retain(|promise| !promise.starts_with("memory("));
@@ -66,14 +74,16 @@ impl<'a> Run<'a> {
         }
 
         let [returns, unwinds] = self.world.ending(number);
-        let must_return = has(AttrKind::WillReturn) || self.active.iter().any(|call| call.will_return);
-        let cannot_unwind = has(AttrKind::NoUnwind) || self.active.iter().any(|call| call.no_unwind);
+        let must_return =
+            has(AttrKind::WillReturn) || self.active.iter().any(|call| call.will_return);
+        let cannot_unwind =
+            has(AttrKind::NoUnwind) || self.active.iter().any(|call| call.no_unwind);
         let ends_wrongly = unwinds.ite(terms.bool(cannot_unwind), terms.bool(must_return));
         self.undefined_if(returns.ite(terms.bool(has(AttrKind::NoReturn)), ends_wrongly));
         (self.path, self.calls) = (self.path & returns, number + number.like(1u8));
 
         let lanes = kinds(module, site.result)?.into_iter().enumerate().map(|(index, kind)| {
-            let name = format!("result{index}.{}{}", if kind.is_pointer() { 'p' } else { 'i' }, kind.width());
+            let name = result_name(index, kind);
             self.world.scalar(&name, &[number], kind, false).seen_by(self.choose, &name)
         });
         let lanes = lanes.collect();

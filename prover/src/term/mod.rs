@@ -41,7 +41,11 @@ pub(crate) enum Op {
     /// A boolean is 0 or 1.
     Const(BigUint),
     /// Choices with the same `origin` are made for the same reason, in either module.
-    Choice { class: Classes, origin: u64, serial: u32 },
+    Choice {
+        class: Classes,
+        origin: u64,
+        serial: u32,
+    },
     /// An uninterpreted constant or function.
     Input(Rc<str>),
     /// These four are for booleans and bit-vectors alike.
@@ -180,8 +184,11 @@ impl Terms {
         let mut new = FxHashMap::default();
         for term in self.below(roots, Some(classes)) {
             let args: Args = term.args().iter().map(|arg| *new.get(arg).unwrap_or(arg)).collect();
-            let made =
-                if args.is_empty() { replace(term) } else { self.make(term.op(), &args, term.sort()) };
+            let made = if args.is_empty() {
+                replace(term)
+            } else {
+                self.make(term.op(), &args, term.sort())
+            };
             new.insert(term, made);
         }
         for root in roots {
@@ -363,7 +370,8 @@ impl<'a> Term<'a> {
             let result = match term.parts(&Op::Ite) {
                 _ if done.contains_key(&term) => done[&term],
                 None => leaf(term),
-                Some([condition, then, otherwise]) => match (done.get(&then), done.get(&otherwise)) {
+                Some([condition, then, otherwise]) => match (done.get(&then), done.get(&otherwise))
+                {
                     (Some(&then), Some(&otherwise)) => merge(condition, then, otherwise),
                     _ => {
                         pending.extend([then, otherwise]);

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
-use super::{Op, Sort, Term};
+use rustc_hash::FxHashMap;
+
+use super::{Args, Op, Sort, Term, ones};
 
 /// `body` under alternating quantifiers, of which the first is `forall`.
 pub(crate) struct Quantified<'a> {
@@ -46,11 +48,14 @@ pub(crate) fn script(
     let names = (0..probes.len()).map(|index| format!("probe{index}"));
     let named = names.clone().zip(probes);
     let assertion = assertion
-        & terms.all(named.map(|(name, &probe)| terms.input(&name, &[], probe.sort()).equals(probe)));
+        & terms
+            .all(named.map(|(name, &probe)| terms.input(&name, &[], probe.sort()).equals(probe)));
+    let assertion = without_divisions(assertion);
     let roots = Vec::from_iter([assertion].into_iter().chain(quantified.map(|q| q.body)));
 
     let (mut declarations, mut has_floats, mut has_functions) = (BTreeMap::new(), false, false);
-    let probed = names.clone().zip(probes).map(|(name, probe)| (name, format!("() {}", probe.sort())));
+    let probed =
+        names.clone().zip(probes).map(|(name, probe)| (name, format!("() {}", probe.sort())));
     declarations.extend(probed);
     for term in terms.below(&roots, None) {
         has_floats |= matches!(term.sort(), Sort::Float(..));
@@ -89,6 +94,34 @@ pub(crate) fn script(
     };
     write().expect("writing to a string");
     out
+}
+
+/// Gives each division by a constant a quotient and a remainder, which a product defines. A solver
+/// would build a whole divider.
+fn without_divisions(assertion: Term<'_>) -> Term<'_> {
+    let terms = assertion.terms;
+    let (mut new, mut definitions) = (FxHashMap::default(), terms.bool(true));
+    for term in terms.below(&[assertion], None).into_iter().filter(|term| !term.args().is_empty()) {
+        let args: Args = term.args().iter().map(|arg| *new.get(arg).unwrap_or(arg)).collect();
+        let made = match (term.op(), &args[..]) {
+            (Op::Binary(name @ ("bvudiv" | "bvurem")), &[a, b])
+                if let Some(divisor) = b.value().filter(|it| it.count_ones() > 1) =>
+            {
+                let [quotient, remainder] = ["quotient", "remainder"]
+                    .map(|part| terms.input(&format!("{part}.{}.{}", a.id, b.id), &[], a.sort()));
+                // Within these bounds the sum needs one more bit at most.
+                let wide = |term| Term::resize(term, a.width() + 1, false);
+                definitions &= remainder.ult(b)
+                    & quotient.ule(a.like(ones(a.width()) / divisor))
+                    & wide(a).equals(wide(quotient) * wide(b) + wide(remainder));
+                if name == "bvudiv" { quotient } else { remainder }
+            }
+            _ if args == term.args() => continue,
+            (op, _) => terms.make(op, &args, term.sort()),
+        };
+        new.insert(term, made);
+    }
+    *new.get(&assertion).unwrap_or(&assertion) & definitions
 }
 
 fn encoder(term: Term<'_>, is_z3: bool) -> String {

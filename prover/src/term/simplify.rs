@@ -127,7 +127,11 @@ fn rewrite<'a>(op: &Op, args: &[Term<'a>], sort: Sort) -> Option<Term<'a>> {
             let zeros = terms.zero(width - a.width());
             a.is_negative().ite(!zeros, zeros).concat(a)
         }
-        (Op::Binary("bvadd" | "bvsub" | "bvshl" | "bvlshr" | "bvashr"), &[a, b]) if b.is_false() => a,
+        (Op::Binary("bvadd" | "bvsub" | "bvshl" | "bvlshr" | "bvashr"), &[a, b])
+            if b.is_false() =>
+        {
+            a
+        }
         (Op::Binary("bvmul"), &[a, b]) if b.is_true() => a,
         (Op::Binary("bvadd"), &[a, b]) if b.value().is_some() && split(a).0 != a => {
             split(a).0 + (split(a).1 + b)
@@ -137,6 +141,17 @@ fn rewrite<'a>(op: &Op, args: &[Term<'a>], sort: Sort) -> Option<Term<'a>> {
             [same, rest] | [rest, same] if same == b => rest,
             _ => return None,
         },
+        // Only an unsigned division by a constant is printed in a form that solvers are quick with.
+        (&Op::Binary(name @ ("bvsdiv" | "bvsrem")), &[a, b])
+            if b.value().is_some() && !b.is_false() =>
+        {
+            let negate = |term: Term<'a>, on: Term<'a>| on.ite(term.like(0u8) - term, term);
+            let [x, y] = [a, b].map(|term| negate(term, term.is_negative()));
+            match name {
+                "bvsdiv" => negate(x.binary("bvudiv", y), a.is_negative() ^ b.is_negative()),
+                _ => negate(x.binary("bvurem", y), a.is_negative()),
+            }
+        }
         (Op::Binary("bvult"), &[_, b]) if b.is_false() => terms.bool(false),
         (Op::Binary("bvult" | "bvslt"), &[a, b]) if a == b => terms.bool(false),
         (Op::Decode, &[a]) => a.parts::<2>(&Op::Encode).filter(|parts| parts[0].sort() == sort)?[0],
@@ -150,10 +165,18 @@ fn choose<'a>(c: Term<'a>, a: Term<'a>, b: Term<'a>) -> Option<Term<'a>> {
         _ if c.is_true() || a == b => a,
         _ if c.is_false() => b,
         _ if a.sort() == Sort::Bool && a.value().is_some() => {
-            if a.is_true() { c | b } else { !c & b }
+            if a.is_true() {
+                c | b
+            } else {
+                !c & b
+            }
         }
         _ if a.sort() == Sort::Bool && b.value().is_some() => {
-            if b.is_true() { !c | a } else { c & a }
+            if b.is_true() {
+                !c | a
+            } else {
+                c & a
+            }
         }
         (Some([_, a, _]), _) => c.ite(a, b),
         (_, Some([_, _, b])) => c.ite(a, b),
