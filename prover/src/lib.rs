@@ -23,6 +23,8 @@
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
+#![expect(clippy::mutable_key_type, reason = "a term is hashed and compared by its id alone")]
+
 mod answer;
 mod attempt;
 mod evaluate;

@@ -272,3 +272,12 @@ fn lit_counts_proofs() {
     assert_eq!(report["tests"][0]["functions"][0]["proved"], true, "{report}");
     assert_eq!(report["counts"]["proofs"]["proved"], 1);
 }
+
+#[test]
+#[ignore = "needs z3"]
+fn an_unchanged_function_that_is_always_undefined_is_said_to_be() {
+    let module = "define void @f() {\n ret void\n}\ndefine void @g() {\n unreachable\n}\n";
+    let report = functions(module, module, &[]);
+    assert_eq!(report[0]["proved"], true, "{report}");
+    assert_eq!(report[1]["not_proved"]["kind"], "source-undefined", "{report}");
+}

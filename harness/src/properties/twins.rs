@@ -19,6 +19,8 @@ use crate::Settings;
 use crate::prove::{Session, Solver};
 
 const SOLVER_TIME: Duration = Duration::from_secs(2);
+/// The oracle gets so many to refute a proof.
+const INPUTS: u32 = 200;
 /// The most functions of a module that are run.
 const MOST_FUNCTIONS: usize = 4;
 
@@ -66,22 +68,24 @@ pub fn twin_proofs(bytes: &[u8], solver: &mut Solver) -> Result<bool, Violation>
         return Ok(false);
     }
 
-    let mut options = Settings::campaign(200).oracle_options();
+    let mut options = Settings::campaign(0).oracle_options();
     let functions = oracle::check(&source, &target, &options).functions;
     let Some(function) =
         functions.into_iter().min_by_key(|function| function.verdict.witness().is_none())
     else {
         return Ok(false);
     };
-    options.entries = vec![function.name];
-    let report = oracle::check(&source, &target, &options);
+    (options.entries, options.inputs) = (vec![function.name], INPUTS);
     let mut session = Session::new([&source, &target], &options, solver);
     let Some(&(entry, _)) = session.entries().first() else { return Ok(false) };
-    let what = match (session.prove(entry, true, SOLVER_TIME), report.verdict.witness()) {
-        (Ok(()), Some(witness)) => format!("proved, but the oracle finds {}", witness.signature),
-        (Err(obstacle @ Obstacle::Unconfirmed { is_complete: true }), _) => obstacle.to_string(),
-        (Ok(()) | Err(Obstacle::Refuted | Obstacle::Unconfirmed { .. }), _) => return Ok(true),
-        _ => return Ok(false),
+    let what = match session.prove(entry, true, SOLVER_TIME) {
+        Ok(()) => match oracle::check(&source, &target, &options).verdict.witness() {
+            Some(witness) => format!("proved, but the oracle finds {}", witness.signature),
+            None => return Ok(true),
+        },
+        Err(obstacle @ Obstacle::Unconfirmed { is_complete: true }) => obstacle.to_string(),
+        Err(Obstacle::Refuted | Obstacle::Unconfirmed { .. }) => return Ok(true),
+        Err(_) => return Ok(false),
     };
     let pair = format!("{}; ---- the target\n{}", texts[0], texts[1]);
     Err(Violation::new(&format!("@{}: {what}", options.entries[0]), pair))

@@ -152,8 +152,10 @@ pub(crate) fn improve(
         entries.iter().for_each(|(_, name)| report.set_verdict(name, Verdict::Agree));
     }
     let open = report.functions.iter().filter(|function| is_open(&function.verdict));
+    // Where nothing has changed, a function agrees without having run.
+    let has_run = |name: &str| report.inconclusive_entries.iter().all(|entry| entry.0 != name);
     let open = Vec::from_iter(
-        open.map(|function| (function.name.clone(), function.verdict.reason().is_none())),
+        open.map(|it| (it.name.clone(), it.verdict.reason().is_none() && has_run(&it.name))),
     );
     let entry_named =
         |name: &str| entries.iter().find(|entry| entry.1 == name).map(|entry| entry.0);

@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
             }
             _ => {
                 let value = self.constant(id)?;
-                Ok(self.to_bytes(ty, &value)?[offset as usize])
+                Ok(self.bytes_of(ty, &value)?[offset as usize])
             }
         }
     }

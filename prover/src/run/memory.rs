@@ -123,7 +123,7 @@ impl<'a> Run<'a> {
         Ok(lanes.collect())
     }
 
-    pub(super) fn to_bytes(&mut self, ty: TypeId, value: &[Lane<'a>]) -> Encoded<Lanes<'a>> {
+    pub(super) fn bytes_of(&mut self, ty: TypeId, value: &[Lane<'a>]) -> Encoded<Lanes<'a>> {
         let padding = (0..self.size_of(ty)?).map(|_| Lane::defined(self.choose.undef("memory", 8)));
         let mut bytes = Vec::from_iter(padding);
         for ((start, kind), &lane) in self.scalars(ty)?.into_iter().zip(value) {
@@ -149,7 +149,7 @@ impl<'a> Run<'a> {
         pointer: Lane<'a>,
         align: u64,
     ) -> Encoded<()> {
-        let bytes = self.to_bytes(ty, value)?;
+        let bytes = self.bytes_of(ty, value)?;
         self.write(pointer, bytes, align)
     }
 
