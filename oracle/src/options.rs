@@ -16,7 +16,7 @@ pub struct Options {
     pub seed: u64,
     /// The most inputs to try after the first few, but each entry that can reach a change gets a
     /// fortieth of them however many there are. With 0, entries that cannot reach a
-    /// change are left out. A small input space is enumerated if it is at most eleven times this.
+    /// change are left out, and small input spaces are not enumerated.
     pub inputs: u32,
     /// The most instructions for one run, which only `main` as a program is given. Entries that end
     /// on no input with little fuel share a thirty-second of it.

@@ -48,6 +48,8 @@ const QUICK_RETRY_FUEL: u64 = 200_000;
 const FUEL: u64 = 100_000;
 const WORK_PER_INPUT: u64 = 4_000;
 const SHORT_WORK: u64 = 1_000;
+/// A search for a first witness with fewer inputs than this is [hurried](Search::is_hurried).
+const MOST_HURRIED_INPUTS: u32 = 1_000;
 /// The part of [`Options::fuel`] that entries other than a program get at most.
 const SHARE_OF_FUEL: u64 = 32;
 /// However many entries there are, each gets this part of the inputs and of the work.
@@ -184,7 +186,7 @@ impl<'a, 'm> Search<'a, 'm> {
             self.quick(self.focus.len().max(fewest))?;
         }
         // Most of a campaign's cases may come back as they were, and only have to be runnable.
-        let is_idle = !self.reaches_change && changed == 0 && !self.options.every_function;
+        let is_idle = !self.reaches_change && changed == 0 && self.is_hurried();
         if self.options.inputs == 0 || all.is_empty() || is_idle && self.agrees() {
             return Continue(());
         }
@@ -254,6 +256,17 @@ impl<'a, 'm> Search<'a, 'm> {
         self.retry_starved(fuel)
     }
 
+    /// Whether this is one of a campaign's many checks, whose cost must keep to its inputs.
+    fn is_hurried(&self) -> bool {
+        !self.options.every_function && self.options.inputs < MOST_HURRIED_INPUTS
+    }
+
+    /// The fuel of an input after the first few.
+    fn fuel(&self) -> u64 {
+        let share = (u64::from(self.options.inputs) * SHORT_WORK).max(QUICK_FUEL);
+        FUEL.min(self.options.fuel).min(if self.is_hurried() { share } else { u64::MAX })
+    }
+
     fn agrees(&self) -> bool {
         self.focus.iter().any(|&index| self.progress[index].doubt(self.reaches_change).is_none())
     }
@@ -270,7 +283,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 let target = &mut self.runner.coverage[TARGET];
                 target.watches_overflow =
                     target.may_overflow && inputs % 3 == 0 && *spent < (inputs + 1) * SHORT_WORK;
-                let step = self.step(*index, FUEL.min(self.options.fuel));
+                let step = self.step(*index, self.fuel());
                 self.runner.coverage[TARGET].watches_overflow = false;
                 step?;
                 *spent += self.runner.work - before;

@@ -17,7 +17,7 @@ use std::ops::ControlFlow::{self, Continue};
 use interpreter::math;
 use ir::Op;
 
-use super::{FUEL, Search, Step};
+use super::{Search, Step};
 use crate::coverage::Comparison;
 use crate::input::{Datum, Input, Sort};
 
@@ -189,7 +189,7 @@ impl Solver<'_, '_, '_> {
         }
         self.runs -= 1;
         search.runner.coverage[goal.side].goal = Some(goal.place);
-        let step = search.attempt(self.entry, self.input.clone(), FUEL.min(search.options.fuel));
+        let step = search.attempt(self.entry, self.input.clone(), search.fuel());
         let coverage = &mut search.runner.coverage[goal.side];
         coverage.goal = None;
         step.map_continue(|()| coverage.sides.take())

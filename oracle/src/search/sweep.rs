@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use interpreter::math::Format;
 
 use super::invent::Extremity;
-use super::{FUEL, Search, Step, WORK_PER_INPUT};
+use super::{Search, Step, WORK_PER_INPUT};
 use crate::input::{Datum, Sort};
 
 /// The largest space of arguments that is enumerated: two bytes, with undef and poison.
@@ -14,8 +14,6 @@ const MOST_ENUMERATED: usize = 258 * 258;
 const NARROW_BITS: u32 = 12;
 const NARROW_WORK: u64 = 500;
 const WIDE_BITS: u32 = 16;
-/// No space is enumerated that is more than this many times [`Options::inputs`](crate::Options::inputs).
-const ENUMERATED_PER_INPUT: u32 = 11;
 /// The most combinations of corner values, beyond which a sample is tried.
 const MOST_CORNERS: usize = 700;
 
@@ -26,14 +24,12 @@ fn float_corners(format: Format) -> Vec<u128> {
 }
 
 impl Search<'_, '_> {
-    /// The bits of an entry's arguments, if they are all integers and the check can afford all values.
+    /// The bits of an entry's arguments, if they are all integers.
     fn bits_of_arguments(&self, index: usize) -> Option<u32> {
         let mut params = self.runner.interface.entries[index].params.iter().flatten();
-        let bits = params.try_fold(0u32, |bits, sort| {
+        params.try_fold(0u32, |bits, sort| {
             matches!(sort, Sort::Int(_)).then(|| bits.saturating_add(sort.width()))
-        })?;
-        let most = self.options.inputs.saturating_mul(ENUMERATED_PER_INPUT).checked_ilog2()?;
-        (bits <= most).then_some(bits)
+        })
     }
 
     /// Enumerates few bits, whatever the other entries have cost.
@@ -65,6 +61,9 @@ impl Search<'_, '_> {
         let params = self.runner.interface.entries[index].params.iter().flatten();
         let size =
             params.clone().map(|sort| (1 << sort.width()) + 2).fold(1, usize::saturating_mul);
+        if self.is_hurried() && size > 2 * self.options.inputs as usize {
+            return Continue(false);
+        }
         let undefined =
             &[Datum::Undef, Datum::Poison][..if size <= MOST_ENUMERATED { 2 } else { 0 }];
         let all = |sort: &Sort| {
@@ -134,7 +133,7 @@ impl Search<'_, '_> {
                 scalar.value = values[pick].clone();
                 number /= values.len();
             }
-            self.attempt(index, input.clone(), FUEL.min(self.options.fuel))?;
+            self.attempt(index, input.clone(), self.fuel())?;
         }
         Continue(size <= most)
     }

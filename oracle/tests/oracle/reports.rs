@@ -183,3 +183,15 @@ fn a_stored_input_cannot_have_impossible_types() {
     let error = serde_json::from_str::<optwitness_oracle::Input>(input).unwrap_err();
     assert!(error.to_string().contains("no type has 0 bits"));
 }
+
+#[test]
+fn the_attributes_that_llvm_gives_an_intrinsic_are_no_change() {
+    let text = |attributes: &str| {
+        format!(
+            "declare i8 @llvm.ctpop.i8(i8) {attributes}\ndefine i8 @f(i8 %x) {{\n\
+             %r = call i8 @llvm.ctpop.i8(i8 %x)\n ret i8 %r\n}}"
+        )
+    };
+    let report = check(&text(""), &text("nounwind speculatable willreturn memory(none)"));
+    assert_eq!((summary(&report), report.functions.len()), ("agree", 0));
+}

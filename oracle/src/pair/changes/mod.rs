@@ -10,6 +10,7 @@ mod fingerprint;
 mod gains;
 mod users;
 
+use ir::support::{Construct, intrinsic_name};
 use ir::{BlockId, FuncId, GlobalId, Module};
 use rustc_hash::FxHashSet;
 
@@ -102,6 +103,12 @@ impl Changes {
         let functions = [SOURCE, TARGET].map(|side| &prints[side].module.functions[ids[side]]);
         // A clone of a module shares the functions that nothing has written to.
         if std::ptr::eq(functions[SOURCE], functions[TARGET]) {
+            return true;
+        }
+        // LLVM replaces an intrinsic's attributes with its own when it reads the declaration.
+        let is_intrinsic = intrinsic_name(prints[SOURCE].module.name_of(ids[SOURCE]))
+            .is_some_and(|name| Construct::Intrinsic.support(name).is_modelled());
+        if is_intrinsic && functions.iter().all(|function| function.is_declaration()) {
             return true;
         }
         let outlines = [SOURCE, TARGET].map(|side| prints[side].function(ids[side]));
