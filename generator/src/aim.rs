@@ -43,7 +43,7 @@ const EVERYTHING: [u32; Family::ALL.len()] = [10, 36, 10, 14, 11, 15, 4];
 /// Their odds for the reference passes, and in a fuzzer's input.
 const REFERENCE: [u32; Family::ALL.len()] = [86, 5, 1, 5, 1, 1, 1];
 
-/// LLVM's passes, and what they stand for. A family that is named twice comes twice as often.
+/// LLVM's passes, and what they stand for. A family or statement that is named twice comes twice as often.
 #[rustfmt::skip]
 const PASSES: &[(&str, &str)] = &[
     ("instcombine instsimplify", "peepholes peepholes peepholes peepholes peepholes peepholes peepholes vectors vectors branches memory library"),
@@ -62,18 +62,20 @@ const PASSES: &[(&str, &str)] = &[
     ("memcpyopt", "memory memcpy memset"),
     ("mldst-motion", "memory diamond"),
     ("sroa mem2reg", "memory alloca"),
-    ("indvars loop-deletion loop-rotate loop-reduce loop-simplify loop-simplifycfg loop-instsimplify lcssa irce loop-load-elim \
+    ("indvars loop-deletion", "loops live-out"),
+    ("loop-rotate loop-reduce loop-simplify loop-simplifycfg loop-instsimplify lcssa irce loop-load-elim \
         loop-distribute loop-fusion loop-flatten loop-interchange loop-unroll-and-jam loop-bound-split loop-predication \
         loop-versioning loop-term-fold loop-sink", "loops"),
-    ("licm lnicm loop-versioning-licm", "loops invariant"),
-    ("simple-loop-unswitch", "loops br"),
-    ("loop-idiom", "loops fill"),
+    ("licm lnicm loop-versioning-licm", "loops invariant live-out"),
+    ("simple-loop-unswitch", "loops br break break invariant-conditions"),
+    ("loop-idiom", "loops fill fill fill"),
     ("loop-unroll loop-unroll-full", "loops constant-rounds loop-hints"),
     ("loop-vectorize", "loops loop-hints"),
     ("argpromotion", "memory helper"),
     ("mergefunc", "peepholes branches memory twin"),
     ("inline function-attrs attributor attributor-cgscc attributor-light", "programs memory helper"),
-    ("deadargelim globalopt globaldce constmerge called-value-propagation tailcallelim always-inline partial-inliner \
+    ("deadargelim", "programs branches memory helper dead-argument"),
+    ("globalopt globaldce constmerge called-value-propagation tailcallelim always-inline partial-inliner \
         hotcoldsplit rpo-function-attrs", "programs"),
     ("partially-inline-libcalls expand-memcmp inferattrs", "library"),
 ];
@@ -87,8 +89,8 @@ const OTHER_PARTS: &[(Family, &str)] = &[
     (Family::Peepholes, "twin debug-info strictfp"),
     (Family::Vectors, "masked.load masked.store"),
     (Family::Branches, "phi ret unreachable"),
-    (Family::Loops, "constant-rounds loop-hints"),
-    (Family::Memory, "lifetime.start lifetime.end"),
+    (Family::Loops, "constant-rounds loop-hints live-out invariant-conditions"),
+    (Family::Memory, "lifetime.start lifetime.end dead-argument"),
 ];
 
 /// Every part that can be aimed at, with the family that has most of it.
@@ -283,6 +285,11 @@ impl Aim {
 
     pub(crate) fn favours(&self, part: &str) -> bool {
         self.favoured.contains(&part)
+    }
+
+    /// How many times the part was named.
+    pub(crate) fn emphasis(&self, part: &str) -> u32 {
+        self.favoured.iter().filter(|&&name| name == part).count() as u32
     }
 
     /// One of the families that are `allowed`, by their odds if any has some.

@@ -79,6 +79,25 @@ impl Mutator<'_> {
         Some(())
     }
 
+    /// Gives a constant another value in all of a function's arithmetic, so that equal ones stay equal.
+    pub(super) fn constant_throughout(&mut self) -> Option<()> {
+        let (site, _, old, ty) = self.free_operand()?;
+        let related = self.related_constant(site, ty);
+        let new = related.or_else(|| self.number(ty, None).map(Value::from));
+        let new = new.filter(|&new| new != old && old.as_const().is_some())?;
+        let mut is_changed = false;
+        let function = &mut self.module.functions[site.function];
+        for id in function.inst_ids().collect::<Vec<_>>() {
+            let inst = &mut function[id];
+            if matches!(inst.op, Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select) {
+                for operand in inst.operands.iter_mut().filter(|operand| **operand == old) {
+                    (*operand, is_changed) = (new, true);
+                }
+            }
+        }
+        is_changed.then_some(())
+    }
+
     /// Makes a lane of a constant, which may be a shuffle's mask, poison or the same as another.
     pub(super) fn lane(&mut self) -> Option<()> {
         let site = self.site(|module, inst| {

@@ -7,6 +7,8 @@ use crate::rng::Rng;
 
 /// The percentage of operands that are copied too, by their distance from the root.
 const COPIED: [u64; 3] = [85, 45, 25];
+/// The percentage of constants that do not become parameters.
+const KEPT_CONSTANTS: u64 = 70;
 
 /// Adds a function that returns what `root` computes, from some of the instructions before it and
 /// from parameters in place of the others. `None` if `root` is no pure operation.
@@ -38,7 +40,19 @@ impl Copier<'_> {
     fn copy(&mut self, id: InstId, depth: usize) -> Value {
         let mut inst = self.old[id].clone();
         (inst.metadata, inst.debug) = Default::default();
-        inst.operands.iter_mut().for_each(|operand| *operand = self.operand(*operand, depth));
+        // The others may need a constant where they have one.
+        let is_free = matches!(
+            inst.op,
+            Op::Binary(_)
+                | Op::ICmp(_)
+                | Op::FCmp(_)
+                | Op::Select
+                | Op::ExtractElement
+                | Op::InsertElement
+        );
+        for operand in inst.operands.iter_mut().filter(|old| is_free || old.as_const().is_none()) {
+            *operand = self.operand(*operand, depth);
+        }
         self.new.append(self.new.layout[0], inst).into()
     }
 
@@ -48,7 +62,7 @@ impl Copier<'_> {
         }
         let goes_on = self.rng.chance(COPIED.get(depth).copied().unwrap_or(0));
         let copy = match value {
-            Value::Const(_) => return value,
+            Value::Const(_) if self.rng.chance(KEPT_CONSTANTS) => value,
             Value::Inst(id) if goes_on && is_pure(self.module, &self.old[id]) => {
                 self.copy(id, depth + 1)
             }

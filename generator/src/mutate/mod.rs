@@ -29,6 +29,7 @@ const MUTATIONS: &[(u32, Mutation)] = &[
     (5, |m| m.operation()),
     (5, |m| m.flags()),
     (6, |m| m.relate_constant()),
+    (3, |m| m.constant_throughout()),
     (2, |m| m.lane()),
     (3, |m| m.rewire()),
     (2, |m| m.swap_operands()),
@@ -46,7 +47,7 @@ const MUTATIONS: &[(u32, Mutation)] = &[
     (3, |m| m.size_profile()),
 ];
 
-const LOCAL: usize = 9;
+const LOCAL: usize = 10;
 
 /// How often to draw for a mutation that fits before giving up.
 const ATTEMPTS: usize = 16;

@@ -82,7 +82,7 @@ impl Draws {
     }
 
     fn below(&mut self, limit: usize) -> usize {
-        (self.bits() % limit as u64) as usize
+        self.bits().checked_rem(limit as u64).unwrap_or(0) as usize
     }
 
     fn bytes(&mut self) -> Vec<u8> {
@@ -92,12 +92,17 @@ impl Draws {
 
 /// Either gives a module of mutants of an example, or aims the generator by the lessons.
 fn learnt(lessons: &Lessons, draw: &mut Draws, config: &mut Config) -> Option<Module> {
-    let Some(example) = lessons.examples.get(draw.below(lessons.examples.len().max(1))) else {
+    // A small example is cheaper to run, and hides less.
+    let drawn = (0..2).filter_map(|_| lessons.examples.get(draw.below(lessons.examples.len())));
+    let Some(example) = drawn.min_by_key(|example| example.module.instruction_count()) else {
         lessons.weigh(&mut config.aim);
         return None;
     };
     match draw.below(10) {
-        0..=2 => return Some(mutants(example, lessons, draw, config.llvm)),
+        0..=2 => {
+            let mutants = mutants(example, lessons, draw, config.llvm);
+            return (mutants.instruction_count() > 0).then_some(mutants);
+        }
         3..=4 => example.steer(&mut config.aim),
         _ => lessons.weigh(&mut config.aim),
     }
@@ -110,7 +115,7 @@ fn mutants(example: &Example, lessons: &Lessons, draw: &mut Draws, llvm: u8) -> 
     for index in 0..MUTANTS {
         let (mut mutant, mut function) = (example.module.clone(), example.function);
         let root = example.changed[draw.below(example.changed.len())];
-        match draw.below(16) {
+        match if example.stands_alone { draw.below(16) } else { 2 } {
             0..=1 => {
                 let donor = &lessons.examples[draw.below(lessons.examples.len())];
                 generator::splice(&mut mutant, &donor.module, draw.bits());
@@ -120,6 +125,9 @@ fn mutants(example: &Example, lessons: &Lessons, draw: &mut Draws, llvm: u8) -> 
                     .unwrap_or(function);
             }
             _ => {}
+        }
+        if function == example.function && !example.stands_alone {
+            continue;
         }
         if function == example.function || draw.below(4) > 0 {
             generator::mutate_function(&mut mutant, function, draw.bits(), llvm);
@@ -166,6 +174,8 @@ impl Campaign {
             _ if self.against.is_none() => 0,
             // With planted faults, four times as many find a tenth more, in twice the time.
             Some(Family::Programs) => 8,
+            // Such passes seldom do more to a kernel than fold a constant.
+            _ if self.aim.is_for_reference_passes() => 16,
             Some(Family::Loops) => 24,
             Some(Family::Vectors | Family::Memory | Family::Library) => 48,
             Some(Family::Peepholes | Family::Branches) => 160,

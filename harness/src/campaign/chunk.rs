@@ -103,13 +103,13 @@ impl Runner<'_> {
         let sources: &Vec<_> = &cases.iter().map(|(_, case)| &case.source).collect();
         let mut results: Vec<Option<Chunk>> = cases.iter().map(|_| None).collect();
         let mut experience = Experience::default();
-        let learns = !self.campaign.aim.is_for_reference_passes();
+        let learns = self.campaign.from.is_none() && !self.campaign.aim.is_for_reference_passes();
         let deliver = &mut |index: usize, source: &Module, attempt| {
             let ((number, case), mut one) = (&cases[index], Chunk::default());
             let changed = self.record(&mut one, *number, case, source, attempt)?;
             // The mutants of a failing case would only fail in the same way.
-            if let Some(family) = case.family.filter(|_| learns && one.suspects.is_empty()) {
-                experience.note(self.lessons, family, &case.source, changed.as_ref());
+            if learns && one.suspects.is_empty() {
+                experience.note(self.lessons, case.family, &case.source, changed.as_ref());
             }
             // A command can take minutes over a chunk, so each case is reported as it comes.
             if results[index].is_none() {

@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::batch::Pace;
 
-/// How many examples are kept, how many one chunk may add, and how large one may be.
+/// How many examples are kept, how many one chunk may add, and how large one may be to stand alone.
 const EXAMPLES: usize = 256;
 const EXAMPLES_PER_CHUNK: usize = 16;
 const EXAMPLE_INSTRUCTIONS: usize = 40;
@@ -29,6 +29,8 @@ pub(super) struct Example {
     pub(super) function: FuncId,
     /// Its instructions that were changed or removed: at least one.
     pub(super) changed: Vec<InstId>,
+    /// Whether it is small and visible. If not, only its expressions are of use.
+    pub(super) stands_alone: bool,
     family: Family,
     /// The operations of those.
     operations: Vec<String>,
@@ -84,39 +86,44 @@ impl Lessons {
 impl Example {
     /// Aims at new code that is like it.
     pub(super) fn steer(&self, aim: &mut Aim) {
-        aim.weigh(|family| (family == self.family).into());
+        // Only kernels can be aimed at operations.
+        let is_like = |family| {
+            family == self.family || self.family == Family::Programs && family == Family::Peepholes
+        };
+        aim.weigh(|family| is_like(family).into());
         self.operations.iter().for_each(|operation| _ = aim.favour(operation));
     }
 }
 
 impl Experience {
-    /// Notes a case, and what the optimizer made of it if it changed it.
+    /// Notes a case, and what the optimizer made of it if it changed it. Mutants have no family.
     pub(super) fn note(
         &mut self,
         lessons: &Lessons,
-        family: Family,
+        family: Option<Family>,
         source: &Module,
         changed: Option<&Module>,
     ) {
-        self.counts[family as usize][0] += source.instruction_count() as u64;
-        let Some(target) = changed else { return };
-        self.counts[family as usize][1] += 1;
+        if let Some(family) = family {
+            self.counts[family as usize][0] += source.instruction_count() as u64;
+            self.counts[family as usize][1] += u64::from(changed.is_some());
+        }
+        let (Some(target), family) = (changed, family.unwrap_or(Family::Peepholes)) else { return };
         for (id, function) in source.functions.iter() {
             if self.examples.len() == EXAMPLES_PER_CHUNK {
                 return;
             }
-            let stands_alone = !function.symbol.linkage.is_local()
-                && (1..=EXAMPLE_INSTRUCTIONS).contains(&function.instruction_count());
-            let Some(after) = target.find_function(source.name_of(id)).filter(|_| stands_alone)
-            else {
+            let size = function.instruction_count();
+            let Some(after) = target.find_function(source.name_of(id)).filter(|_| size > 0) else {
                 continue;
             };
+            let stands_alone = !function.symbol.linkage.is_local() && size <= EXAMPLE_INSTRUCTIONS;
             let surplus = surplus([(source, function), (target, &target.functions[after])]);
             let [gone, came] = [1, -1].map(|sign| {
                 let own = surplus.iter().filter(|entry| entry.1.signum() == sign);
                 own.map(|entry| entry.0.0).collect::<BTreeSet<_>>()
             });
-            let size = function.instruction_count().ilog2();
+            let size = stands_alone.then(|| size.ilog2());
             let way = (FxBuildHasher.hash_one((&gone, &came, size)) % (1 << WAY_BITS)) as u32;
             let is_known = lessons.ways.contains(&way)
                 || self.examples.iter().any(|example| example.way == way);
@@ -131,7 +138,15 @@ impl Experience {
                     .map(|pair| pair.1)
                     .collect();
                 let operations = gone.into_iter().map(str::to_owned).collect();
-                let example = Example { module, function: copy, changed, family, operations, way };
+                let example = Example {
+                    module,
+                    function: copy,
+                    changed,
+                    stands_alone,
+                    family,
+                    operations,
+                    way,
+                };
                 self.examples.push(example);
             }
         }

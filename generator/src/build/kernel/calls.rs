@@ -81,6 +81,9 @@ impl Kernel<'_, '_> {
             let statements = helper.g.rng.below(3);
             helper.statements(statements);
             helper.leave_function(0, 1);
+            if helper.chance_of("dead-argument", 10) {
+                helper.parameter(helper.style.other, []);
+            }
             sizes.extend(helper.buffers.iter().map(|buffer| (buffer.base, buffer.size)));
         });
         if self.chance(80) {

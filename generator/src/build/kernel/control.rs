@@ -21,8 +21,9 @@ struct Join {
 impl Kernel<'_, '_> {
     /// An `i1` to branch on, often one that has to do with an earlier one.
     pub(super) fn condition(&mut self) -> Value {
-        if !self.loops.is_empty() && self.chance(40) {
-            return self.invariantly(|this| this.shrub(TypeId::I1, 1));
+        if !self.loops.is_empty() && self.chance_of("invariant-conditions", 40) {
+            let depth = self.pick(&[0, 0, 1]);
+            return self.invariantly(|this| this.tree(TypeId::I1, depth));
         }
         let (echo, depth) = (
             self.chance(35).then(|| self.echo_any(TypeId::I1)).flatten(),

@@ -27,7 +27,7 @@ pub(super) struct Loop {
 /// The loop goes on while the counter and `end` satisfy the predicate.
 struct Counter {
     start: Value,
-    step: u64,
+    step: (BinaryOp, u64),
     predicate: IntPredicate,
     end: Value,
     /// The flags that hold for its step, if it is fit to be an index.
@@ -45,7 +45,7 @@ const HINTS: &[(&str, &[u64])] = &[
 impl Kernel<'_, '_> {
     /// A number of rounds up to `most`, which is one less than a power of two. It may be zero.
     fn rounds(&mut self, ty: TypeId, most: u64) -> Value {
-        if self.chance(if self.g.config.aim.favours("constant-rounds") { 60 } else { 20 }) {
+        if self.chance_of("constant-rounds", 20) {
             let rounds = self.pick(&[1, 2, 3, 4, 5, 8, 16, 17, 32, 63]).min(most);
             return self.int(ty, rounds);
         }
@@ -61,6 +61,7 @@ impl Kernel<'_, '_> {
 
     /// `tests_first` says whether the counter is tested before the first round.
     fn counter(&mut self, tests_first: bool) -> Counter {
+        use BinaryOp::{Add, LShr, Shl};
         use IntPredicate::*;
         let ty = self.pick(&[TypeId::I64, TypeId::I64, TypeId::I32, TypeId::I32, TypeId::I8]);
         let walks = self.style.family == Family::Loops && self.loops.is_empty();
@@ -78,7 +79,7 @@ impl Kernel<'_, '_> {
                 });
                 Counter {
                     start,
-                    step: self.pick(&[1, 1, u64::MAX, 3, 5u64.wrapping_neg()]),
+                    step: (Add, self.pick(&[1, 1, u64::MAX, 3, 5u64.wrapping_neg()])),
                     predicate: self.pick(&IntPredicate::ALL[1..]),
                     end,
                     flags: None,
@@ -88,20 +89,28 @@ impl Kernel<'_, '_> {
             2..=3 => {
                 let start = if self.chance(40) { self.constant(ty) } else { self.leaf(ty) };
                 let rounds = self.rounds(ty, most.min(7));
-                let end = self.binary(BinaryOp::Add, start, rounds);
+                let end = self.binary(Add, start, rounds);
                 Counter {
                     start,
-                    step: 1,
+                    step: (Add, 1),
                     predicate: self.pick(&[Ult, Slt, if tests_first { Ne } else { Slt }]),
                     end,
                     flags: None,
                 }
             }
+            // A shift, until no bits are left.
+            7 if walks => Counter {
+                start: self.leaf(ty),
+                step: (self.pick(&[LShr, Shl]), self.pick(&[1, 1, 2])),
+                predicate: Ne,
+                end: zero,
+                flags: None,
+            },
             4..=6 => {
                 let predicate = if tests_first { self.pick(&[Sgt, Sge, Ne, Ugt]) } else { Sgt };
                 Counter {
                     start: self.rounds(ty, most),
-                    step: u64::MAX,
+                    step: (Add, u64::MAX),
                     predicate,
                     end: zero,
                     flags: Some(Flags::NSW),
@@ -122,7 +131,7 @@ impl Kernel<'_, '_> {
                 ]);
                 Counter {
                     start: self.int(ty, first),
-                    step,
+                    step: (Add, step),
                     predicate,
                     end: self.rounds(ty, most),
                     flags: Some(Flags::NSW | Flags::NUW),
@@ -175,13 +184,21 @@ impl Kernel<'_, '_> {
         let index = counter.flags.map(|_| self.convert(count.into(), self.index_type()));
         self.loops.push(Loop { scope, index, exit, exported, exits });
         let updates = self.round(scope, count.into(), &carried);
-
-        let (count_type, step) = (self.type_of(count.into()), counter.step);
-        let (step, add) = (self.int(count_type, step), Op::Binary(BinaryOp::Add));
-        let flags = counter.flags.filter(|_| self.chance(70)).unwrap_or_else(|| {
-            self.flags_for(&add, count_type) & counter.flags.unwrap_or(Flags::all())
+        // What the last round computes, for use after the loop alone.
+        let live_out = (!at_top && self.chance_of("live-out", 15)).then(|| {
+            if self.chance(50) {
+                self.invariantly(|this| this.tree(ty, 1))
+            } else {
+                self.tree(ty, 1)
+            }
         });
-        let next = self.push(Inst::new(add, count_type, [count.into(), step]).with_flags(flags));
+
+        let (count_type, (op, step)) = (self.type_of(count.into()), counter.step);
+        let (step, op) = (self.int(count_type, step), Op::Binary(op));
+        let flags = counter.flags.filter(|_| self.chance(70)).unwrap_or_else(|| {
+            self.flags_for(&op, count_type) & counter.flags.unwrap_or(Flags::all())
+        });
+        let next = self.push(Inst::new(op, count_type, [count.into(), step]).with_flags(flags));
         let (mut exits, latch) = (self.loops.pop()?.exits, self.g.frame.block);
         if at_top {
             self.g.builder().jump(header);
@@ -197,6 +214,13 @@ impl Kernel<'_, '_> {
         }
         self.values.truncate(scope);
         self.g.enter(exit);
+        if let Some(value) = live_out {
+            let other = self.constant(ty);
+            let arrivals =
+                exits.iter().map(|&(_, from)| (if from == latch { value } else { other }, from));
+            let result = self.g.builder().phi(ty, arrivals);
+            self.owe(result.into());
+        }
         // A loop that gives nothing and does nothing can be deleted.
         if self.chance(if carried.is_empty() { 30 } else { 90 }) {
             let ty = self.type_of(exported);
@@ -223,7 +247,7 @@ impl Kernel<'_, '_> {
         let statements =
             self.pick(if carried.is_empty() { &[1, 1, 1, 2, 3] } else { &[0, 0, 0, 1, 2] });
         self.g.frame.nesting += 1;
-        self.statements(statements);
+        self.statements(statements.max(self.wants_statements().into()));
         self.g.frame.nesting -= 1;
         let updates = carried.iter().map(|&phi| self.update(scope, phi.into())).collect();
         if self.values[scope..].iter().any(|known| known.pending)
@@ -258,7 +282,7 @@ impl Kernel<'_, '_> {
 
     /// Perhaps gives the branch that closes a loop a hint.
     fn hint_loop(&mut self) {
-        if self.chance(if self.g.config.aim.favours("loop-hints") { 60 } else { 20 }) {
+        if self.chance_of("loop-hints", 20) {
             let (name, values) = self.pick(HINTS);
             let (value, ctx) = (self.g.rng.pick(values), &mut self.g.module.ctx);
             let hint = vec![
@@ -315,7 +339,11 @@ impl Kernel<'_, '_> {
         let place = self.place(ty)?;
         let value =
             match self.g.rng.below(10) {
-                0..=3 => self.g.module.ctx.zero(ty).into(),
+                0..=2 => self.g.module.ctx.zero(ty).into(),
+                3 if !self.is_float(ty) => {
+                    let byte = self.number(8) & 0xff;
+                    self.int(ty, byte * (u64::MAX / 0xff))
+                }
                 4..=5 => self.invariantly(|this| {
                     if this.chance(50) { this.constant(ty) } else { this.leaf(ty) }
                 }),

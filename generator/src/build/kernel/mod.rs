@@ -267,6 +267,13 @@ impl<'a, 'g> Kernel<'a, 'g> {
         self.g.rng.chance(percent)
     }
 
+    /// As [`Self::chance`], but mostly true if this part is aimed at, and never if it is left out.
+    fn chance_of(&mut self, part: &str, percent: u64) -> bool {
+        let config = self.g.config;
+        self.chance(if config.aim.favours(part) { 70 } else { percent })
+            && !config.without.has(part)
+    }
+
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         self.g.rng.pick(items)
     }

@@ -59,7 +59,11 @@ pub(crate) fn statement_names() -> impl Iterator<Item = (&'static str, Family)> 
 impl Family {
     /// How many kernels a case has at most.
     pub(super) fn kernels(self) -> usize {
-        if matches!(self, Self::Loops | Self::Library) { 4 } else { 7 }
+        match self {
+            Self::Library => 4,
+            Self::Loops => 6,
+            _ => 7,
+        }
     }
 
     /// The number of a kernel's statements, and the depth of its result.
@@ -100,11 +104,15 @@ impl Kernel<'_, '_> {
         let total: u32 = TABLE.iter().map(|row| row.0[column]).sum();
         let menu: [_; TABLE.len()] = std::array::from_fn(|row| match TABLE[row] {
             (_, name, _) if config.without.has(name) => (0, row),
-            (weights, name, _) if config.aim.favours(name) => (weights[column] + total / 2, row),
-            (weights, ..) => (weights[column], row),
+            (weights, name, _) => (weights[column] + config.aim.emphasis(name) * total / 2, row),
         });
         let (_, name, build) = TABLE[self.g.rng.weighted(&menu)];
         build(self, name)
+    }
+
+    /// Whether some statement is aimed at, so that there should be a place for one.
+    pub(super) fn wants_statements(&self) -> bool {
+        TABLE.iter().any(|row| self.g.config.aim.favours(row.1))
     }
 
     fn compute(&mut self) -> Option<()> {

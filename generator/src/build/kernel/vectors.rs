@@ -16,7 +16,7 @@ impl Kernel<'_, '_> {
 
     fn lane_number(&mut self, vector: TypeId) -> Value {
         let len = u64::from(self.lanes(vector).map_or(1, |lanes| lanes.0));
-        if self.chance(88) {
+        if self.chance(80) {
             let lane = self.g.rng.below(len);
             return self.int(TypeId::I64, lane);
         }
