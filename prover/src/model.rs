@@ -58,14 +58,14 @@ pub(crate) struct Mentions<'a> {
     results: Vec<(Kind, Term<'a>)>,
     choices: Vec<Term<'a>>,
     is_complete: bool,
-    /// Objects are small, aligned, alive and writable, and calls return: as a run has it by default.
+    /// Objects are small, aligned, alive, writable and not errno, and calls return: as a run has it by default.
     pub is_plain: Term<'a>,
 }
 
 impl<'a> Mentions<'a> {
     pub fn new(world: World<'a>, args: &[(Kind, Given<'a>)], formula: Term<'a>) -> Self {
         let terms = world.terms;
-        let pointers = args.iter().filter(|arg| arg.0.is_pointer()).map(|arg| arg.1.lane.bits);
+        let pointers = args.iter().filter(|arg| arg.0.is_pointer()).map(|arg| arg.1.lane);
         let mut mentions = Self {
             world,
             args: args.to_vec(),
@@ -73,7 +73,8 @@ impl<'a> Mentions<'a> {
             results: Vec::new(),
             choices: terms.choices(&[formula], PINNED[TARGET]),
             is_complete: args.iter().all(|arg| !arg.0.is_pointer() && arg.0.width() <= 128),
-            is_plain: terms.all(pointers.map(|offset| offset.ule(offset.like(SMALL)))),
+            is_plain: terms
+                .all(pointers.map(|it| it.bits.ule(it.bits.like(SMALL)) & !it.object.is(ERRNO))),
         };
         for term in terms.below(&[formula], None) {
             let name = match term.op() {

@@ -1,12 +1,14 @@
 //! `--prove`, and the prover on its own.
 
+use std::path::Path;
 use std::time::Duration;
 
 use harness::prove::{Session, Solver};
-use harness::{Case, properties};
+use harness::{Case, Optimizer, properties};
+use optimizer::Pipeline;
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, project};
+use crate::support::{Sandbox, header, project};
 
 const RIGHT: &str = "define i8 @src(i8 %x) {\n %r = mul i8 %x, 4\n ret i8 %r\n}\n\
     define i8 @tgt(i8 %x) {\n %r = shl i8 %x, 2\n ret i8 %r\n}\n";
@@ -280,4 +282,34 @@ fn an_unchanged_function_that_is_always_undefined_is_said_to_be() {
     let report = functions(module, module, &[]);
     assert_eq!(report[0]["proved"], true, "{report}");
     assert_eq!(report[1]["not_proved"]["kind"], "source-undefined", "{report}");
+}
+
+/// Each planted fault is tried on the file test that catches it, with no testing in front of the prover.
+#[test]
+#[ignore = "needs z3"]
+fn no_planted_fault_is_proved() {
+    let is_test = |path: &Path| path.extension().is_some_and(|extension| extension == "ll");
+    let (mut solver, mut encoded) = (z3(), 0);
+    for path in harness::files::find(project("tests/passes").as_ref(), is_test).unwrap() {
+        let source = harness::files::read_module(&path).unwrap().1;
+        for fault in header(&path, "CATCHES").iter().flat_map(|names| names.split(", ")) {
+            let run = header(&path, "RUN").unwrap();
+            let mut words = run.split(' ').map(str::to_owned);
+            let passes = words.next().unwrap().replace("-passes=", "");
+            let pipeline = Pipeline::parse(&passes, &Vec::from_iter(words), Some(fault)).unwrap();
+            // A crash or invalid IR leaves nothing to prove.
+            let Ok(made) = Optimizer::Reference(pipeline).optimize(&source, None).unwrap() else {
+                continue;
+            };
+            let options = oracle::Options::default();
+            let mut session = Session::new([&source, &made.module], &options, &mut solver);
+            let mut entries = session.entries().into_iter();
+            let obstacle =
+                entries.find_map(|it| session.prove(it.0, true, Duration::from_secs(2)).err());
+            let obstacle =
+                obstacle.unwrap_or_else(|| panic!("{fault} is proved on {}", path.display()));
+            encoded += usize::from(matches!(obstacle.name(), "refuted" | "unconfirmed"));
+        }
+    }
+    assert!(encoded >= 20, "the solver saw only {encoded} of the faults");
 }

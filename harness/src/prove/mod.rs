@@ -192,6 +192,9 @@ pub(crate) fn improve(
         });
         let is_proved = |entry| report.is_proved(&session.name(entry));
         let proof = match session.prover.ways_to(twins) {
+            _ if twins == [None; 2] => {
+                not_proved("not-encoded", "not encoded: an entry that is no function")
+            }
             Some(ways) if ways.is_empty() => not_proved("callers", "no entry leads to it"),
             Some(ways) if ways.iter().copied().all(is_proved) => Proof::Proved,
             _ => not_proved("callers", "it can be reached by a way that is not proved"),
