@@ -10,6 +10,8 @@ pub struct Breakage {
     pub kind: BreakageKind,
     /// One line, without names, numbers or addresses, that is the same for the same fault.
     pub cause: String,
+    /// The assertion or the top frames, where a command has told them.
+    pub site: Option<String>,
     /// The optimizer's or the verifier's own words.
     pub detail: String,
     /// The invalid output, if there was any.
@@ -37,9 +39,29 @@ impl Breakage {
         Self {
             kind: BreakageKind::Crash,
             cause: generalize(cause),
+            site: None,
             detail: detail.into(),
             output: None,
         }
+    }
+
+    /// The same for each occurrence of one fault, whatever the names in its `source`.
+    pub(crate) fn signature(&self, source: &ir::Module) -> String {
+        let words: Vec<_> = self.site.as_ref().unwrap_or(&self.cause).split(' ').collect();
+        let is_name = |index: usize| {
+            let name = words[index].trim_matches(['\'', '"', ',', '.', ':']);
+            // A function may be named like a word of the message.
+            let is_introduced = name.len() + 1 < words[index].len()
+                || index > 0
+                    && ["on", "in", "of", "for", "function", "global"].contains(&words[index - 1]);
+            is_introduced && source.find_global(name).is_some()
+        };
+        // The source code in an assertion or a frame has no names from the module.
+        let is_code =
+            words.iter().any(|word| word.starts_with("Assertion") || word.starts_with("assert"));
+        let general = (0..words.len())
+            .map(|index| if !is_code && is_name(index) { "_" } else { words[index] });
+        format!("{}: {}", self.kind.name(), general.collect::<Vec<_>>().join(" "))
     }
 
     /// The function that LLVM's stack dump says a pass was running on.
@@ -57,7 +79,13 @@ impl Breakage {
 
     pub(crate) fn invalid(invalid: Invalid) -> Self {
         let (cause, detail) = (generalize(invalid.errors[0].message()), invalid.render(false));
-        Self { kind: BreakageKind::InvalidIr, cause, detail, output: Some(invalid.text) }
+        Self {
+            kind: BreakageKind::InvalidIr,
+            cause,
+            site: None,
+            detail,
+            output: Some(invalid.text),
+        }
     }
 }
 
@@ -68,8 +96,15 @@ impl fmt::Display for Breakage {
             BreakageKind::InvalidIr => "the optimizer made invalid IR",
         };
         write!(f, "{what}: {}", self.cause)?;
-        self.detail.lines().try_for_each(|line| write!(f, "\n  {line}"))
+        self.detail.lines().chain(advice(&self.cause)).try_for_each(|line| write!(f, "\n  {line}"))
     }
+}
+
+/// What to do about a cause that is no fault of the pass.
+pub(crate) fn advice(cause: &str) -> Option<&'static str> {
+    cause.contains("did not reach a fixpoint").then_some(
+        "This check is meant for LLVM's own tests. Write instcombine<no-verify-fixpoint>, as -O2 does.",
+    )
 }
 
 /// A message's first line without what varies between occurrences of one fault: IR names, numbers and quotations.

@@ -96,6 +96,11 @@ pub fn make_folder(path: &Path) -> Result<(), Error> {
     fs::create_dir_all(path).map_err(Error::file("make", path))
 }
 
+/// Removes a file, if it is there.
+pub(crate) fn remove(path: &Path) -> Result<(), Error> {
+    if path.exists() { fs::remove_file(path).map_err(Error::file("remove", path)) } else { Ok(()) }
+}
+
 /// An empty folder for a child's files, which is removed with its handle.
 pub(crate) fn scratch_folder() -> Result<tempfile::TempDir, Error> {
     tempfile::tempdir().map_err(Error::file("make a folder in", &std::env::temp_dir()))

@@ -25,6 +25,7 @@ pub mod reduce;
 pub mod shell;
 pub mod steps;
 pub mod text;
+pub mod triage;
 
 pub use breakage::{Breakage, BreakageKind};
 pub use case::Case;

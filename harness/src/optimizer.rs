@@ -125,6 +125,7 @@ pub(crate) fn run_reference(pipeline: &Pipeline, source: &Module) -> Result<Opti
     Err(Breakage {
         kind: BreakageKind::InvalidIr,
         cause: generalize(message),
+        site: None,
         detail,
         output: Some(output),
     })

@@ -1,7 +1,13 @@
 //! Runs a child that may hang, flood its output or leave children of its own.
 
 use std::io::{self, Read, Write};
+#[cfg(unix)]
+use std::os::fd::AsFd as Pipe;
+#[cfg(windows)]
+use std::os::windows::io::AsHandle as Pipe;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -63,8 +69,14 @@ pub(crate) fn run_watching(
     // A child need not read its input, so a broken pipe is no error.
     thread::Builder::new().spawn(move || drop(stdin.write_all(&input)))?;
     let (sender, chunks) = mpsc::sync_channel(16);
-    forward(child.0.stdout.take().expect("stdout is piped"), 0, sender.clone())?;
-    forward(child.0.stderr.take().expect("stderr is piped"), 1, sender)?;
+    let has_exited = Arc::new(AtomicBool::new(false));
+    forward(
+        child.0.stdout.take().expect("stdout is piped"),
+        0,
+        sender.clone(),
+        has_exited.clone(),
+    )?;
+    forward(child.0.stderr.take().expect("stderr is piped"), 1, sender, has_exited.clone())?;
 
     let mut streams = [Vec::new(), Vec::new()];
     let mut status = None;
@@ -81,6 +93,7 @@ pub(crate) fn run_watching(
         if status.is_none() {
             status = child.0.try_wait()?;
             if status.is_some() {
+                has_exited.store(true, Ordering::Relaxed);
                 child.kill_group();
             }
         }
@@ -101,18 +114,40 @@ pub(crate) fn run_watching(
     Ok(Finished { ending, stdout, stderr })
 }
 
+/// Passes on what comes through the pipe, until it is closed or the child has left it empty.
 fn forward(
-    mut pipe: impl Read + Send + 'static,
+    mut pipe: impl Read + Pipe + Send + 'static,
     stream: usize,
     sender: SyncSender<(usize, Vec<u8>)>,
+    has_exited: Arc<AtomicBool>,
 ) -> io::Result<()> {
     let copy = move || {
         let mut buffer = vec![0; 1 << 16];
-        while let Ok(count @ 1..) = pipe.read(&mut buffer)
-            && sender.send((stream, buffer[..count].to_vec())).is_ok()
-        {}
+        loop {
+            let is_last = has_exited.load(Ordering::Relaxed);
+            if stays_empty(&pipe) {
+                if is_last {
+                    return;
+                }
+            } else if !matches!(pipe.read(&mut buffer), Ok(count @ 1..) if sender.send((stream, buffer[..count].to_vec())).is_ok())
+            {
+                return;
+            }
+        }
     };
     thread::Builder::new().spawn(copy).map(drop)
+}
+
+/// Whether nothing comes for a tick, not even the end.
+#[cfg(unix)]
+fn stays_empty(pipe: &impl Pipe) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    poll(&mut [PollFd::new(pipe, PollFlags::IN)], Timespec::try_from(TICK).ok().as_ref()) == Ok(0)
+}
+
+#[cfg(not(unix))]
+fn stays_empty(_: &impl Pipe) -> bool {
+    false
 }
 
 /// A child that is killed and waited for, however its owner returns.

@@ -239,6 +239,17 @@ pub struct Witness {
     pub run_stdin: Option<String>,
 }
 
+impl Witness {
+    /// Whether the input has undef or poison, or puts another definition in place of one.
+    pub fn is_exotic(&self) -> bool {
+        let input = &self.input;
+        !self.needs.is_empty()
+            || input.world.interposes
+            || input.relinked
+            || !input.replaced.is_empty()
+    }
+}
+
 /// What one module did at the observation that differs.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]

@@ -21,14 +21,33 @@ pub struct Args {
     /// The file to add to; it is made if it is not there
     #[arg(long, value_name = "FILE")]
     known: PathBuf,
+
+    /// Make it a list of the current version, in which these findings stand for the entries that cover them
+    #[arg(long)]
+    upgrade: bool,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode, Error> {
     let mut known = if args.known.exists() { Known::read(&args.known)? } else { Known::default() };
     let mut added = Stored::distinct(input::findings(&args.folders)?);
-    added.retain(|finding| known.add(&finding.record.group));
+    if args.upgrade {
+        for entry in known.upgrade(&Vec::from_iter(added.iter().map(|finding| &finding.record))) {
+            output::note(format!(
+                "kept as it is, as it covers no finding with an identity: {entry}"
+            ));
+        }
+    }
+    let unsorted =
+        added.extract_if(.., |finding| finding.record.unsorted && known.is_current()).count();
+    if unsorted > 0 {
+        output::note(format!(
+            "warning: left out {}; `optwitness reduce` on their folder sorts them",
+            counted(unsorted, "unsorted case")
+        ));
+    }
+    added.retain(|finding| known.add(&finding.record));
     known.write(&args.known)?;
-    let list: String = added.iter().map(listing).collect();
+    let list = listing(&added);
     output::print(format!(
         "added {} to {}\n{list}",
         counted(added.len(), "finding"),

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::path::Path;
 
 use harness::campaign::{Campaign, Summary, Tally};
-use harness::finding::Stored;
+use harness::finding::{Mistake, Stored};
+use harness::triage::{Found, Sorted};
 use optimizer::Pass;
 use serde_json::{Value, json};
 
@@ -74,18 +76,12 @@ pub fn text(campaign: &Campaign, summary: &Summary) -> String {
             tally.timed_out_batches
         );
     }
-    if summary.unexamined > 0 {
-        let _ = writeln!(
-            text,
-            "no time was left to examine {}",
-            counted(summary.unexamined as usize, "suspect")
-        );
-    }
-    if summary.unconfirmed > 0 {
+    let sorted = &summary.sorted;
+    if sorted.unconfirmed > 0 {
         let _ = writeln!(
             text,
             "dropped {} that did not repeat alone",
-            counted(summary.unconfirmed as usize, "suspect")
+            counted(sorted.unconfirmed as usize, "suspect")
         );
     }
     if campaign.missed {
@@ -96,9 +92,21 @@ pub fn text(campaign: &Campaign, summary: &Summary) -> String {
         };
         text.extend(tally.missed.iter().map(|(what, count)| format!("{count:>8} {what}\n")));
     }
-    let known =
-        if summary.known > 0 { format!(", {} known", summary.known) } else { String::new() };
-    let _ = match summary.findings.len() {
+    if !sorted.unmet.is_empty() {
+        text += "known findings that were not met, and may be fixed:\n";
+        text.extend(
+            sorted
+                .unmet
+                .iter()
+                .map(|entry| format!("  {}\n", entry.replace(char::is_control, " "))),
+        );
+    }
+    text += &unsorted(sorted, &campaign.out);
+    let known = if sorted.known > 0 { format!(", {} known", sorted.known) } else { String::new() };
+    let _ = match sorted.findings.len() {
+        0 if !sorted.unsorted.is_empty() => {
+            writeln!(text, "{DOUBTFUL}no new findings yet{DOUBTFUL:#}{known}")
+        }
         0 if tally.conclusive == 0 => {
             writeln!(text, "{DOUBTFUL}inconclusive{DOUBTFUL:#}: no case got a verdict")
         }
@@ -107,27 +115,65 @@ pub fn text(campaign: &Campaign, summary: &Summary) -> String {
             text,
             "{BAD}{}{BAD:#}{known}, from {}:",
             counted(new, "new finding"),
-            counted(summary.failing as usize, "failing case")
+            counted(tally.failing as usize, "failing case")
         ),
     };
-    text.extend(summary.findings.iter().map(|found| listing(&found.stored)));
+    text + &listing(sorted.findings.iter().map(|found| &found.stored))
+}
+
+pub fn unsorted(sorted: &Sorted, out: &Path) -> String {
+    let command = harness::shell::quote(["optwitness", "reduce", &out.to_string_lossy()]);
+    match sorted.unsorted.len() {
+        0 => String::new(),
+        count => format!(
+            "{DOUBTFUL}unsorted{DOUBTFUL:#}: no time was left for {}; `{command}` finishes them\n",
+            counted(count, "failing case")
+        ),
+    }
+}
+
+/// A few lines on each finding, under its rank. They must be in the order of that.
+pub fn listing<'a>(findings: impl IntoIterator<Item = &'a Stored>) -> String {
+    let (mut text, mut rank) = (String::new(), None);
+    for Stored { path, record } in findings {
+        if rank.replace(record.rank()) != Some(record.rank()) {
+            let _ = writeln!(text, "{}", record.rank().meaning());
+        }
+        let fault = record.identity.as_ref().and_then(|identity| match identity.mistake {
+            Mistake::Change(_) => Some(identity.to_string()),
+            Mistake::Failure(_) => None,
+        });
+        let lines = fault.or(record.pass.clone()).into_iter().chain([path.display().to_string()]);
+        let _ = writeln!(text, "  {}", record.group.to_string().replace(char::is_control, " "));
+        text.extend(
+            lines
+                .chain(record.caveats().map(str::to_owned))
+                .map(|line| format!("    {}\n", line.replace(char::is_control, " "))),
+        );
+    }
     text
 }
 
-/// A few lines on a finding.
-pub fn listing(finding: &Stored) -> String {
-    let group = &finding.record.group;
-    let features: Vec<_> = group.features.iter().map(String::as_str).collect();
-    let features =
-        if features.is_empty() { String::new() } else { format!(" [{}]", features.join(", ")) };
-    let caveat =
-        finding.record.occurs.caveat().map(|caveat| format!("    {caveat}\n")).unwrap_or_default();
-    format!("  {}{features}\n    {}\n{caveat}", group.symptom, finding.path.display())
+pub fn finding_json(Stored { path, record }: &Stored) -> Value {
+    let group = &record.group;
+    json!({
+        "kind": group.symptom.kind,
+        "cause": group.symptom.cause,
+        "features": group.features,
+        "pass": record.pass,
+        "identity": record.identity,
+        "rank": record.rank(),
+        "native": record.native,
+        "reduced": record.reduced,
+        "occurs": record.occurs,
+        "path": path.to_string_lossy(),
+    })
 }
 
-pub fn finding_json(finding: &Stored) -> Value {
-    let group = &finding.record.group;
-    json!({"kind": group.symptom.kind, "cause": group.symptom.cause, "features": group.features, "occurs": finding.record.occurs, "path": finding.path.to_string_lossy()})
+fn found_json(found: &Found) -> Value {
+    let mut finding = finding_json(&found.stored);
+    finding["instructions"] = found.instructions.into();
+    finding
 }
 
 pub fn json(campaign: &Campaign, summary: &Summary) -> Value {
@@ -135,11 +181,7 @@ pub fn json(campaign: &Campaign, summary: &Summary) -> Value {
     let reference = Pass::ALL.iter().filter(|_| campaign.against.is_none());
     let fired: BTreeMap<_, _> =
         reference.map(|pass| (pass.name(), tally.fired.get(pass.name()).unwrap_or(&0))).collect();
-    let findings = summary.findings.iter().map(|found| {
-        let mut finding = finding_json(&found.stored);
-        finding["instructions"] = found.instructions.into();
-        finding
-    });
+    let sorted = &summary.sorted;
     json!({
         "version": 1,
         "seed": campaign.seed,
@@ -152,22 +194,43 @@ pub fn json(campaign: &Campaign, summary: &Summary) -> Value {
         "changed": tally.changed,
         "fired": fired,
         "missed": campaign.missed.then_some(&tally.missed),
-        "failing": summary.failing,
-        "known": summary.known,
-        "unconfirmed": summary.unconfirmed,
-        "unexamined": summary.unexamined,
+        "failing": tally.failing,
+        "known": sorted.known,
+        "unmet": sorted.unmet,
+        "unconfirmed": sorted.unconfirmed,
+        "unexamined": sorted.unsorted.len(),
         "timed_out_batches": tally.timed_out_batches,
         "interrupted": summary.interrupted,
-        "findings": findings.collect::<Vec<_>>(),
+        "findings": Vec::from_iter(sorted.findings.iter().map(found_json)),
+        "unsorted": Vec::from_iter(sorted.unsorted.iter().map(|case| found_json(&case.0))),
     })
 }
 
-pub fn markdown(summary: &Summary) -> String {
-    let findings: Vec<_> = summary.findings.iter().map(|found| found.stored.clone()).collect();
-    format!(
-        "## optwitness: {}\n\n{}\n\n{}",
+pub fn append_markdown(path: &Path, summary: &Summary) -> Result<(), harness::Error> {
+    let Sorted { findings, unsorted, unmet, .. } = &summary.sorted;
+    let findings: Vec<_> = findings.iter().map(|found| found.stored.clone()).collect();
+    let more =
+        [(unsorted.len(), "failing cases left unsorted"), (unmet.len(), "known findings not met")];
+    let more: String = more
+        .iter()
+        .filter(|more| more.0 > 0)
+        .map(|(count, what)| format!("; {what}: {count}"))
+        .collect();
+    let head = format!(
+        "## optwitness: {}\n\n{}{more}\n\n",
         counted(findings.len(), "new finding"),
-        totals(summary),
-        Stored::summarize(&findings)
-    )
+        totals(summary)
+    );
+    append_findings(path, head, &findings)
+}
+
+/// GitHub drops a job's whole summary if that is larger than 1 MiB.
+pub fn append_findings(
+    path: &Path,
+    head: String,
+    findings: &[Stored],
+) -> Result<(), harness::Error> {
+    const LIMIT: usize = 1_000_000;
+    let used = head.len() + path.metadata().map_or(0, |file| file.len() as usize);
+    harness::files::append(path, &(head + &Stored::summarize(findings, LIMIT.saturating_sub(used))))
 }

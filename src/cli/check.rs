@@ -106,6 +106,11 @@ pub fn run(mut args: Args) -> Result<ExitCode, Error> {
     let Input { name, text, module: source } =
         input::load_to_check(&args.before, dialect, optimizer.as_ref())?;
     if let (true, Some(optimizer)) = (by_steps, &optimizer) {
+        if let Some(name) =
+            args.settings.entries.iter().find(|name| oracle::find_symbol(&source, name).is_none())
+        {
+            return Err(harness::Error::NoEntry(name.clone()).into());
+        }
         let missing = "the passes of this command cannot be told apart: it must be one call of LLVM's opt, without a shell, that reads the module";
         let steps = steps::of_optimizer(optimizer, &source, &text, deadline)?;
         return run_steps(

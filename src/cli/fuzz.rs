@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use generator::Aim;
 use harness::campaign::{Campaign, Seeds, Shard};
-use harness::finding::Known;
+use harness::finding::{Known, Rank};
 use ir::Dialect;
 
 use super::aim_args::AimArgs;
@@ -55,9 +55,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     stop_after: Option<NonZero<usize>>,
 
-    /// Cases to run at once [default: the number of cores]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: values::Jobs,
 
     /// Run only the I-th of N equal shares of the cases; I is 1 to N, and 0 means N
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
@@ -70,6 +69,13 @@ pub struct Args {
     /// Findings in this file are not new; `optwitness accept` writes it
     #[arg(long, value_name = "FILE")]
     known: Option<PathBuf>,
+
+    /// The least harmful rank of finding that makes the exit status 1
+    #[arg(long, value_name = "RANK", default_value = "exotic")]
+    fail_on: Rank,
+
+    #[command(flatten)]
+    native: values::Native,
 
     /// Store findings at their full size, one for each symptom
     #[arg(long)]
@@ -129,8 +135,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     harness::files::check_writable(&out)?;
     // A script that names the folder will read it, whether or not anything was found.
     args.out.as_deref().map(harness::files::make_folder).transpose()?;
+    let has_folder = out.exists();
     args.summary.iter().try_for_each(|path| harness::files::append(path, ""))?;
     let aim = args.code.aim.unwrap_or_else(|| match &against {
+        // Only programs have profiles.
+        _ if args.profile => Aim::parse("programs").expect("it is a family"),
         Some(external) if pipeline.passes.is_empty() => Aim::of_command(external.command()),
         _ => Aim::default(),
     });
@@ -151,13 +160,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         cases: args.cases.map(NonZero::get),
         time: args.time,
         stop_after: args.stop_after.map(NonZero::get),
-        jobs: args.jobs.map_or_else(
-            || std::thread::available_parallelism().map_or(1, NonZero::get),
-            usize::from,
-        ),
+        jobs: args.jobs.count(),
         out,
         known: args.known.as_deref().map(Known::read).transpose()?.unwrap_or_default(),
         reduce: !args.no_reduce,
+        clang: args.native.clang()?,
         profile: args.profile,
         limits: args.limits,
         prove: args.prove,
@@ -166,20 +173,30 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
     signals::end_gracefully();
     let summary = campaign.run(&CampaignProgress::new(&campaign))?;
+    if !has_folder {
+        // A known finding has a folder too, until its reduction shows what it is.
+        let _ = std::fs::remove_dir(&campaign.out);
+    }
+    let appended =
+        args.summary.iter().try_for_each(|path| campaign_report::append_markdown(path, &summary));
     if args.json {
-        output::print_json(&campaign_report::json(&campaign, &summary))?;
+        output::report(output::json_text(&campaign_report::json(&campaign, &summary))?, false)?;
     } else {
-        output::print_styled(&campaign_report::text(&campaign, &summary))?;
+        output::report(campaign_report::text(&campaign, &summary), true)?;
     }
-    if let Some(path) = &args.summary {
-        harness::files::append(path, &campaign_report::markdown(&summary))?;
-    }
-    Ok(ExitCode::from(match (summary.findings.len(), summary.tally.conclusive) {
-        (0, _) if summary.interrupted && (campaign.cases.is_some() || campaign.time.is_some()) => {
-            status::INTERRUPTED
-        }
-        (0, 0) => status::INCONCLUSIVE,
-        (0, _) => status::AGREE,
-        _ => status::COUNTEREXAMPLE,
+    appended?;
+
+    let unsorted = summary.sorted.unsorted.iter().filter(|case| case.1).map(|case| &case.0);
+    let is_excused = args.known.is_some() && campaign.known.is_current() && campaign.reduce;
+    let mut new = summary.sorted.findings.iter().chain(unsorted.filter(|_| !is_excused));
+    let has_end = campaign.cases.is_some() || campaign.time.is_some();
+    Ok(ExitCode::from(if new.any(|found| found.stored.record.rank() <= args.fail_on) {
+        status::COUNTEREXAMPLE
+    } else if summary.interrupted && has_end {
+        status::INTERRUPTED
+    } else if summary.tally.conclusive == 0 {
+        status::INCONCLUSIVE
+    } else {
+        status::AGREE
     }))
 }

@@ -123,9 +123,16 @@ pub fn diagnose(name: &str, text: &[u8], errors: &[Diagnostic]) -> Error {
     Error::rendered(invalid.render(output::stderr_has_colour()))
 }
 
-/// The findings below all these folders.
+/// The findings below all these folders. One that is damaged gets a warning, unless there is no other.
 pub fn findings(folders: &[PathBuf]) -> Result<Vec<Stored>, Error> {
-    Ok(folders.iter().map(|folder| Stored::find(folder)).collect::<Result<Vec<_>, _>>()?.concat())
+    let all =
+        folders.iter().map(|folder| Stored::find_whole(folder)).collect::<Result<Vec<_>, _>>()?;
+    let mut all: Vec<_> = all.into_iter().flatten().collect();
+    if let Some(Err(error)) = all.iter().all(Result::is_err).then(|| all.pop()).flatten() {
+        return Err(error.into());
+    }
+    let warn = |error| output::note(format!("warning: left out a damaged finding: {error}"));
+    Ok(all.into_iter().filter_map(|finding| finding.map_err(warn).ok()).collect())
 }
 
 /// What a program is given: these arguments, and a copy of each file.

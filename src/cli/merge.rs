@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use harness::finding::Stored;
 use serde_json::json;
 
-use super::campaign_report::{finding_json, listing};
+use super::campaign_report::{append_findings, finding_json, listing};
 use super::output::{self, counted};
 use super::{Error, input};
 
@@ -38,26 +38,31 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
     let given = input::findings(&args.folders)?;
     let count = given.len();
     harness::files::make_folder(&args.out)?;
-    let mut merged = Stored::find(&args.out)?;
+    let mut merged: Vec<_> = Stored::find_whole(&args.out)?.into_iter().flatten().collect();
     for finding in Stored::distinct(given) {
-        if !merged.iter().any(|kept| kept.record.covers(&finding.record)) {
+        if !merged.iter().any(|kept| kept.covers(&finding)) {
             merged.push(finding.copy_into(&args.out)?);
         }
     }
+    merged.sort_by_key(|finding| finding.record.rank());
+    let (unsorted, merged): (Vec<_>, Vec<_>) =
+        merged.into_iter().partition(|finding| finding.record.unsorted);
 
-    let totals = format!("{} read, {} distinct", counted(count, "finding"), merged.len());
-    if args.json {
-        output::print_json(
-            &json!({"version": 1, "read": count, "findings": merged.iter().map(finding_json).collect::<Vec<_>>()}),
-        )?;
-    } else {
-        output::print(format!("{totals}\n{}", merged.iter().map(listing).collect::<String>()))?;
-    }
-    if let Some(path) = &args.summary {
-        harness::files::append(
-            path,
-            &format!("## optwitness: {totals}\n\n{}", Stored::summarize(&merged)),
-        )?;
-    }
+    let more =
+        if unsorted.is_empty() { String::new() } else { format!(", {} unsorted", unsorted.len()) };
+    let totals = format!("{} read, {} distinct{more}", counted(count, "finding"), merged.len());
+    let appended = args.summary.iter().try_for_each(|path| {
+        append_findings(path, format!("## optwitness: {totals}\n\n"), &merged)
+    });
+    let [findings, unsorted] =
+        [&merged, &unsorted].map(|all| Vec::from_iter(all.iter().map(finding_json)));
+    let text = match args.json {
+        true => output::json_text(
+            &json!({"version": 1, "read": count, "findings": findings, "unsorted": unsorted}),
+        )?,
+        false => format!("{totals}\n{}", listing(&merged)),
+    };
+    output::report(text, false)?;
+    appended?;
     Ok(ExitCode::SUCCESS)
 }

@@ -70,7 +70,7 @@ pub struct OptimizerArgs {
 
     /// How long the command may take on one module before it counts as hung [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = values::duration)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     /// The command declines a module by exiting with this status, which is no finding
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     skip_status: Option<u8>,

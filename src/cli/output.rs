@@ -24,7 +24,21 @@ pub fn print_styled(text: &str) -> Result<(), Error> {
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {
-    print(serde_json::to_string_pretty(value)? + "\n")
+    print(json_text(value)?)
+}
+
+pub fn json_text(value: &impl serde::Serialize) -> Result<String, Error> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// Prints what a command has stored in files too, so that it is no failure if nobody reads on.
+pub fn report(text: String, is_styled: bool) -> Result<(), Error> {
+    let mut stdout: Box<dyn Write> =
+        if is_styled { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(&cause)),
+        _ => Ok(()),
+    }
 }
 
 /// Writes to a file atomically, or to stdout for none or `-`.
@@ -59,8 +73,9 @@ pub fn stderr_has_colour() -> bool {
 }
 
 fn emit(mut stdout: impl Write, bytes: &[u8]) -> Result<(), Error> {
-    stdout
-        .write_all(bytes)
-        .and_then(|()| stdout.flush())
-        .map_err(|cause| Error::new(format!("cannot write to stdout: {cause}")))
+    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(|cause| unwritable(&cause))
+}
+
+fn unwritable(cause: &io::Error) -> Error {
+    Error::new(format!("cannot write to stdout: {cause}"))
 }

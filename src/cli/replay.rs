@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::optimizer_args::OptimizerArgs;
 use super::output::{self, BAD, DOUBTFUL, GOOD};
-use super::{Error, campaign_report, input, status};
+use super::{Error, campaign_report, status};
 
 /// Try stored findings again, and say which are fixed
 ///
@@ -34,7 +34,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode, Error> {
-    let findings = input::findings(&args.folders)?;
+    let findings = args
+        .folders
+        .iter()
+        .map(|folder| Stored::find(folder))
+        .collect::<Result<Vec<_>, _>>()?
+        .concat();
     if findings.is_empty() {
         return Err(Error::new(
             "there is no finding to replay: a finding is a folder with a finding.json",

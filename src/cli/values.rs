@@ -1,5 +1,6 @@
 //! Parsers of the values that several commands take.
 
+use harness::finding::Clang;
 pub use harness::text::duration;
 use ir::Dialect;
 
@@ -19,10 +20,28 @@ pub struct Jobs {
 }
 
 impl Jobs {
+    /// For a user's script, which may not be safe to run twice at once.
+    pub fn count_if_given(&self) -> usize {
+        self.jobs.map_or(1, usize::from)
+    }
+
     pub fn count(&self) -> usize {
         self.jobs.map_or_else(
             || std::thread::available_parallelism().map_or(1, usize::from),
             usize::from,
         )
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Native {
+    /// Build and run each finding's driver with this clang, and record whether it shows the difference
+    #[arg(long, value_name = "CLANG", num_args = 0..=1, require_equals = true, default_missing_value = "clang")]
+    native: Option<String>,
+}
+
+impl Native {
+    pub fn clang(&self) -> Result<Option<Clang>, harness::Error> {
+        self.native.as_deref().map(Clang::new).transpose()
     }
 }

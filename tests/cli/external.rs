@@ -106,7 +106,8 @@ fn ctrl_c_ends_a_campaign_with_its_summary_and_findings() {
         .command(&["fuzz", "--inject", "pgo-memop-opt-swapped-cases", "--json"])
         .spawn()
         .unwrap();
-    while harness::finding::Stored::find(&sandbox.path("")).unwrap_or_default().is_empty()
+    let stored = || harness::finding::Stored::find(&sandbox.path("")).unwrap_or_default();
+    while stored().iter().all(|finding| finding.record.unsorted)
         && campaign.try_wait().unwrap().is_none()
     {
         std::thread::sleep(Duration::from_millis(20));
@@ -155,7 +156,7 @@ fn a_finding_keeps_its_timeout_and_notices_that_its_command_is_gone() {
     assert!(
         sandbox
             .read(&format!("{folder}/report.md"))
-            .contains("--against 'sh optimizer' --llvm=15 --timeout=77\n")
+            .contains("/optimizer' --llvm=15 --timeout=77\n")
     );
     std::fs::remove_file(sandbox.path("optimizer")).unwrap();
     sandbox.run(&["replay", folder]).exits(3);

@@ -17,4 +17,5 @@ mod serve;
 mod steps;
 mod stored;
 mod support;
+mod triage;
 mod unwritable;

@@ -326,6 +326,57 @@ mod commands {
     }
 
     #[test]
+    fn jobs_do_not_change_the_result_which_goes_to_reduced_ll() {
+        let reduced = |jobs| {
+            let sandbox = buried();
+            sandbox
+                .run(&["reduce", "big.ll", "--test=grep -q 'mul i32'", "-j", jobs])
+                .exits(0)
+                .complains("nothing is left to try");
+            sandbox.read("reduced.ll")
+        };
+        assert_eq!(reduced("1"), reduced("4"));
+    }
+
+    #[test]
+    fn a_flaky_test_is_named_and_does_not_lose_the_fault() {
+        let sandbox = buried();
+        // Every fourth run finds anything interesting.
+        script(
+            &sandbox,
+            "test.sh",
+            r#"echo >> runs; grep -q 'mul i32' "$1" || [ $(($(wc -l < runs) % 4)) = 0 ]"#,
+        );
+        sandbox.run(&["reduce", "big.ll", "--test=test.sh"]).exits(0).complains("flaky");
+        assert!(sandbox.read("reduced.ll").contains("mul i32"));
+    }
+
+    #[test]
+    fn a_fault_that_printing_loses_is_reduced_by_lines() {
+        let sandbox = Sandbox::new();
+        sandbox.write("big.ll", BURIED.replace("work:\n", "work:\n; trips\n"));
+        sandbox.run(&["reduce", "big.ll", "--test=grep -q trips"]).exits(0).complains("by lines");
+        let small = sandbox.read("reduced.ll");
+        assert!(
+            small.contains("\n; trips\n") && !small.contains("@pow") && !small.contains("store"),
+            "{small}"
+        );
+    }
+
+    #[test]
+    #[ignore = "needs LLVM 22"]
+    fn a_pipeline_is_reduced_to_its_pass() {
+        let sandbox = buried();
+        let against =
+            "--against=opt-22 -S -passes=function(sroa,instsimplify,libcalls-shrinkwrap),globaldce";
+        sandbox
+            .run(&["reduce", "big.ll", against])
+            .exits(0)
+            .complains("reduced.ll --against 'opt-22 -S -passes=libcalls-shrinkwrap'");
+        run_header(&sandbox, "reduced.ll").exits(1).prints("lost from pow");
+    }
+
+    #[test]
     #[ignore = "needs LLVM 22"]
     fn a_fault_of_llvm_is_reduced_in_few_runs() {
         let sandbox = buried();

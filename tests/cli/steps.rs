@@ -92,6 +92,18 @@ fn an_interprocedural_pass_may_rely_on_the_callers_and_on_nothing_more() {
 }
 
 #[test]
+fn a_pass_that_a_log_hides_may_have_relied_on_the_callers() {
+    let text = log("InstCombinePass on quarter", "ashr i32 %x, 2");
+    let hidden = "*** IR Dump After IPSCCPPass on [module] filtered out ***\n*** IR Dump After";
+    for text in [
+        text.replace("*** IR Dump After", hidden),
+        text.replace("At Start", "After InstCombinePass on entry"),
+    ] {
+        Sandbox::new().write("log", text).run(&["check", "log", "--each-pass"]).exits(0);
+    }
+}
+
+#[test]
 fn what_a_log_does_not_show_is_never_agreed() {
     let sandbox = Sandbox::new();
     let right = log("InstCombinePass on quarter", "sdiv i32 %x, 4\n  %dead = add i32 %x, 1");
@@ -101,6 +113,17 @@ fn what_a_log_does_not_show_is_never_agreed() {
         .exits(3)
         .prints("not every step");
     check(&right[..right.len() - 20]).exits(3).prints("cannot be read");
+    check(&format!(
+        "{right}*** IR Dump After GVNPass on quarter ***\n; ModuleID = 'm'\ndefine i32 @cut("
+    ))
+    .exits(3)
+    .prints("not every step");
+    check(&format!("{right}*** IR Dump After Sink on quarter ***\n# Machine code for function quarter\n%bb.0:\n"))
+        .exits(0);
+    check(&right.replace("At Start", "After SROAPass on quarter"))
+        .exits(0)
+        .prints("1 inconclusive")
+        .prints("-print-before-all");
     check(&log("AddressSanitizerPass on [module]", "ashr i32 %x, 1"))
         .exits(3)
         .prints("meant to change");

@@ -78,7 +78,7 @@ fn assert_files_are_refused(sandbox: &Sandbox, cause: &str, command: impl Fn(&[&
 }
 
 #[track_caller]
-fn assert_stdout_is_refused(cause: &str, stdout: impl Fn() -> Stdio) {
+fn assert_stdout_is_refused(cause: &str, but: &[&str], stdout: impl Fn() -> Stdio) {
     let sandbox = sandbox();
     for line in [
         "--help",
@@ -97,6 +97,9 @@ fn assert_stdout_is_refused(cause: &str, stdout: impl Fn() -> Stdio) {
         "run in.ll --json",
         "serve",
     ] {
+        if but.contains(&words(line)[0]) {
+            continue;
+        }
         let request = File::open(sandbox.path("request")).unwrap();
         let output = sandbox.command(&words(line)).stdin(request).stdout(stdout()).output();
         Outcome::from(output.unwrap())
@@ -107,12 +110,20 @@ fn assert_stdout_is_refused(cause: &str, stdout: impl Fn() -> Stdio) {
 
 #[test]
 fn stdout_on_a_full_disk() {
-    assert_stdout_is_refused("No space left", || File::create("/dev/full").unwrap().into());
+    assert_stdout_is_refused("No space left", &[], || File::create("/dev/full").unwrap().into());
 }
 
 #[test]
 fn stdout_into_a_closed_pipe() {
-    assert_stdout_is_refused("Broken pipe", || std::io::pipe().unwrap().1.into());
+    assert_stdout_is_refused("Broken pipe", &["fuzz", "merge"], || {
+        std::io::pipe().unwrap().1.into()
+    });
+    let sandbox = sandbox();
+    for (line, status) in [(campaign("found"), 1), ("merge found --out found".into(), 0)] {
+        let mut command = sandbox.command(&words(&format!("{line} --summary={status}.md")));
+        Outcome::from(command.stdout(std::io::pipe().unwrap().1).output().unwrap()).exits(status);
+        assert!(sandbox.read(&format!("{status}.md")).contains("<details>"));
+    }
 }
 
 #[test]

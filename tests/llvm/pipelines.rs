@@ -134,7 +134,7 @@ fn lit_runs_only_opt_and_accounts_for_every_command() {
         "its input comes from another command",
         "unknown substitution",
         "REQUIRES",
-        "unreadable",
+        "a quote is not closed",
         "no opt command",
     ];
     assert_eq!(seen, expected);
@@ -166,4 +166,29 @@ fn the_husk_of_an_inlined_function_is_no_fault() {
         let args = ["check", "-", "--against=opt-22 -S -passes=inline", "--each-pass"];
         Sandbox::new().pipe(&args, module).exits(0);
     }
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn lit_hides_no_crash_and_no_command_and_forbids_reordering() {
+    let sum = "define float @sum(ptr %p) {\nentry:\n  br label %loop\nloop:\n  %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n\
+        %s = phi float [ 0.0, %entry ], [ %t, %loop ]\n  %at = getelementptr float, ptr %p, i64 %i\n  %x = load float, ptr %at\n\
+        %t = fadd float %s, %x\n  %next = add i64 %i, 1\n  %more = icmp ult i64 %next, 8\n  br i1 %more, label %loop, label %done\n\
+        done:\n  ret float %t\n}\n";
+    let runs = "; RUN: opt -passes=loop-vectorize -force-vector-width=4 %s\n; RUN: echo don't\n\
+        ; RUN: (opt -passes=trigger-crash-function -info-output-file %t %s) | cat\n; RUN: A=1 opt -passes=dce %s\n\
+        ; RUN: opt -passes=dce,dot-cfg %s\n; RUN: opt -passes=dce -attributor-view-dep-graph %s\n";
+    let sandbox = Sandbox::new();
+    let report = sandbox
+        .write("a.ll", [runs, sum].concat())
+        .run(&["lit", "a.ll", "--opt=opt-22", "--json"])
+        .exits(1)
+        .json();
+    let tests = report["tests"].as_array().unwrap();
+    let verdicts: Vec<_> = tests.iter().map(|test| test["verdict"].as_str().unwrap()).collect();
+    assert_eq!(verdicts, ["agree", "skipped", "counterexample", "skipped", "skipped", "agree"]);
+    assert_eq!(tests[5]["command"], "opt-22 -S -passes=dce");
+    sandbox
+        .run(&["check", "a.ll", "--against=opt-22 -passes=dce", "--each-pass", "--entry=absent"])
+        .exits(2);
 }

@@ -12,9 +12,8 @@ use super::learning::{Experience, Lessons};
 use super::schedule::Assignment;
 use super::{Campaign, Clock, Observer, Tally};
 use crate::check::Outcome;
-use crate::{
-    Breakage, Case, Error, External, Optimized, Request, Settings, Symptom, Target, Trial,
-};
+use crate::triage::Suspect;
+use crate::{Case, Error, External, Optimized, Optimizer, Request, Settings, Target, Trial};
 
 /// So many cases go through each stage together, while its code is in the processor's cache. With
 /// many more, the modules are not.
@@ -25,29 +24,6 @@ pub(super) struct Chunk {
     pub(super) tally: Tally,
     /// In the order of their cases.
     pub(super) suspects: Vec<Suspect>,
-}
-
-/// A counterexample that has been seen once.
-pub(super) struct Suspect {
-    pub(super) number: u64,
-    pub(super) symptom: Symptom,
-    /// How the optimizer broke, if it did. That is a finding even if it never happens again.
-    pub(super) breakage: Option<Breakage>,
-    /// The batch that starts with this case, if that broke the optimizer and none of its parts did.
-    pub(super) batch: Option<Box<Module>>,
-    /// Only the solver found it.
-    pub(super) needs_solver: bool,
-    lessons: Arc<Lessons>,
-}
-
-impl Suspect {
-    /// What the optimizer was given. A case is made again, as keeping all would take too much memory.
-    pub(super) fn case(&self, campaign: &Campaign) -> Case {
-        match &self.batch {
-            Some(batch) => Case::of_module(Module::clone(batch)),
-            None => campaign.case(self.number, &self.lessons),
-        }
-    }
 }
 
 /// What the cases of one chunk share.
@@ -139,17 +115,15 @@ impl Runner<'_> {
             chunk.suspects.extend(one.suspects);
         }
         chunk.tally.timed_out_batches = mishaps.timeouts;
-        chunk.suspects.extend(mishaps.broken.map(|(first, batch, breakage)| Suspect {
-            number: cases[first].0,
-            symptom: Symptom {
-                kind: breakage.kind.name().to_owned(),
-                cause: breakage.cause.clone(),
-            },
-            breakage: Some(breakage),
-            batch: Some(Box::new(batch)),
-            needs_solver: false,
-            lessons: self.lessons.clone(),
-        }));
+        if let Some((first, batch, breakage)) = mishaps.broken {
+            let (optimizer, settings) =
+                (Optimizer::External(external.clone()), campaign.settings(&cases[first].1));
+            let trial = Request::new(&batch, Target::Made(Err(breakage)), &settings).run()?;
+            let suspects =
+                Suspect::all_of(&optimizer, trial, &settings, &campaign.origin(cases[first].0))?;
+            chunk.tally.failing += 1;
+            chunk.suspects.extend(suspects.into_iter().map(Suspect::in_batch));
+        }
         experience.pace = pace;
         Ok((chunk, experience))
     }
@@ -205,34 +179,32 @@ impl Runner<'_> {
                     Some(reason) => *tally.inconclusive.entry(reason.name()).or_default() += 1,
                     None => tally.conclusive += 1,
                 }
-                let symptom = trial.symptom();
-                let breakage = match trial.outcome {
-                    Outcome::Judged { target, report } => {
-                        target
-                            .fired
-                            .iter()
-                            .for_each(|pass| *tally.fired.entry(pass.name()).or_default() += 1);
-                        if self.campaign.missed {
-                            count_missed(&self.campaign.pipeline, &target, tally);
-                        }
-                        let is_changed = report.counts.changed_blocks > 0
-                            || !target.fired.is_empty()
-                            || symptom.is_some();
-                        tally.changed += u64::from(is_changed);
-                        changed = is_changed.then_some(target.module);
-                        None
+                let fails = trial.kind().is_some();
+                if fails {
+                    let (optimizer, origin) =
+                        (self.campaign.optimizer(case), self.campaign.origin(number));
+                    let settings = settings.proving(needs_solver);
+                    tally.failing += 1;
+                    suspects.extend(Suspect::all_of(
+                        &optimizer,
+                        trial.clone(),
+                        &settings,
+                        &origin,
+                    )?);
+                }
+                if let Outcome::Judged { target, report } = trial.outcome {
+                    target
+                        .fired
+                        .iter()
+                        .for_each(|pass| *tally.fired.entry(pass.name()).or_default() += 1);
+                    let is_changed =
+                        report.counts.changed_blocks > 0 || !target.fired.is_empty() || fails;
+                    tally.changed += u64::from(is_changed);
+                    if self.campaign.missed {
+                        count_missed(&self.campaign.pipeline, &target, tally);
                     }
-                    // The output may be large, and the verifier's words show the place.
-                    Outcome::Broken(breakage) => Some(Breakage { output: None, ..breakage }),
-                };
-                suspects.extend(symptom.map(|symptom| Suspect {
-                    number,
-                    symptom,
-                    breakage,
-                    batch: None,
-                    needs_solver,
-                    lessons: self.lessons.clone(),
-                }));
+                    changed = is_changed.then_some(target.module);
+                }
             }
             Err(Error::Declined { .. }) => *tally.inconclusive.entry("declined").or_default() += 1,
             Err(refusal) if refusal.is_mismatch() => {

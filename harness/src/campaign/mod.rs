@@ -2,17 +2,16 @@
 //!
 //! Cases are numbered, and each follows from the seed, its number and the lessons of certain earlier
 //! cases. Workers run them in chunks and only name the suspects. The chunks are then taken up in
-//! order, and each suspect is tried again alone, reduced and grouped. So the findings do not depend
+//! order, and their suspects are sorted by `triage`. So the findings do not depend
 //! on the number of workers.
 
 mod batch;
 mod cases;
 mod chunk;
 mod learning;
-mod pack;
+pub(crate) mod pack;
 mod schedule;
 mod summary;
-mod triage;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -26,9 +25,10 @@ use optimizer::Pipeline;
 pub use self::cases::Seeds;
 use self::chunk::Chunk;
 use self::schedule::Schedule;
-pub use self::summary::{Found, Summary, Tally};
-use self::triage::Triage;
-use crate::finding::Known;
+pub use self::summary::{Summary, Tally};
+use crate::finding::{Clang, Known};
+use crate::parallel::STACK;
+use crate::triage::{Found, Rules, Triage};
 use crate::{Case, Error, External, InputLimits, Settings, is_interrupted};
 
 pub struct Campaign {
@@ -53,6 +53,8 @@ pub struct Campaign {
     pub out: PathBuf,
     pub known: Known,
     pub reduce: bool,
+    /// To confirm findings in native code.
+    pub clang: Option<Clang>,
     /// Also ask whether a measured profile stays true.
     pub profile: bool,
     pub limits: InputLimits,
@@ -83,7 +85,12 @@ struct Clock {
     stopped: AtomicBool,
     /// The microseconds that all workers have spent on proofs.
     proving: AtomicU64,
+    /// How many nanoseconds the latest chunk took for a case.
+    pace: AtomicU64,
 }
+
+/// A chunk that has started may outlast the campaign's time by this much.
+const OVERTIME: Duration = Duration::from_millis(500);
 
 impl Clock {
     fn left(&self) -> Duration {
@@ -91,34 +98,56 @@ impl Clock {
     }
 
     fn is_over(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed) || is_interrupted() || self.left().is_zero()
+        let is_late = self.time.is_some_and(|time| self.started.elapsed() > time + OVERTIME);
+        self.stopped.load(Ordering::Relaxed) || is_interrupted() || is_late
+    }
+
+    /// How many cases one more chunk may have. A chunk that is cut short leaves gaps among the cases,
+    /// and then `--cases` could not repeat the campaign.
+    fn room(&self) -> u64 {
+        let pace = u128::from(self.pace.load(Ordering::Relaxed)).max(1);
+        if self.is_over() {
+            0
+        } else {
+            (self.left().as_nanos() / pace * 3 / 4).try_into().unwrap_or(u64::MAX)
+        }
     }
 }
 
-/// Cases are read and printed with recursion that is bounded, but deeper than a thread's default allows.
-const STACK: usize = 64 << 20;
-
 impl Campaign {
     pub fn run(&self, observer: &dyn Observer) -> Result<Summary, Error> {
-        let clock = Clock {
-            started: Instant::now(),
-            time: self.time,
-            stopped: AtomicBool::new(false),
-            proving: AtomicU64::new(0),
-        };
         Settings::default().proving(self.prove).solver()?;
-        let mut triage = Triage::new(self, &clock, observer);
+        let (stopped, proving, pace) = Default::default();
+        let clock = Clock { started: Instant::now(), time: self.time, stopped, proving, pace };
+        let rules = Rules {
+            out: &self.out,
+            known: &self.known,
+            reduce: self.reduce,
+            clang: self.clang.as_ref(),
+            jobs: self.jobs,
+            deadline: self.time.map(|time| clock.started + time),
+            stop_after: self.stop_after,
+        };
+        let found = |finding: &Found| observer.found(finding);
+        let (mut triage, mut tally) = (Triage::new(&rules, &found), Tally::default());
         let schedule = Mutex::new(Schedule::default());
         let work = || {
-            let assignment = schedule.lock().ok()?.next(self).filter(|_| !clock.is_over())?;
-            Some((assignment.number, chunk::run(self, assignment, &clock, observer)))
+            let assignment = schedule.lock().ok()?.next(self, &clock)?;
+            let (number, cases, started) =
+                (assignment.number, assignment.places.clone().count(), Instant::now());
+            let chunk = chunk::run(self, assignment, &clock, observer);
+            clock
+                .pace
+                .store((started.elapsed() / cases as u32).as_nanos() as u64, Ordering::Relaxed);
+            Some((number, chunk))
         };
         if self.jobs == 1 {
-            take_in_order(std::iter::from_fn(work), &mut triage)?;
+            take_in_order(std::iter::from_fn(work), &mut triage, &mut tally)?;
         } else {
             thread::scope(|scope| {
-                // Workers wait when triage falls this far behind, which keeps memory flat.
-                let (sender, chunks) = mpsc::sync_channel(1024);
+                // Workers wait for triage, so that few suspects are left when the time is up.
+                let (sender, chunks) =
+                    mpsc::sync_channel(if self.against.is_some() { 0 } else { self.jobs });
                 let started = (0..self.jobs).try_for_each(|_| {
                     let sender = sender.clone();
                     let worker =
@@ -128,12 +157,17 @@ impl Campaign {
                 drop(sender);
                 let result = started
                     .map_err(Error::Threads)
-                    .and_then(|()| take_in_order(chunks.into_iter(), &mut triage));
+                    .and_then(|()| take_in_order(chunks.into_iter(), &mut triage, &mut tally));
                 clock.stopped.store(true, Ordering::Relaxed);
                 result
             })?;
         }
-        Ok(triage.finish())
+        Ok(Summary {
+            tally,
+            elapsed: clock.started.elapsed(),
+            sorted: triage.finish(),
+            interrupted: is_interrupted(),
+        })
     }
 
     fn settings(&self, case: &Case) -> Settings {
@@ -149,13 +183,16 @@ impl Campaign {
 fn take_in_order(
     chunks: impl Iterator<Item = (u64, Result<Chunk, Error>)>,
     triage: &mut Triage,
+    tally: &mut Tally,
 ) -> Result<(), Error> {
     let mut early = BTreeMap::new();
     let mut due = 0;
     for (number, chunk) in chunks {
         early.insert(number, chunk);
         while let Some(chunk) = early.remove(&due) {
-            if triage.take(chunk?)?.is_break() {
+            let chunk = chunk?;
+            tally.add(&chunk.tally);
+            if triage.take(chunk.suspects)?.is_break() {
                 return Ok(());
             }
             due += 1;

@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 /// that defines a library's name may leave one that most others do not fit in.
 const FITTINGS: usize = 64;
 
-pub(super) struct Batch {
-    pub(super) module: Module,
-    pub(super) members: Vec<usize>,
+pub(crate) struct Batch {
+    pub(crate) module: Module,
+    pub(crate) members: Vec<usize>,
     instructions: usize,
     /// The case that defines each name which has no prefix.
     owners: FxHashMap<Vec<u8>, usize>,
@@ -23,7 +23,7 @@ pub(super) struct Batch {
 
 /// Packs these of the `sources` into batches of about `instructions` at most, the fullest first.
 /// Also gives the cases that can share a module with no other.
-pub(super) fn pack(
+pub(crate) fn pack(
     sources: &[&Module],
     cases: &[usize],
     instructions: usize,
@@ -83,7 +83,7 @@ impl Batch {
     }
 
     /// The globals that belong to each case, in this batch's module or in what was made of it.
-    pub(super) fn roots(&self, module: &Module) -> FxHashMap<usize, Vec<GlobalId>> {
+    pub(crate) fn roots(&self, module: &Module) -> FxHashMap<usize, Vec<GlobalId>> {
         let mut roots: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for global in module.globals() {
             let name: &[u8] = module.name_of(global);
@@ -116,7 +116,7 @@ fn is_fixed(name: &[u8]) -> bool {
 }
 
 /// One case as a module of its own, under its old names. `None` if the optimizer has used one of them for something new.
-pub(super) fn extract(
+pub(crate) fn extract(
     module: &Module,
     roots: &FxHashMap<usize, Vec<GlobalId>>,
     case: usize,

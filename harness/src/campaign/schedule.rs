@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::Campaign;
 use super::learning::{Experience, Lessons};
+use super::{Campaign, Clock};
 
 /// A chunk draws on the first half of those before it, and on all but this many. So no more than
 /// these run at once against a command.
@@ -18,6 +18,10 @@ const LAG: u64 = 128;
 #[derive(Default)]
 pub(super) struct Schedule {
     next: u64,
+    /// How many assignments there have been.
+    count: u64,
+    /// What is left of the latest chunk. Near the end of the time, one is handed out in pieces.
+    rest: Range<u64>,
     lessons: Arc<Lessons>,
     /// The experience of the latest chunks, oldest first, which is not in the lessons yet.
     awaited: VecDeque<Receiver<Experience>>,
@@ -32,18 +36,26 @@ pub(super) struct Assignment {
 }
 
 impl Schedule {
-    pub(super) fn next(&mut self, campaign: &Campaign) -> Option<Assignment> {
-        let (number, places) = (self.next, campaign.places(self.next)?);
-        self.next += 1;
-        while self.awaited.len() as u64 > LAG.min(number / 2) {
-            // A chunk that failed has nothing to teach.
-            if let Ok(experience) = self.awaited.pop_front()?.recv() {
-                Arc::make_mut(&mut self.lessons).add(experience);
-            }
-        }
+    pub(super) fn next(&mut self, campaign: &Campaign, clock: &Clock) -> Option<Assignment> {
         let (report, experience) = mpsc::channel();
-        self.awaited.extend(campaign.against.is_some().then_some(experience));
-        Some(Assignment { number, places, lessons: self.lessons.clone(), report })
+        if self.rest.is_empty() {
+            self.rest = campaign.places(self.next)?;
+            while self.awaited.len() as u64 > LAG.min(self.next / 2) {
+                // A chunk that failed has nothing to teach.
+                if let Ok(experience) = self.awaited.pop_front()?.recv() {
+                    Arc::make_mut(&mut self.lessons).add(experience);
+                }
+            }
+            self.awaited.extend(campaign.against.is_some().then_some(experience));
+            self.next += 1;
+        }
+        let places =
+            self.rest.start..self.rest.end.min(self.rest.start.saturating_add(clock.room()));
+        if places.is_empty() {
+            return None;
+        }
+        (self.rest.start, self.count) = (places.end, self.count + 1);
+        Some(Assignment { number: self.count - 1, places, lessons: self.lessons.clone(), report })
     }
 }
 

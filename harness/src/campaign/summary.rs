@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::finding::Stored;
+use crate::triage::Sorted;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub cases: u64,
     /// The cases with a verdict of agree or counterexample.
     pub conclusive: u64,
+    /// Those with a counterexample, most of which repeat a finding.
+    pub failing: u64,
     /// The other cases, by the name of the reason.
     pub inconclusive: BTreeMap<&'static str, u64>,
     /// In all the sources together.
@@ -35,6 +37,7 @@ impl Tally {
         }
         self.cases += more.cases;
         self.conclusive += more.conclusive;
+        self.failing += more.failing;
         self.instructions += more.instructions;
         self.changed += more.changed;
         self.timed_out_batches += more.timed_out_batches;
@@ -46,26 +49,10 @@ impl Tally {
     }
 }
 
-/// A new finding.
-#[derive(Clone, Debug)]
-pub struct Found {
-    pub stored: Stored,
-    /// The size of its `before.ll`.
-    pub instructions: usize,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub tally: Tally,
     pub elapsed: Duration,
-    pub findings: Vec<Found>,
-    /// The cases that were counterexamples, most of which repeat a finding.
-    pub failing: u64,
-    /// The distinct findings that the known-findings file covers.
-    pub known: usize,
-    /// The suspects that showed nothing when tried alone.
-    pub unconfirmed: u64,
-    /// The suspects with a new symptom that there was no time left to try alone.
-    pub unexamined: u64,
+    pub sorted: Sorted,
     pub interrupted: bool,
 }

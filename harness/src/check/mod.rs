@@ -32,21 +32,21 @@ pub enum Target<'a> {
     Pair,
 }
 
-pub struct Request<'a> {
+pub struct Request<'a, 'b> {
     source: Cow<'a, Module>,
-    target: Target<'a>,
-    settings: &'a Settings,
-    input: Option<&'a Input>,
+    target: Target<'b>,
+    settings: &'b Settings,
+    input: Option<&'b Input>,
 }
 
-impl<'a> Request<'a> {
+impl<'a, 'b> Request<'a, 'b> {
     /// The source must verify.
-    pub fn new(source: &'a Module, target: Target<'a>, settings: &'a Settings) -> Self {
+    pub fn new(source: &'a Module, target: Target<'b>, settings: &'b Settings) -> Self {
         Self { source: Cow::Borrowed(source), target, settings, input: None }
     }
 
     /// Tries only this input, if there is one, in place of a search.
-    pub fn replaying(self, input: Option<&'a Input>) -> Self {
+    pub fn replaying(self, input: Option<&'b Input>) -> Self {
         Self { input, ..self }
     }
 

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 
 use ir::Module;
-use oracle::{Kind, Rendering, Report, Verdict};
+use oracle::{Input, Kind, Rendering, Report, Verdict};
 
 use crate::steps::{self, Blame};
-use crate::{Breakage, Error, Optimized, Optimizer, Settings};
+use crate::{Breakage, Error, InputLimits, Optimized, Optimizer, Request, Settings};
 
 /// So many steps get a command of their own, and their diff in the text.
 const MOST_ISOLATED: usize = 4;
@@ -15,6 +15,7 @@ const MOST_ISOLATED: usize = 4;
 /// Where the source and the target are stored, if they are.
 pub type Paths<'a> = [Option<&'a str>; 2];
 
+#[derive(Clone)]
 pub struct Trial<'a> {
     /// With the profile that was measured for the check, if one was.
     pub source: Cow<'a, Module>,
@@ -24,7 +25,6 @@ pub struct Trial<'a> {
 }
 
 #[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "nearly every trial is judged, and none is stored")]
 pub enum Outcome {
     Judged { target: Optimized, report: Box<Report> },
     Broken(Breakage),
@@ -68,6 +68,32 @@ impl Outcome {
 }
 
 impl Trial<'_> {
+    /// Another check of the same source and target, on one input if that is given.
+    pub(crate) fn again(self, settings: &Settings, input: Option<&Input>) -> Result<Self, Error> {
+        let request = Request::new(&self.source, self.outcome.into_target(), settings);
+        let outcome = request.replaying(input).run()?.outcome;
+        Ok(Self { outcome, ..self })
+    }
+
+    /// The same counterexample, with a witness that needs neither undef nor poison if there is one.
+    pub(crate) fn plainest(self, settings: &Settings) -> Result<Self, Error> {
+        if self.witness().is_none_or(|witness| witness.needs.is_empty()) {
+            return Ok(self);
+        }
+        let limits = InputLimits { disable_undef_input: true, disable_poison_input: true };
+        let plain = self.clone().again(&Settings { limits, ..settings.clone() }, None)?;
+        Ok(if plain.kind().is_some() { plain } else { self })
+    }
+
+    pub(crate) fn needs_exotic_input(&self) -> bool {
+        self.witness().is_some_and(oracle::Witness::is_exotic)
+    }
+
+    pub(crate) fn breakage_signature(&self) -> Option<String> {
+        let Outcome::Broken(breakage) = &self.outcome else { return None };
+        Some(breakage.signature(&self.source))
+    }
+
     pub fn into_owned(self) -> Trial<'static> {
         Trial {
             source: Cow::Owned(self.source.into_owned()),

@@ -119,3 +119,24 @@ pub(crate) fn shell_line(text: &str) -> String {
         _ => format!("({text})"),
     }
 }
+
+/// The command with absolute paths for the files that it names, so that it runs in any folder.
+pub(crate) fn from_anywhere(text: &str) -> String {
+    let (Ok(line), Ok(here)) = (CommandLine::parse(text), std::env::current_dir()) else {
+        return text.to_owned();
+    };
+    let absolute = |(index, word): (usize, &String)| {
+        let (flag, path) =
+            word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1));
+        // A program with a bare name is looked for on the PATH, and a folder is more likely a word like `.`.
+        let is_file = Path::new(path).is_file() && (index > 0 || path.contains('/'));
+        let whole = here.join(path.trim_start_matches("./"));
+        if is_file { format!("{flag}{}", whole.display()) } else { word.clone() }
+    };
+    let words: Vec<_> = line.words.iter().enumerate().map(absolute).collect();
+    match line.needs_shell {
+        _ if words == line.words => text.to_owned(),
+        true => format!("cd {} && {text}", quote([here.to_string_lossy()])),
+        false => quote(words),
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::process::ExitStatus;
 
+use super::trace;
 use crate::breakage::generalize;
 use crate::{Breakage, BreakageKind};
 
@@ -19,8 +20,10 @@ pub(super) fn refusal(status: ExitStatus, stderr: &str) -> Option<String> {
     declined.then(|| excerpt(stderr))
 }
 
+/// Lists of version 1 go by the `cause`, so its words stay as they are, and the `site` is exact.
 pub(crate) fn breakage(status: ExitStatus, stderr: &str) -> Breakage {
     let detail = format!("{status}\n{}", excerpt(stderr));
+    let said = trace::lines(stderr);
     let mut lines = stderr
         .lines()
         .map(str::trim)
@@ -30,6 +33,7 @@ pub(crate) fn breakage(status: ExitStatus, stderr: &str) -> Breakage {
         return Breakage {
             kind: BreakageKind::InvalidIr,
             cause: generalize(lines.next().unwrap_or("")),
+            site: said.first().map(|line| generalize(line)),
             detail,
             output: None,
         };
@@ -50,6 +54,7 @@ pub(crate) fn breakage(status: ExitStatus, stderr: &str) -> Breakage {
     Breakage {
         kind: BreakageKind::Crash,
         cause: cause.replace(" (core dumped)", ""),
+        site: Some(trace::site(status, &said)),
         detail,
         output: None,
     }

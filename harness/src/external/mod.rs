@@ -6,6 +6,7 @@
 mod command_line;
 mod complaint;
 mod opt;
+mod trace;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,9 +16,9 @@ use std::time::Duration;
 use ir::{Dialect, Module};
 
 use self::command_line::CommandLine;
-pub(crate) use self::command_line::shell_line;
+pub(crate) use self::command_line::{from_anywhere, shell_line};
 pub(crate) use self::complaint::{breakage, excerpt};
-pub(crate) use self::opt::{Opt, arguments, leaf_name, leaves, loading_flags};
+pub(crate) use self::opt::{Opt, arguments, keeping, leaf_name, leaves, loading_flags};
 use crate::optimizer::print_for;
 use crate::process::{self, Ending, Finished, Limits};
 use crate::{Breakage, Error, Optimized, bitcode, files};
@@ -300,7 +301,9 @@ impl External {
         let cannot_start = |cause: io::Error| self.unusable(format!("cannot be started: {cause}"));
         let command = |input: &str, output: &str| {
             let mut command = self.line.command(input, output);
-            self.folder.iter().for_each(|folder| _ = command.current_dir(folder));
+            self.folder
+                .iter()
+                .for_each(|folder| _ = command.current_dir(folder).env("TMPDIR", folder));
             command
         };
         if !self.line.names_input() && !self.line.names_output() {

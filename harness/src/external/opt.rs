@@ -83,34 +83,47 @@ pub(crate) fn loading_flags(words: &[String]) -> Vec<&str> {
     loading.flat_map(|argument| &words[argument.words]).map(String::as_str).collect()
 }
 
+/// Each word of the text of `-passes=`, with the comma or parenthesis after it.
+fn tokens(pipeline: &str) -> impl Iterator<Item = (&str, char)> {
+    let (mut start, mut depth) = (0, 0u32);
+    pipeline.char_indices().chain([(pipeline.len(), ',')]).filter_map(move |(at, letter)| {
+        depth = (depth + u32::from(letter == '<')).saturating_sub(u32::from(letter == '>'));
+        (depth == 0 && "(,)".contains(letter))
+            .then(|| (pipeline[std::mem::replace(&mut start, at + 1)..at].trim(), letter))
+    })
+}
+
 /// The passes in the text of `-passes=`, with their parameters and without the managers around them.
 /// A pass under `loop-mssa` keeps that, as it may not run without.
 pub(crate) fn leaves(pipeline: &str) -> Vec<String> {
-    let (mut leaves, mut managers, mut word, mut depth) =
-        (Vec::new(), Vec::new(), String::new(), 0u32);
-    for letter in pipeline.chars().chain([',']) {
-        match letter {
-            '(' if depth == 0 => managers.push(std::mem::take(&mut word)),
-            ',' | ')' if depth == 0 => {
-                let leaf = std::mem::take(&mut word);
-                match (leaf.trim(), managers.last()) {
-                    ("", _) => {}
-                    (leaf, Some(manager)) if manager.trim() == "loop-mssa" => {
-                        leaves.push(format!("loop-mssa({leaf})"))
-                    }
-                    (leaf, _) => leaves.push(leaf.to_owned()),
-                }
-                if letter == ')' {
-                    managers.pop();
-                }
-            }
-            _ => {
-                depth = (depth + u32::from(letter == '<')).saturating_sub(u32::from(letter == '>'));
-                word.push(letter);
-            }
+    let (mut leaves, mut managers) = (Vec::new(), Vec::new());
+    for (word, end) in tokens(pipeline) {
+        match (word, end, managers.last()) {
+            (manager, '(', _) => managers.push(manager),
+            ("", ..) => {}
+            (leaf, _, Some(&"loop-mssa")) => leaves.push(format!("loop-mssa({leaf})")),
+            (leaf, ..) => leaves.push(leaf.to_owned()),
         }
+        managers.pop_if(|_| end == ')');
     }
     leaves
+}
+
+/// The pipeline with only those of its [`leaves`], and the managers around them.
+pub(crate) fn keeping(pipeline: &str, kept: &[usize]) -> String {
+    let (mut outer, mut passes, mut numbers) = (Vec::new(), Vec::new(), 0..);
+    for (word, end) in tokens(pipeline) {
+        if end == '(' {
+            outer.push((word, std::mem::take(&mut passes)));
+        } else if !word.is_empty() && numbers.next().is_some_and(|number| kept.contains(&number)) {
+            passes.push(word.to_owned());
+        }
+        if let Some((manager, before)) = outer.pop_if(|_| end == ')') {
+            let inner = std::mem::replace(&mut passes, before).join(",");
+            passes.extend((!inner.is_empty()).then(|| format!("{manager}({inner})")));
+        }
+    }
+    passes.join(",")
 }
 
 /// The name in one of [`leaves`].
@@ -185,6 +198,15 @@ impl<'a> Opt<'a> {
         self.external.expanded.get_or_init(ask).as_deref()
     }
 
+    /// The pipeline as a text that names each pass, if there is one.
+    pub(crate) fn spelled_out(self) -> Option<String> {
+        let own: Vec<_> =
+            arguments(self.words()).filter_map(|argument| self.pipeline_of(&argument)).collect();
+        Some(own.join(","))
+            .filter(|own| !own.contains("<O"))
+            .or_else(|| self.expanded().map(str::to_owned))
+    }
+
     pub(crate) fn with_flags(self, flags: &[impl AsRef<str>]) -> External {
         let mut words = self.external.line.words().to_vec();
         words.splice(self.start..self.start, flags.iter().map(|flag| flag.as_ref().to_owned()));
@@ -221,5 +243,13 @@ mod tests {
             found.iter().map(|leaf| leaf_name(leaf)).collect::<Vec<_>>(),
             ["a", "licm", "b", "default"]
         );
+    }
+
+    #[test]
+    fn a_manager_goes_with_its_last_pass() {
+        let pipeline = "a,function<e>(b<x,y>,loop(c)),cgscc(d)";
+        assert_eq!(keeping(pipeline, &[0, 1, 2, 3]), pipeline);
+        assert_eq!(keeping(pipeline, &[1]), "function<e>(b<x,y>)");
+        assert_eq!(keeping(pipeline, &[2, 3]), "function<e>(loop(c)),cgscc(d)");
     }
 }

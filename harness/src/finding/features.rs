@@ -1,4 +1,4 @@
-//! The ingredients of a reduced module, by which findings with one symptom are told apart.
+//! The ingredients of a reduced module, by which lists of version 1 tell findings with one symptom apart.
 //!
 //! The reducer removes what the fault does not need, so an unusual construct that is left points at
 //! the cause. Casts, memory accesses and branches vary between reductions, and do not count.
@@ -82,7 +82,17 @@ fn linkage(linkage: Linkage) -> Option<&'static str> {
     }
 }
 
-fn attributes<'a>(module: &'a Module, list: &'a AttrList) -> impl Iterator<Item = &'static str> {
+/// The unusual linkages, and the attributes of definitions.
+pub(super) fn of_symbols(module: &Module) -> BTreeSet<&'static str> {
+    let linkages = module.globals().filter_map(|global| linkage(module.symbol(global).linkage));
+    let defined = module.functions.values().filter(|function| !function.is_declaration());
+    linkages.chain(defined.flat_map(|function| attributes(module, &function.attrs))).collect()
+}
+
+pub(super) fn attributes<'a>(
+    module: &'a Module,
+    list: &'a AttrList,
+) -> impl Iterator<Item = &'static str> {
     let sets = [list.function, list.result].into_iter().chain(list.params().iter().copied());
     sets.flat_map(|set| &module.ctx[set]).filter_map(|attr| Some(attr.kind()?.keyword()))
 }

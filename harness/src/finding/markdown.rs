@@ -7,10 +7,12 @@ use oracle::Driver;
 use super::record::Subject;
 use super::{AFTER, BEFORE, DRIVER, Finding, Record, Stored};
 use crate::Optimizer;
+use crate::external::{from_anywhere, shell_line};
 use crate::shell::quote;
 
 /// Longer modules are left to their files, since trackers limit the size of a report.
 const LINES_SHOWN: usize = 200;
+const COLUMNS_SHOWN: usize = 400;
 
 /// `report.md`, for an issue tracker.
 pub(super) fn report(
@@ -18,21 +20,27 @@ pub(super) fn report(
     record: &Record,
     driver: Option<&(Driver, String)>,
 ) -> String {
-    let (name, run) = match &finding.optimizer {
+    let (name, run, words) = match &finding.optimizer {
         Optimizer::External(external) => {
-            (external.command().to_owned(), with_files(external.command()))
+            let (command, mut words) = (from_anywhere(external.command()), external.words());
+            words[1].clone_from(&command);
+            (external.command().to_owned(), with_files(&command), words)
         }
         reference => (
             quote(reference.words()),
             format!("optwitness opt {BEFORE} -S {} -o {AFTER}", quote(reference.words())),
+            reference.words(),
         ),
     };
     let mut text =
         format!("# {} from {}\n\n", code(&record.group.symptom.to_string()), code(&name));
+    let fault = record.identity.as_ref().map(ToString::to_string).or(record.pass.clone());
+    text.extend(fault.map(|fault| format!("Fault: {}\n\n", code(&fault))));
+    let _ = writeln!(text, "Rank: {}.\n", record.rank().meaning());
     if let Subject::Command { version: Some(version), .. } = &record.optimizer {
         let _ = writeln!(text, "Version: {}\n", code(version));
     }
-    text.extend(record.occurs.caveat().map(|caveat| format!("{caveat}\n\n")));
+    text.extend(record.caveats().map(|caveat| format!("{caveat}\n\n")));
     let _ = write!(text, "## Input\n\n`{BEFORE}`:\n\n{}", block("llvm", &finding.text));
     let _ = write!(
         text,
@@ -40,14 +48,28 @@ pub(super) fn report(
         block("text", &finding.trial.describe([BEFORE, AFTER].map(Some)))
     );
     let profile = if record.group.symptom.is(oracle::Kind::Profile) { " --profile" } else { "" };
-    let words = finding
-        .optimizer
-        .words()
-        .into_iter()
-        .chain(record.limits.words())
-        .chain(record.prove.then(|| "--prove".into()));
-    let check = format!("optwitness check {BEFORE} {}{profile}", quote(words));
-    let _ = write!(text, "## To reproduce\n\n{}", block("sh", &format!("{run}\n{check}")));
+    let check = |file: &str, words: &[String]| {
+        format!(
+            "optwitness check {file} {}{profile}",
+            quote(
+                words
+                    .iter()
+                    .cloned()
+                    .chain(record.limits.words())
+                    .chain(record.prove.then(|| "--prove".into()))
+            )
+        )
+    };
+    let commands = fenced("sh", &format!("{run}\n{}", check(BEFORE, &words)));
+    let _ = write!(text, "## To reproduce\n\nIn the folder of this report:\n\n{commands}");
+    if let Some(alone) = &record.alone {
+        let words = [&words[..1], &[from_anywhere(&alone.command)], &words[2..]].concat();
+        let _ = write!(
+            text,
+            "With only the passes that it needs:\n\n{}",
+            fenced("sh", &check(&alone.file, &words))
+        );
+    }
     if let Some((driver, source)) = driver {
         let build = |file: &str| format!("clang -w {DRIVER} {file} -lm -o program && ./program");
         let session =
@@ -68,32 +90,38 @@ pub(super) fn report(
     text
 }
 
-/// One finding in the summary of a CI job. `report` is its `report.md`.
-pub(super) fn summary(finding: &Stored, report: Option<&[u8]>) -> String {
-    let heading = format!(
-        "### {}\n\n{}\n\n",
-        code(&finding.record.group.symptom.to_string()),
-        code(&finding.path.display().to_string())
-    );
-    let report = String::from_utf8_lossy(report.unwrap_or_default());
-    match report.split_once('\n') {
-        Some((_title, body)) => {
-            format!("{heading}<details><summary>Report</summary>\n{body}\n</details>\n\n")
-        }
-        None => heading,
-    }
+/// What names a finding in the summary of a CI job.
+pub(super) fn heading(Stored { path, record }: &Stored) -> String {
+    let fault =
+        record.identity.as_ref().map(|identity| format!("{}, ", code(&identity.to_string())));
+    format!(
+        "### {}\n\n{}{}: {}\n\n",
+        code(&record.group.symptom.to_string()),
+        fault.unwrap_or_default(),
+        record.rank().meaning(),
+        code(&path.display().to_string())
+    )
+}
+
+/// A `report.md` without its title, folded.
+pub(super) fn details(report: &[u8]) -> Option<String> {
+    let report = String::from_utf8_lossy(report);
+    Some(format!(
+        "<details><summary>Report</summary>\n{}\n</details>\n\n",
+        report.split_once('\n')?.1
+    ))
 }
 
 /// The command as a line that reads `before.ll` and writes `after.ll`.
 fn with_files(command: &str) -> String {
-    let redirects = [("{in}", format!(" < {BEFORE}")), ("{out}", format!(" > {AFTER}"))];
-    let redirects: String = redirects
-        .into_iter()
-        .filter(|(word, _)| !command.contains(word))
-        .map(|(_, redirect)| redirect)
-        .collect();
-    crate::external::shell_line(&command.replace("{in}", BEFORE).replace("{out}", AFTER))
-        + &redirects
+    // A command that changes its folder must still find the files.
+    let place = if command.starts_with("cd ") { "\"$OLDPWD\"/" } else { "" };
+    let (mut line, mut redirects) = (command.to_owned(), String::new());
+    for (word, redirect, file) in [("{in}", '<', BEFORE), ("{out}", '>', AFTER)] {
+        redirects.extend((!command.contains(word)).then(|| format!(" {redirect} {file}")));
+        line = line.replace(word, &format!("{place}{file}"));
+    }
+    shell_line(&line) + &redirects
 }
 
 /// A run of backticks that is longer than any in `text`.
@@ -106,11 +134,26 @@ fn code(text: &str) -> String {
     if fence.len() == 1 { format!("`{text}`") } else { format!("{fence} {text} {fence}") }
 }
 
+/// The start of a text, with no line too long.
 fn block(language: &str, text: &str) -> String {
-    let mut lines: Vec<_> = text.trim().lines().take(LINES_SHOWN + 1).collect();
+    let short = |line: &str| match line.char_indices().nth(COLUMNS_SHOWN) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.to_owned(),
+    };
+    let mut lines: Vec<_> = text.trim().lines().take(LINES_SHOWN + 1).map(short).collect();
     if let Some(last) = lines.get_mut(LINES_SHOWN) {
-        *last = "...";
+        *last = "...".to_owned();
     }
+    fenced(language, &lines.join("\n"))
+}
+
+/// Characters that would steer a terminal are spelled out.
+fn fenced(language: &str, text: &str) -> String {
+    let spelled = |letter: char| match letter {
+        '\n' | '\t' => letter.to_string(),
+        _ if letter.is_control() => format!("\\{:02X}", u32::from(letter)),
+        _ => letter.to_string(),
+    };
     let fence = fence(text, 3);
-    format!("{fence}{language}\n{}\n{fence}\n\n", lines.join("\n"))
+    format!("{fence}{language}\n{}\n{fence}\n\n", text.chars().map(spelled).collect::<String>())
 }

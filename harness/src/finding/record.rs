@@ -13,26 +13,47 @@ use oracle::Kind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::features;
+use super::{Identity, Rank, features};
 use crate::check::Outcome;
 use crate::{Error, External, InputLimits, Optimizer, Settings, Symptom, Trial, files};
 
-pub(super) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     version: u32,
     #[serde(flatten)]
     pub group: Group,
-    pub(super) optimizer: Subject,
-    #[serde(flatten)]
-    pub(super) origin: Origin,
+    /// The group that it had before `reduce` finished it, by which a list of version 1 knows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) formerly: Option<Group>,
+    /// `None` unless it was reduced far enough to tell, or is a crash.
     #[serde(default)]
-    reduced: bool,
+    pub identity: Option<Identity>,
+    /// The pass to blame.
+    #[serde(default)]
+    pub pass: Option<String>,
+    #[serde(default)]
+    pub(super) rank: Option<Rank>,
+    /// Whether native code showed the difference, if that was tried.
+    #[serde(default)]
+    pub native: Option<bool>,
+    pub(super) optimizer: Subject,
+    /// A command with only the passes that it needs, and the file to give it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) alone: Option<Alone>,
+    #[serde(flatten)]
+    pub(crate) origin: Origin,
+    /// Whether its reduction went on until nothing was left to try.
+    #[serde(default)]
+    pub reduced: bool,
+    /// It is a failing case that may yet turn out to repeat a finding.
+    #[serde(default)]
+    pub unsorted: bool,
     #[serde(default)]
     pub occurs: Occurs,
     #[serde(flatten)]
-    pub(super) limits: InputLimits,
+    pub(crate) limits: InputLimits,
     /// Only a solver found it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) prove: bool,
@@ -42,6 +63,12 @@ pub struct Record {
     /// The observations, as `check --json` gives them.
     #[serde(default)]
     pub(super) report: serde_json::Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Alone {
+    pub(super) command: String,
+    pub(super) file: String,
 }
 
 /// When the optimizer goes wrong on a finding's module.
@@ -57,7 +84,7 @@ pub enum Occurs {
 
 impl Occurs {
     /// What a reader must be told.
-    pub fn caveat(self) -> Option<&'static str> {
+    fn caveat(self) -> Option<&'static str> {
         match self {
             Self::Always => None,
             Self::OnlyInBatch => {
@@ -70,7 +97,7 @@ impl Occurs {
     }
 }
 
-/// What makes two findings the same one.
+/// How a finding shows. Findings without an identity are told apart by this.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Group {
     #[serde(flatten)]
@@ -112,7 +139,9 @@ pub(crate) struct Origin {
 }
 
 impl Group {
-    pub(super) fn new(symptom: Symptom, trial: &Trial<'_>) -> Self {
+    /// The trial must be a counterexample.
+    pub(crate) fn of(trial: &Trial<'_>) -> Self {
+        let symptom = trial.symptom().expect("a finding is a counterexample");
         // A verifier's or a crash's own message already names the cause.
         let features = if matches!(trial.outcome, Outcome::Broken(_)) {
             BTreeSet::new()
@@ -126,7 +155,15 @@ impl Group {
     /// errno seen at second hand where this is one too. A program can put errno anywhere.
     pub(crate) fn covers(&self, other: &Self) -> bool {
         self.symptom == other.symptom && self.features.is_subset(&other.features)
-            || other.passes_on_errno() && (self.passes_on_errno() || self.symptom.is(Kind::Errno))
+            || other.passes_on_errno() && self.is_about_errno()
+    }
+
+    pub(super) fn may_cover(&self, symptom: &Symptom) -> bool {
+        self.symptom == *symptom || features::is_wrong_value(symptom) && self.is_about_errno()
+    }
+
+    fn is_about_errno(&self) -> bool {
+        self.passes_on_errno() || self.symptom.is(Kind::Errno)
     }
 
     fn passes_on_errno(&self) -> bool {
@@ -134,8 +171,16 @@ impl Group {
     }
 }
 
+impl std::fmt::Display for Group {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let features = Vec::from_iter(self.features.iter().map(String::as_str)).join(", ");
+        write!(f, "{}", self.symptom)?;
+        if features.is_empty() { Ok(()) } else { write!(f, " [{features}]") }
+    }
+}
+
 impl Record {
-    pub(super) fn new(group: Group, optimizer: &Optimizer, origin: Origin, reduced: bool) -> Self {
+    pub(super) fn new(group: Group, optimizer: &Optimizer, origin: Origin) -> Self {
         let optimizer = match optimizer {
             Optimizer::Reference(pipeline) => Subject::Reference {
                 passes: pipeline.passes.iter().map(|pass| pass.spelling().to_owned()).collect(),
@@ -153,9 +198,16 @@ impl Record {
         Self {
             version: VERSION,
             group,
+            formerly: None,
+            identity: None,
+            pass: None,
+            rank: None,
+            native: None,
             optimizer,
+            alone: None,
             origin,
-            reduced,
+            reduced: false,
+            unsorted: false,
             occurs: Occurs::Always,
             limits: InputLimits::default(),
             prove: false,
@@ -177,11 +229,40 @@ impl Record {
             ) => ours == theirs,
             _ => false,
         };
-        same_optimizer && self.group.covers(&other.group)
+        let same_fault = match (&self.identity, &other.identity) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => self.group.covers(&other.group),
+        };
+        same_optimizer && same_fault && !self.unsorted && !other.unsorted
+    }
+
+    pub(super) fn groups(&self) -> impl Iterator<Item = &Group> {
+        [&self.group].into_iter().chain(&self.formerly)
+    }
+
+    pub fn rank(&self) -> Rank {
+        self.rank.unwrap_or(if self.input.is_some() { Rank::Ordinary } else { Rank::Crash })
+    }
+
+    /// What a reader must be told beside the symptom.
+    pub fn caveats(&self) -> impl Iterator<Item = &'static str> {
+        let unfinished = match (self.unsorted, self.reduced) {
+            (true, _) => Some(
+                "It is not sorted yet, and may repeat a finding; `optwitness reduce` finishes it.",
+            ),
+            (false, false) => Some("It is not fully reduced; `optwitness reduce` finishes it."),
+            (false, true) => None,
+        };
+        let native = self.native.map(|native| {
+            if native { "Native code has confirmed it." } else { "Native code has not shown it." }
+        });
+        let advice = crate::breakage::advice(&self.group.symptom.cause);
+        let unfinished = unfinished.filter(|_| self.occurs != Occurs::NowAndThen);
+        [self.occurs.caveat(), unfinished, native, advice].into_iter().flatten()
     }
 
     pub(super) fn read(path: &Path) -> Result<Self, Error> {
-        read_versioned(path, "a finding's record")
+        read_versioned(path, "a finding's record", VERSION)
     }
 
     pub(super) fn to_json(&self) -> String {
@@ -225,13 +306,26 @@ impl Record {
             .split(|c: char| !c.is_ascii_alphanumeric())
             .filter(|word| (1..20).contains(&word.len()));
         let subject = serde_json::to_string(&self.optimizer).expect("a record is plain data");
-        let digest = xxhash_rust::xxh3::xxh3_64([&symptom, &subject, text].concat().as_bytes());
-        format!("{}-{:010x}", words.take(6).collect::<Vec<_>>().join("-"), digest >> 24)
+        // One case may fail in several functions.
+        let input = self
+            .input
+            .as_ref()
+            .filter(|_| self.unsorted)
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        let digest =
+            xxhash_rust::xxh3::xxh3_64([&symptom, &subject, text, &input].concat().as_bytes());
+        let words = self.unsorted.then_some("unsorted").into_iter().chain(words.take(6));
+        format!("{}-{:010x}", words.collect::<Vec<_>>().join("-"), digest >> 24)
     }
 }
 
 /// Reads a JSON file that has a `version`, refusing one from a later release.
-pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Error> {
+pub(super) fn read_versioned<T: DeserializeOwned>(
+    path: &Path,
+    what: &str,
+    latest: u32,
+) -> Result<T, Error> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
@@ -242,9 +336,11 @@ pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str) -> Re
     let problem = |problem| Error::Format { path: path.to_owned(), problem };
     let malformed = |error| problem(format!("it is not {what}: {error}"));
     match serde_json::from_slice::<Versioned>(&text).map_err(malformed)?.version {
-        1..=VERSION => serde_json::from_slice(&text).map_err(malformed),
+        version if (1..=latest).contains(&version) => {
+            serde_json::from_slice(&text).map_err(malformed)
+        }
         other => Err(problem(format!(
-            "it has format version {other}, and this release of optwitness reads up to {VERSION}"
+            "it has format version {other}, and this release of optwitness reads up to {latest}"
         ))),
     }
 }

@@ -8,7 +8,7 @@ use crate::{Error, files};
 
 /// The starts of flags that choose the output, or that print, view or run something beside it.
 const DROPPED: &str = "disable-output thinlto- thin-link module-summary module-hash preserve-bc- print- filter-print-funcs filter-passes
-    debug-only debug-pass stats time- exec-on-ir-change view- ir-dump-directory pass-remarks track-memory help version";
+    debug-only debug-pass stats time- exec-on-ir-change ir-dump-directory pass-remarks track-memory help version";
 
 /// Where one test file's commands run.
 pub(super) struct Place<'a> {
@@ -61,12 +61,14 @@ impl Place<'_> {
                 Err(skip) => return Ok(Err(skip)),
             };
         let mut command = Command { flags: vec!["-S".to_owned()], input: None, output: None };
-        let mut is_dropped = false;
+        let (mut is_dropped, names_test) =
+            (false, words.iter().any(|word| Path::new(word) == self.test));
         for argument in arguments(&words) {
             let (own, value) = (&words[argument.words], argument.value.unwrap_or_default());
             let is_file = value == "-"
                 || value.contains('/')
                     && command.input.is_none()
+                    && !names_test
                     && [".ll", ".bc", ".tmp"].iter().any(|part| value.contains(part));
             let was_dropped = std::mem::take(&mut is_dropped);
             match argument.name {
@@ -85,7 +87,10 @@ impl Place<'_> {
                     return Ok(Err(Skip::new("the pipeline names a file", value)));
                 }
                 Some("S" | "f" | "debug") => {}
-                Some(name) if DROPPED.split_whitespace().any(|start| name.starts_with(start)) => {
+                Some(name)
+                    if name.contains("view-")
+                        || DROPPED.split_whitespace().any(|start| name.starts_with(start)) =>
+                {
                     is_dropped = argument.value.is_none()
                 }
                 Some("load" | "load-pass-plugin") => command.flags.extend_from_slice(own),

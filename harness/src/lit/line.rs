@@ -13,27 +13,34 @@ pub(super) struct Stage {
 
 /// `None` if a quote is not closed.
 pub(super) fn stages(text: &str) -> Option<Vec<Stage>> {
-    const OPERATORS: [&str; 14] =
-        ["2>&1", "1>&2", ">&2", "2>>", "2>", "&>", ">>", "&&", "||", "|&", "|", ";", "<", ">"];
+    const OPERATORS: [&str; 17] = [
+        "2>&1", "1>&2", ">&2", "2>>", "2>", "1>", "&>", ">>", "&&", "||", "|&", "|", ";", "<", ">",
+        "(", ")",
+    ];
     let (mut stages, mut redirect) = (vec![Stage::default()], None);
     let mut rest = text.trim_start();
-    while !rest.is_empty() {
+    while !rest.is_empty() && !rest.starts_with('#') {
         if let Some(&operator) = OPERATORS.iter().find(|&operator| rest.starts_with(operator)) {
             match operator {
                 "|" | "|&" | "&&" | "||" | ";" => stages
                     .push(Stage { is_piped: matches!(operator, "|" | "|&"), ..Stage::default() }),
-                "2>&1" | "1>&2" | ">&2" => {}
+                "2>&1" | "1>&2" | ">&2" | "(" | ")" => {}
                 _ => redirect = Some(operator),
             }
             rest = rest[operator.len()..].trim_start();
             continue;
         }
         let (word, after) = rest.split_at(word_length(rest)?);
+        // A pipeline of passes closes its own parentheses, and any other ends a subshell.
+        let word = word
+            .strip_suffix(')')
+            .filter(|word| word.matches('(').count() == word.matches(')').count())
+            .unwrap_or(word);
         let (word, stage) = (shlex::split(word)?.concat(), stages.last_mut()?);
         match redirect.take() {
             None => stage.words.push(word),
             Some("<") => stage.input = Some(word),
-            Some(">" | "&>") => stage.output = Some(word),
+            Some(">" | "1>" | "&>") => stage.output = Some(word),
             Some(_) => {}
         }
         rest = after.trim_start();
@@ -76,5 +83,10 @@ mod tests {
             [false, true, false]
         );
         assert_eq!(stages("opt '"), None);
+        let found = stages("(opt -passes=loop(a) 1> %t %s) | cat # -b").unwrap();
+        assert_eq!(
+            (found[0].words.join("/"), found[1].words.len()),
+            ("opt/-passes=loop(a)/%s".into(), 1)
+        );
     }
 }

@@ -161,10 +161,17 @@ impl Suite {
             Flow { bytes: own, file: Some(path) },
         )]);
         for run in &script.runs {
-            let stages = line::stages(&run.text).ok_or_else(|| Error::Format {
-                path: path.into(),
-                problem: format!("line {} has a quote that is not closed", run.line),
-            })?;
+            let Some(stages) = line::stages(&run.text) else {
+                let answer = Answer::Skipped(Skip::new("a quote is not closed", &run.text));
+                tests.push(Test {
+                    path: path.into(),
+                    line: run.line,
+                    command: String::new(),
+                    passes: String::new(),
+                    answer,
+                });
+                continue;
+            };
             let mut piped: Option<Flow<'_>> = None;
             for stage in stages {
                 let open = |name: Option<&String>| match name
@@ -244,8 +251,11 @@ impl Suite {
         Ok(match program.as_str() {
             _ if is_opt(program) => Role::Opt(place.command(words)?),
             "not" if words.iter().any(is_opt) => Role::Opt(Err(Skip::new("not opt", ""))),
-            "env" if words.iter().any(is_opt) => {
+            _ if (program == "env" || program.contains('=')) && words.iter().any(is_opt) => {
                 Role::Opt(Err(Skip::new("it sets the environment", "")))
+            }
+            _ if words.iter().any(is_opt) => {
+                Role::Opt(Err(Skip::new("another command runs it", program)))
             }
             "cat" | "llvm-as" | "llvm-dis" => place
                 .command(words)?
@@ -264,15 +274,29 @@ impl Suite {
         place: &Place<'_>,
         test: &mut Test,
     ) -> Result<(Answer, Option<Vec<u8>>), Error> {
-        let external = self.opt.with_arguments(flags).in_folder(place.scratch);
+        let mut external = self.opt.with_arguments(flags).in_folder(place.scratch);
         let passes = external.opt().map(|opt| opt.passes()).unwrap_or_default();
+        // The vectorizer takes a width that is asked for as leave to reorder floating point.
+        let mentions =
+            |word: &str| input.bytes.windows(word.len()).any(|bytes| bytes == word.as_bytes());
+        let may_reorder = (flags.iter().any(|flag| flag.contains("force-vector"))
+            || mentions("llvm.loop.vectorize"))
+            && ["fadd", "fmul", "fsub"].into_iter().any(mentions);
+        let can_forbid = external.dialect().release() >= 13;
+        if may_reorder
+            && can_forbid
+            && !flags.iter().any(|flag| flag.contains("hints-allow-reordering"))
+        {
+            external = external.with_arguments(&["-hints-allow-reordering=false".to_owned()]);
+        }
         (test.command, test.passes) = (external.command().to_owned(), passes.join(","));
         let skip = |cause, detail: &str| Ok((Answer::Skipped(Skip::new(cause, detail)), None));
         let mut names = passes.iter().map(|leaf| leaf_name(leaf));
-        if let Some(name) = names
-            .clone()
-            .find(|name| !names::preserves_behaviour(name) || name.starts_with("view-"))
-        {
+        if let Some(name) = names.clone().find(|name| {
+            !names::preserves_behaviour(name)
+                || name.starts_with("view-")
+                || name.starts_with("dot-")
+        }) {
             return skip(
                 if names::is_analysis(name) {
                     "analysis only"
@@ -286,6 +310,9 @@ impl Suite {
             LICENCES.iter().any(|start| flag.trim_start_matches('-').starts_with(start))
         }) {
             return skip("a flag allows what the module does not", flag);
+        }
+        if may_reorder && !external.command().contains("hints-allow-reordering=false") {
+            return skip("a flag allows what the module does not", "a forced vector width");
         }
         let loaded = match load(&self.opt, flags, &input.bytes)? {
             Ok(loaded) => loaded,
@@ -304,7 +331,14 @@ impl Suite {
             .map_err(Error::Invalid)?;
         let optimizer = Optimizer::External(external.clone());
         let made = optimizer.optimize(&source, Some(&input.bytes))?;
-        if let Some(said) = made.is_err().then(refusal).flatten() {
+        // A pass that crashes on any module has still been accepted.
+        let has_given_up = made.as_ref().is_err_and(|breakage| {
+            !breakage
+                .site
+                .as_ref()
+                .is_some_and(|site| site.starts_with("signal") || site.starts_with("Assertion"))
+        });
+        if let Some(said) = has_given_up.then(refusal).flatten() {
             return skip(UNKNOWN, &said);
         }
         let mut trial = Request::new(&source, Target::Made(made), &self.settings).run()?;

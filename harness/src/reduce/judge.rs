@@ -3,87 +3,99 @@
 use std::borrow::Cow;
 
 use ir::{Dialect, Module};
-use oracle::{Kind, Verdict, Witness};
-use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_128;
+use oracle::{Kind, Witness};
 
 use super::run::{self, Detail, Run};
-use super::{Progress, Test};
-use crate::check::Outcome;
-use crate::{Error, Optimizer, Request, Settings, Symptom, Target};
+use super::{Budget, Progress, Test};
+use crate::campaign::pack::{extract, pack};
+use crate::{Error, Optimizer, Request, Settings, Symptom, Target, Trial, steps};
 
-/// More of them tell little: most are the fault at hand, seen in another way.
-const MOST_OTHER_FAULTS: usize = 8;
 /// Cutting code makes loops endless, so a candidate gets only this much more fuel than the best needs.
 const FUEL_FACTOR: u64 = 4;
 const LEAST_FUEL: u64 = 20_000;
+/// On so few instructions, a long search is cheap.
+const SMALL: usize = 16;
+
+/// What of a fault must stay. A crash always keeps its signature, and a witness that needs no undef,
+/// poison or interposed definition never comes to need one.
+#[derive(Clone, Default)]
+pub(crate) struct Keep {
+    /// A wrong result may show in another way, such as a value in place of a branch on it.
+    pub(crate) any_symptom: bool,
+    /// The witness may come to need poison after all.
+    pub(crate) any_poison: bool,
+    /// The pass to blame.
+    pub(crate) pass: Option<String>,
+}
+
+pub(super) struct Candidate {
+    pub(super) module: Module,
+    /// For a command.
+    pub(super) text: Option<Vec<u8>>,
+}
+
+pub(super) enum Finds {
+    /// With the trial, unless the test is a script.
+    Same(Option<Box<Trial<'static>>>),
+    Other(Symptom),
+    Nothing,
+}
 
 pub(super) struct Judge {
-    dialect: Dialect,
+    keep: Keep,
+    pub(super) budget: Budget,
+    settings: Settings,
     /// Of the best module, if the fault is a change of behaviour.
-    witness: Option<Box<Witness>>,
+    witness: Option<Witness>,
     /// What the best module's run on the witness takes.
     fuel_used: Option<u64>,
-    /// Digests of the texts that have been candidates for a command.
-    tried: FxHashSet<u128>,
-    settings: Settings,
+    /// Of the optimizer's crash or invalid output, if that is the fault.
+    breakage: Option<String>,
+    /// How many instructions and parameters the best module has.
+    counts: [usize; 2],
+}
+
+fn counts(module: &Module) -> [usize; 2] {
+    [
+        module.instruction_count(),
+        module.functions.values().map(|function| function.params.len()).sum(),
+    ]
 }
 
 impl Judge {
-    /// Finds the input's fault, or else says what was seen. `known` is what the optimizer makes of
-    /// the input, if it has already been run.
-    pub(super) fn start(
-        module: &Module,
-        text: Option<&[u8]>,
-        test: Test,
-        known: Option<Target<'_>>,
-    ) -> Result<Result<(Self, Progress), String>, Error> {
-        let (dialect, settings) = match &test {
-            Test::Optimizer(optimizer, settings) => (optimizer.dialect(), settings.clone()),
-            Test::Script(script) => (script.dialect, Settings::default()),
+    pub(super) fn new(first: &Progress, keep: Keep, budget: Budget) -> Self {
+        let settings = match &first.test {
+            Test::Optimizer(_, settings) => settings.clone(),
+            Test::Script(_) => Settings::default(),
         };
-        let mut judge =
-            Self { dialect, witness: None, fuel_used: None, tried: FxHashSet::default(), settings };
-        let mut best = Progress {
-            module: module.clone(),
-            text: None,
-            test,
-            symptom: None,
-            runs: 1,
-            others: Default::default(),
+        let breakage = first.trial.as_ref().and_then(Trial::breakage_signature);
+        let mut judge = Self {
+            keep,
+            budget,
+            settings,
+            witness: None,
+            fuel_used: None,
+            breakage,
+            counts: [0; 2],
         };
-        let printed = |module| crate::optimizer::print_for(module, dialect).map(String::into_bytes);
-        if !matches!(best.test, Test::Optimizer(Optimizer::Reference(_), _)) {
-            best.text = Some(text.map_or_else(|| printed(module), |text| Ok(text.to_vec()))?);
-        }
-        let (optimizer, settings) = match &best.test {
-            Test::Optimizer(optimizer, settings) => (optimizer, settings),
-            Test::Script(script) => {
-                return Ok(script
-                    .run(&best.text())?
-                    .map(|()| (judge, best))
-                    .map_err(|seen| format!("the script finds the input uninteresting: {seen}")));
-            }
-        };
-        let source = judge.as_read(module, best.text.as_deref().filter(|_| text.is_none()));
-        let target = known.unwrap_or(Target::Optimize(optimizer, best.text.as_deref()));
-        // Every check starts with the same few inputs, and they often suffice.
-        let quick = Settings { inputs: 0, prove: false, ..settings.clone() };
-        let mut trial = Request::new(&source, target, &quick).run()?;
-        if trial.kind().is_none() {
-            trial = Request::new(&source, trial.outcome.into_target(), settings).run()?;
-        }
-        best.symptom = trial.symptom();
-        if best.symptom.is_none() {
-            return Ok(Err(trial.describe([None; 2]).trim_end().to_owned()));
-        }
-        judge.adopt(module, trial.outcome);
-        Ok(Ok((judge, best)))
+        judge.adopt(first);
+        judge
     }
 
-    /// Whose rules a candidate must pass.
-    pub(super) fn rules(&self) -> Dialect {
-        self.dialect
+    pub(super) fn adopt(&mut self, best: &Progress) {
+        self.counts = counts(&best.module);
+        self.witness = best.trial.as_ref().and_then(Trial::witness).cloned();
+        let fuel_used =
+            |witness: &Witness| run::fuel_used(&best.module, &witness.input, self.settings.fuel);
+        self.fuel_used = self.witness.as_ref().and_then(fuel_used);
+    }
+
+    pub(super) fn take_input_of(&mut self, other: &Progress) {
+        if let (Some(own), Some(theirs)) =
+            (&mut self.witness, other.trial.as_ref().and_then(Trial::witness))
+        {
+            own.input.clone_from(&theirs.input);
+        }
     }
 
     /// What a module does on the witness. The values that it had are interned in it.
@@ -106,79 +118,22 @@ impl Judge {
     }
 
     fn frugal(&self) -> Settings {
-        Settings { fuel: self.fuel(), ..self.settings.clone() }
-    }
-
-    /// Makes the candidate the best if it shows the fault, under `other_test` if there is one.
-    pub(super) fn accepts(
-        &mut self,
-        candidate: Module,
-        other_test: Option<Test>,
-        best: &mut Progress,
-    ) -> Result<bool, Error> {
-        let test = other_test.as_ref().unwrap_or(&best.test);
-        let mut text = None;
-        if !matches!(test, Test::Optimizer(Optimizer::Reference(_), _)) {
-            let Ok(printed) = ir::print_for(&candidate, self.dialect) else { return Ok(false) };
-            let is_ruled_out = !self.tried.insert(xxh3_128(printed.as_bytes()))
-                || self.fails_on_witness(&candidate);
-            if is_ruled_out {
-                return Ok(false);
-            }
-            text = Some(printed.into_bytes());
-        }
-
-        best.runs += 1;
-        match test {
-            Test::Script(script) => {
-                if script.run(text.as_deref().unwrap_or_default())?.is_err() {
-                    return Ok(false);
-                }
-            }
-            Test::Optimizer(optimizer, _) => {
-                let source = self.as_read(&candidate, text.as_deref());
-                let target = Target::Optimize(optimizer, text.as_deref());
-                let (symptom, outcome) = match self.search(&source, target) {
-                    Ok(Some((symptom, outcome))) => (Some(symptom), outcome),
-                    Err(error) if !error.is_mismatch() => return Err(error),
-                    Ok(None) | Err(_) => return Ok(false),
-                };
-                if symptom != best.symptom {
-                    // Under another test it would not be reproduced by the command that is shown.
-                    if let Some(other) = symptom
-                        .filter(|_| other_test.is_none() && best.others.len() < MOST_OTHER_FAULTS)
-                    {
-                        let printed =
-                            || ir::print_for(&candidate, self.dialect).unwrap_or_default();
-                        best.others.entry(other).or_insert_with(printed);
-                    }
-                    return Ok(false);
-                }
-                self.adopt(&candidate, outcome);
-            }
-        }
-        if let Some(test) = other_test {
-            best.others.clear();
-            best.test = test;
-        }
-        (best.module, best.text) = (candidate, text);
-        Ok(true)
+        Settings { fuel: self.fuel(), ..self.budget.bound(&self.settings) }
     }
 
     /// The witness says nothing about a candidate whose entries have gone or have new names.
-    fn fails_on_witness(&self, candidate: &Module) -> bool {
+    pub(super) fn fails_on_witness(&self, candidate: &Module) -> bool {
         self.witness.as_ref().is_some_and(|witness| {
-            witness.input.entries().all(|entry| candidate.find_function(entry).is_some())
+            !self.shifts_arguments(candidate)
+                && witness.input.entries().all(|entry| candidate.find_function(entry).is_some())
                 && run::fuel_used(candidate, &witness.input, self.fuel()).is_none()
         })
     }
 
-    /// The module that the optimizer sees: an old dialect cannot say all that a module promises.
-    fn as_read<'a>(&self, module: &'a Module, text: Option<&[u8]>) -> Cow<'a, Module> {
-        let read =
-            text.filter(|_| self.dialect != Dialect::LATEST).and_then(|text| ir::read(text).ok());
-        read.filter(|read| ir::verify_for(read, self.dialect).is_ok())
-            .map_or(Cow::Borrowed(module), Cow::Owned)
+    /// Whether only parameters have gone from a small module, so that the witness gives the others wrong values.
+    fn shifts_arguments(&self, candidate: &Module) -> bool {
+        let [instructions, parameters] = counts(candidate);
+        instructions == self.counts[0] && instructions <= SMALL && parameters < self.counts[1]
     }
 
     fn fuel(&self) -> u64 {
@@ -190,37 +145,126 @@ impl Judge {
         enough.min(self.settings.fuel)
     }
 
+    /// A crash would spoil every batch, and another command than `opt` may go by names.
+    pub(super) fn can_batch(&self, test: &Test) -> bool {
+        self.witness.is_some()
+            && matches!(test, Test::Optimizer(Optimizer::External(external), _) if external.opt().is_some())
+    }
+
+    /// What one start of the optimizer makes of each candidate, as far as they fit in one module.
+    pub(super) fn optimize_together(
+        &self,
+        test: &Test,
+        candidates: &[Candidate],
+    ) -> Result<Vec<Option<Module>>, Error> {
+        let modules: Vec<_> = candidates.iter().map(|candidate| &candidate.module).collect();
+        let batches = pack(&modules, &Vec::from_iter(0..modules.len()), usize::MAX).0;
+        let (Test::Optimizer(optimizer, _), Some(batch)) =
+            (test, batches.first().filter(|batch| batch.members.len() > 1))
+        else {
+            return Ok(Vec::new());
+        };
+        let output = match optimizer.optimize_within(self.budget.time_left(), &batch.module, None) {
+            Ok(Ok(optimized)) => optimized.module,
+            Err(error) if !error.is_mismatch() => return Err(error),
+            _ => return Ok(Vec::new()),
+        };
+        let roots = batch.roots(&output);
+        let target =
+            |index| batch.members.contains(&index).then(|| extract(&output, &roots, index))?;
+        Ok((0..modules.len()).map(target).collect())
+    }
+
+    /// `made` is what the optimizer makes of the candidate, if that is known.
+    pub(super) fn judge(
+        &self,
+        test: &Test,
+        candidate: &Candidate,
+        made: Option<Module>,
+    ) -> Result<Finds, Error> {
+        let text = candidate.text.as_deref();
+        let optimizer = match test {
+            Test::Script(script) => {
+                let seen = script.run(text.unwrap_or_default(), self.budget.time_left())?;
+                return Ok(seen.map_or(Finds::Nothing, |()| Finds::Same(None)));
+            }
+            Test::Optimizer(optimizer, _) => optimizer,
+        };
+        let source = as_read(&candidate.module, text, optimizer.dialect());
+        let target = made.as_ref().map_or(Target::Optimize(optimizer, text), Target::of);
+        let trial = match self.search(&source, target) {
+            Err(error) if error.is_mismatch() => None,
+            trial => trial?,
+        };
+        let Some((trial, symptom)) =
+            trial.and_then(|trial| trial.symptom().map(|symptom| (trial, symptom)))
+        else {
+            return Ok(Finds::Nothing);
+        };
+        if !self.has_the_symptom(&trial) {
+            return Ok(Finds::Other(symptom));
+        }
+        let is_the_pass = |pass: &String| {
+            let blamed = steps::blame(&trial, optimizer, text, &self.frugal())?;
+            Ok::<_, Error>(blamed.first().is_some_and(|blame| blame.step.pass == *pass))
+        };
+        let stays = (!trial.needs_exotic_input() || self.allows_exotic_input())
+            && self.keep.pass.as_ref().map_or(Ok(true), is_the_pass)?;
+        Ok(if stays { Finds::Same(Some(Box::new(trial.into_owned()))) } else { Finds::Nothing })
+    }
+
+    fn allows_exotic_input(&self) -> bool {
+        self.keep.any_poison || self.witness.as_ref().is_none_or(Witness::is_exotic)
+    }
+
+    fn has_the_symptom(&self, trial: &Trial<'_>) -> bool {
+        let is_wrong_result =
+            |kind| matches!(kind, Kind::Value | Kind::Memory | Kind::Events | Kind::NewUb);
+        match (&self.witness, trial.witness()) {
+            (Some(old), Some(new)) => {
+                (old.kind, &old.signature) == (new.kind, &new.signature)
+                    || self.keep.any_symptom
+                        && is_wrong_result(old.kind)
+                        && (is_wrong_result(new.kind) || new.kind == Kind::Errno)
+            }
+            _ => self.breakage.is_some() && self.breakage == trial.breakage_signature(),
+        }
+    }
+
     /// The result must fail a plain check, so the old witness alone is not enough to accept a
     /// candidate. It does tell when a long search is worth its time.
-    fn search(
+    fn search<'a>(
         &self,
-        source: &Module,
-        target: Target<'_>,
-    ) -> Result<Option<(Symptom, Outcome)>, Error> {
+        source: &'a Module,
+        target: Target<'a>,
+    ) -> Result<Option<Trial<'a>>, Error> {
         let settings = self.frugal();
         let quick = Settings { inputs: 0, prove: false, ..settings.clone() };
         let mut trial = Request::new(source, target, &quick).run()?;
-        if let (None, Some(witness), true) =
-            (trial.kind(), &self.witness, settings.inputs > 0 || settings.prove)
-        {
-            let again = |outcome: Outcome| Request::new(source, outcome.into_target(), &settings);
-            let replayed = again(trial.outcome).replaying(Some(&witness.input)).run()?;
-            if replayed.symptom().is_none_or(|symptom| symptom.cause != witness.signature) {
+        if let (None, Some(witness), 1..) = (trial.kind(), &self.witness, settings.inputs) {
+            let replayed = trial.again(&settings, Some(&witness.input))?;
+            if !self.has_the_symptom(&replayed) && !self.shifts_arguments(source) {
                 return Ok(None);
             }
-            trial = again(replayed.outcome).run()?;
+            trial = replayed.again(&settings, None)?;
         }
-        Ok(trial.symptom().map(|symptom| (symptom, trial.outcome)))
+        if self.allows_exotic_input() {
+            Ok(Some(trial))
+        } else {
+            trial.plainest(&settings).map(Some)
+        }
     }
+}
 
-    fn adopt(&mut self, module: &Module, outcome: Outcome) {
-        if let Outcome::Judged { report, .. } = outcome
-            && let Verdict::Counterexample(witness) = report.verdict
-        {
-            self.fuel_used = run::fuel_used(module, &witness.input, self.settings.fuel);
-            self.witness = Some(witness);
-        }
-    }
+/// The module that the optimizer sees: an old dialect cannot say all that a module promises.
+pub(super) fn as_read<'a>(
+    module: &'a Module,
+    text: Option<&[u8]>,
+    dialect: Dialect,
+) -> Cow<'a, Module> {
+    let read = text.filter(|_| dialect != Dialect::LATEST).and_then(|text| ir::read(text).ok());
+    read.filter(|read| ir::verify_for(read, dialect).is_ok())
+        .map_or(Cow::Borrowed(module), Cow::Owned)
 }
 
 #[cfg(test)]
@@ -251,8 +295,10 @@ mod tests {
         assert!(oracle::measure_profile(&mut source, &settings.oracle_options()));
         let untrue = ir::print(&source).replace("i32 30000", "i32 10");
         let target = Target::Text(untrue.into(), None);
+        let trial = Request::new(&source, target, &settings).run().unwrap().into_owned();
         let test = Test::Optimizer(Optimizer::Reference(Default::default()), settings);
-        let (judge, _) = Judge::start(&source, None, test, Some(target)).unwrap().unwrap();
+        let judge =
+            Judge::new(&Progress::of(trial, None, test), Keep::default(), Budget::default());
 
         assert!(judge.prepare(&mut counting_to(100)));
         assert!(!judge.prepare(&mut counting_to(1_000_000)));

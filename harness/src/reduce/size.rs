@@ -9,6 +9,8 @@ use ir::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Size {
     instructions: usize,
+    /// Those that compute on constants alone. An optimizer folds them, which hides the rewrite that is wrong.
+    foldable: usize,
     /// Globals, parameters, blocks and edges.
     structure: usize,
     /// Operands that are not constants.
@@ -61,6 +63,7 @@ impl Size {
 
     fn add_instruction(&mut self, ctx: &Context, inst: &Inst) {
         self.instructions += 1;
+        self.foldable += usize::from(is_foldable(inst));
         self.structure += inst.blocks.len() + inst.args().len();
         self.details += inst.flags.bits().count_ones() as usize
             + attachments(ctx, &inst.metadata)
@@ -81,6 +84,22 @@ impl Size {
             ]);
         }
     }
+}
+
+pub(super) fn is_foldable(inst: &Inst) -> bool {
+    use Op::*;
+    matches!(
+        inst.op,
+        Binary(_)
+            | FNeg
+            | Cast(_)
+            | ICmp(_)
+            | FCmp(_)
+            | Select
+            | ExtractElement
+            | InsertElement
+            | ShuffleVector
+    ) && inst.operands.iter().all(|operand| operand.as_const().is_some())
 }
 
 fn count<const N: usize>(conditions: [bool; N]) -> usize {

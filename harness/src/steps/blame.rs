@@ -17,7 +17,7 @@ use crate::check::Outcome;
 use crate::external::{leaf_name, leaves};
 use crate::optimizer::print_for;
 use crate::shell::quote;
-use crate::{Error, Optimized, Optimizer, Request, Settings, Target, Trial};
+use crate::{Error, External, Optimized, Optimizer, Request, Settings, Target, Trial};
 
 /// So many steps are kept at a time, and only the last of them is tried at first.
 const WINDOW: usize = 64;
@@ -81,6 +81,10 @@ pub fn blame(
         return Ok(found);
     }
 
+    // Another hang would cost more time, and show no steps.
+    if matches!(&trial.outcome, Outcome::Broken(breakage) if breakage.cause == External::HANGS) {
+        return Ok(found);
+    }
     let text = match text.filter(|_| !settings.profile) {
         Some(text) => Cow::Borrowed(text),
         None if open.is_empty() => return Ok(found),

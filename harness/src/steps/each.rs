@@ -75,6 +75,7 @@ struct Judged {
     proofs: BTreeMap<String, Proof>,
     wrong: Option<Trial<'static>>,
     is_repeat: bool,
+    is_unread: bool,
 }
 
 struct Checker<'a> {
@@ -144,7 +145,7 @@ impl Checker<'_> {
         }
         let doubt = |functions: Vec<String>, why: String| {
             let verdict = Verdict::Inconclusive(Reason::Unsupported(why));
-            Ok(Judged {
+            Ok::<_, Error>(Judged {
                 functions: functions.into_iter().map(|name| (name, verdict.clone())).collect(),
                 ..Judged::default()
             })
@@ -159,11 +160,15 @@ impl Checker<'_> {
                         .run()?;
                 return Ok(Judged { wrong: Some(trial.into_owned()), ..Judged::default() });
             }
+            (Err(breakage), _) if step.before.printed().is_none() => {
+                return doubt(vec![String::new()], breakage.cause.clone());
+            }
             (Err(breakage), _) | (_, Err(breakage)) => {
-                return doubt(
+                let judged = doubt(
                     vec![String::new()],
                     format!("a dump that cannot be read: {}", breakage.cause),
-                );
+                )?;
+                return Ok(Judged { is_unread: true, ..judged });
             }
         };
         let all_changed = oracle::changed_functions(before, after);
@@ -291,7 +296,7 @@ impl Checker<'_> {
             functions,
             proofs,
             wrong: trial.kind().map(|_| trial.into_owned()),
-            is_repeat: false,
+            ..Judged::default()
         })
     }
 }
@@ -322,6 +327,7 @@ impl EachPass {
             .chain(judged.wrong.as_ref().map(|_| Rank::Wrong))
             .max();
         worst.into_iter().for_each(|worst| self.counts[worst as usize] += 1);
+        self.unfinished = self.unfinished.or(judged.is_unread.then_some("a dump cannot be read"));
         self.repeats += usize::from(judged.is_repeat);
         for (name, verdict) in judged.functions {
             let proof = judged.proofs.get(&name);
@@ -354,7 +360,7 @@ impl EachPass {
         let unfinished = self.unfinished.map(|why| format!("not every step was checked: {why}"));
         let doubt = unfinished.or_else(|| (open > 0 && (agree == 0 || self.strict)).then(first)?);
         let doubt =
-            doubt.or((agree == 0).then(|| "no step changed what the module means".to_owned()));
+            doubt.or((agree == 0).then(|| "no step changed what these functions mean".to_owned()));
         doubt.filter(|_| self.faults.is_empty())
     }
 
@@ -388,9 +394,11 @@ impl EachPass {
         let mut causes = BTreeMap::<_, (usize, _)>::new();
         for (name, (_, step, pass, verdict)) in &self.functions {
             if let Some(reason) = verdict.reason() {
+                let name =
+                    if name.is_empty() { "the module".to_owned() } else { format!("@{name}") };
                 causes
                     .entry(reason.name())
-                    .or_insert_with(|| (0, format!("@{name} at step {step} ({pass}): {reason}")))
+                    .or_insert_with(|| (0, format!("{name} at step {step} ({pass}): {reason}")))
                     .0 += 1;
             }
         }

@@ -25,6 +25,8 @@ pub(super) enum Event {
     After,
     /// The pass has deleted its loop or split its functions. `-print-changed` then shows no IR.
     Invalidated,
+    /// The pass has run, and a filter keeps its IR out of the log.
+    Hidden,
     Other,
 }
 
@@ -56,9 +58,11 @@ impl Entry {
             let banner = line.strip_prefix("*** IR ")?;
             let ends = |ending: &str| banner.ends_with(&format!("{ending} ***"));
             match banner.split_once(' ')? {
-                _ if ["no change", " ignored", "filtered out"].into_iter().any(ends) => {
-                    (Event::Other, "")
-                }
+                _ if ["no change", " ignored"].into_iter().any(ends) => (Event::Other, ""),
+                (_, rest) if ends("filtered out") => (
+                    Event::Hidden,
+                    rest.trim_start_matches("After ").trim_end_matches(" filtered out ***"),
+                ),
                 ("Pass", rest) => (Event::Invalidated, rest.trim_end_matches(" invalidated ***")),
                 (_, rest) if rest.starts_with("At Start") => (Event::Start, ""),
                 (_, rest) if let Some(rest) = rest.strip_prefix("Before ") => (Event::Before, rest),
@@ -136,6 +140,10 @@ pub(super) fn entries(mut log: impl BufRead) -> impl Iterator<Item = io::Result<
                 if let Some(done) = open.replace(next) {
                     return Some(Ok(done));
                 }
+            } else if let Some(entry) =
+                open.as_mut().filter(|_| line.starts_with(b"# Machine code"))
+            {
+                entry.event = Event::Other;
             } else if let Some(entry) = &mut open
                 && (in_function || TOP_LEVEL.iter().any(|start| line.starts_with(start)))
             {

@@ -20,6 +20,7 @@ use ir::Linkage::{AvailableExternally, LinkOnce, LinkOnceOdr};
 use ir::{Dialect, GlobalId, Module, Op};
 use optimizer::{Pass, Pipeline};
 
+pub(crate) use self::blame::only_pass;
 pub use self::blame::{Blame, blame};
 use self::dump::Entries;
 pub use self::each::{EachPass, Fault, check_each};
@@ -125,6 +126,7 @@ pub fn of_optimizer<'a>(
             names: names_of(opt),
             dialect,
             start: Some(start),
+            is_whole: true,
             failure,
             ..Reader::default()
         };
@@ -195,6 +197,9 @@ struct Reader {
     unseen: Vec<(String, Scope)>,
     /// The pass that started last.
     running: Option<(String, Scope)>,
+    first_pass: Option<String>,
+    /// Whether the log is known to name every pass that has run.
+    is_whole: bool,
     failure: Option<Breakage>,
     count: usize,
 }
@@ -223,15 +228,28 @@ impl Reader {
                 self.unseen.push((pass, scope));
                 return None;
             }
-            Event::After => self.unseen.push((pass, scope)),
+            Event::Hidden => {
+                self.unseen.push((pass, scope));
+                return None;
+            }
+            Event::After => {
+                // A log that names one pass alone may be of `-print-after=PASS`, and hide any others.
+                self.is_whole |= *self.first_pass.get_or_insert_with(|| pass.clone()) != pass;
+                self.unseen
+                    .push((pass, if self.is_whole { scope } else { scope.max(Scope::Cycle) }));
+            }
             Event::Before if !pass.is_empty() => self.running = Some((pass, scope)),
             Event::Before | Event::Start => {}
         }
+        self.is_whole |= event != Event::After;
         // A dump and the final output may name the module differently.
         let id = text.split(|&byte| byte == b'\n').next().filter(|line| !line.is_empty())?;
         let id = if self.dialect.is_some() { Vec::new() } else { id.to_vec() };
         let after = Arc::new(Snapshot { text, dialect: self.dialect, read: OnceLock::new() });
         let before = self.latest.insert(id, Arc::clone(&after)).or_else(|| self.start.take());
+        let unshown =
+            Breakage::crash("the module before the first pass, which -print-before-all shows", "");
+        let before = before.or_else(|| Some(Snapshot::of(Err(unshown))));
         let unseen = std::mem::take(&mut self.unseen);
         // Between passes, managers only delete what is dead. A legacy loop pass that deletes its loop leaves no trace at all.
         self.step(unseen, before.filter(|before| before.text != after.text)?, after)

@@ -3,7 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use harness::campaign::{Campaign, Found, Observer, Tally};
+use harness::campaign::{Campaign, Observer, Tally};
+use harness::triage::Found;
 use indicatif::ProgressBar;
 
 use super::{PAUSE, spinner};

@@ -138,11 +138,43 @@ pub(super) fn return_operand(module: &mut Module, picker: &mut Picker<'_>) {
             .copied()
             .filter(|operand| operand.as_const().is_none());
         if let Some(&operand) = picker.picked(operands).first() {
-            let ty = function.type_of(&module.ctx, operand);
-            module.functions[id][ret].operands[0] = operand;
-            set_result(&mut module.ctx, &mut module.functions[id], ty);
+            set_returned(module, id, ret, operand);
         }
     }
+}
+
+/// Ends such a function at one of its values, and returns that.
+pub(super) fn return_value(module: &mut Module, picker: &mut Picker<'_>) {
+    /// Each value is tried alone, which is too dear in a longer function.
+    const MOST_INSTRUCTIONS: usize = 40;
+    for id in uncalled(module) {
+        let function = &module.functions[id];
+        let is_value = |&inst: &InstId| {
+            let data = &function[inst];
+            function.instruction_count() <= MOST_INSTRUCTIONS
+                && !(data.is_terminator()
+                    || data.is_phi()
+                    || [TypeId::VOID, TypeId::TOKEN].contains(&data.ty))
+        };
+        let [inst] = *picker.picked(function.inst_ids().filter(is_value)) else { continue };
+        let Some(block) = function.parents()[inst] else { continue };
+        let ty = function[inst].ty;
+        let other = Value::from(module.ctx.zero(ty));
+        let function = &mut module.functions[id];
+        returns(function)
+            .into_iter()
+            .for_each(|ret| function[ret].operands = [other].into_iter().collect());
+        let end = function[block].insts.iter().position(|&own| own == inst).map_or(0, |at| at + 1);
+        function[block].insts.truncate(end);
+        let ret = function.append(block, ir::Inst::new(Op::Ret, TypeId::VOID, []));
+        set_returned(module, id, ret, inst.into());
+    }
+}
+
+fn set_returned(module: &mut Module, id: FuncId, ret: InstId, value: Value) {
+    let ty = module.functions[id].type_of(&module.ctx, value);
+    module.functions[id][ret].operands = [value].into_iter().collect();
+    set_result(&mut module.ctx, &mut module.functions[id], ty);
 }
 
 /// Makes a function `void` if no call uses its result.

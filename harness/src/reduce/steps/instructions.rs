@@ -5,6 +5,7 @@ use ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::super::size::is_foldable;
 use super::functions::{retype, uncalled};
 use super::{Picker, definitions, replace};
 use crate::reduce::tidy::{self, has_effect};
@@ -184,6 +185,22 @@ pub(super) fn replace_by_parameter(module: &mut Module, picker: &mut Picker<'_>)
             picked.iter().zip(first..).map(|(&(inst, _), index)| (inst, Value::Arg(index))),
         );
         retype(&mut module.ctx, function);
+    }
+}
+
+pub(super) fn unfold_by_parameter(module: &mut Module, picker: &mut Picker<'_>) {
+    for id in uncalled(module) {
+        let foldable = module.functions[id].instructions().filter(|(_, inst)| is_foldable(inst));
+        // A third operand is an index or a mask, or else the other two will do.
+        let operands = foldable
+            .flat_map(|(id, inst)| (0..inst.operands.len().min(2)).map(move |index| (id, index)));
+        for (inst, index) in picker.picked(operands) {
+            let function = &mut module.functions[id];
+            let ty = function.type_of(&module.ctx, function[inst].operands[index]);
+            function[inst].operands[index] = Value::Arg(function.params.len() as u32);
+            function.params.push(Param { ty, name: None });
+            retype(&mut module.ctx, function);
+        }
     }
 }
 
