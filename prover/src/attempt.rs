@@ -117,10 +117,9 @@ impl Attempt<'_> {
         };
         let confirm = |host: &mut dyn Host, values: &Values<'a>| {
             let model = mentions.model(values, &self.placements[SOURCE]);
-            if host.confirms(self.entries[SOURCE], &model) {
-                Err(Failure::Other(Obstacle::Refuted))
-            } else {
-                Ok(model.is_complete)
+            match host.confirms(self.entries[SOURCE], &model) {
+                Some(true) => Err(Failure::Other(Obstacle::Refuted)),
+                shows => Ok(model.is_complete && shows.is_some()),
             }
         };
 

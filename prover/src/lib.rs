@@ -63,7 +63,8 @@ pub trait Solver {
 
 pub trait Host: Solver {
     /// Whether a run of this entry of the source, and of its twin, shows a fault on the input.
-    fn confirms(&mut self, entry: FuncId, model: &Model) -> bool;
+    /// `None` if the runs cannot be compared.
+    fn confirms(&mut self, entry: FuncId, model: &Model) -> Option<bool>;
 }
 
 /// Why there is no proof.

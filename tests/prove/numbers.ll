@@ -197,3 +197,13 @@ define half @tgt.wrong.order_of_zeros(half noundef %x, half noundef %y) {
   %r = call nnan half @llvm.minnum.f16(half %x, half %y)
   ret half %r
 }
+
+; The interpreter leaves an approximated result open, which is no disagreement with the prover.
+define i1 @src.unconfirmed.open_choice(i8 noundef %x) {
+  %r = call afn half @llvm.sqrt.f16(half 4.0)
+  %is = fcmp oeq half %r, 2.0
+  ret i1 %is
+}
+define i1 @tgt.unconfirmed.open_choice(i8 noundef %x) {
+  ret i1 false
+}

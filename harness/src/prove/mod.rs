@@ -43,20 +43,21 @@ impl prover::Solver for Host<'_> {
 }
 
 impl prover::Host for Host<'_> {
-    fn confirms(&mut self, entry: FuncId, model: &Model) -> bool {
-        let [source, target] = self.modules;
-        let witness = input::inputs(source, entry, model).into_iter().find_map(|input| {
-            let Verdict::Counterexample(witness) =
-                oracle::replay(source, target, &input, self.options).verdict
-            else {
-                return None;
-            };
-            let is_allowed = |need: &&str| {
-                if *need == "undef" { self.options.undef_input } else { self.options.poison_input }
-            };
-            witness.needs.iter().all(is_allowed).then_some(witness)
-        });
-        witness.map(|witness| self.witnesses.push((entry, witness))).is_some()
+    fn confirms(&mut self, entry: FuncId, model: &Model) -> Option<bool> {
+        let ([source, target], options) = (self.modules, self.options);
+        let is_allowed =
+            |need: &&str| if *need == "undef" { options.undef_input } else { options.poison_input };
+        let mut all_agree = true;
+        for input in input::inputs(source, entry, model) {
+            match oracle::replay(source, target, &input, options).verdict {
+                Verdict::Counterexample(witness) if witness.needs.iter().all(is_allowed) => {
+                    self.witnesses.push((entry, witness));
+                    return Some(true);
+                }
+                verdict => all_agree &= matches!(verdict, Verdict::Agree),
+            }
+        }
+        all_agree.then_some(false)
     }
 }
 
