@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::bits::mask;
 use crate::machine::Machine;
 use crate::reg::{Kind, Reg, Regs};
-use crate::stop::Run;
+use crate::stop::{Run, Stop};
 use crate::types::{Form, Lane, LaneKind, Shape};
 use crate::undef::Splice;
 use crate::value::Taint;
@@ -108,6 +108,12 @@ impl Machine<'_> {
                 words = rest;
             }
         } else if let Some(packed) = packed(shape) {
+            // Memory holds poison by the byte, so it would spread to the other lanes.
+            if words.iter().any(|word| word.is_poison() != words[0].is_poison()) {
+                return Err(Stop::unsupported(
+                    "a store of poison in some lanes that are not whole bytes",
+                ));
+            }
             let bits = self.repack(words, shape, packed);
             self.write_scalar(slot, at, packed.lane, &bits);
         } else {

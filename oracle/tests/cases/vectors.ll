@@ -468,3 +468,15 @@ define i4 @src.value.fixed_wrapped() {
 define i4 @tgt.value.fixed_wrapped() {
   ret i4 0
 }
+
+; Memory would spread the poison to the first lane.
+define i4 @src.unsupported.packed_poison() {
+  ret i4 4
+}
+define i4 @tgt.unsupported.packed_poison() {
+  %p = alloca <2 x i4>
+  store <2 x i4> <i4 4, i4 poison>, ptr %p
+  %v = load <2 x i4>, ptr %p
+  %r = extractelement <2 x i4> %v, i32 0
+  ret i4 %r
+}
