@@ -1,6 +1,8 @@
 //! Isolation: an expression becomes a function of its own, free of what constrained its inputs.
 
-use ir::{FuncId, Function, Inst, InstId, Linkage, Module, Op, Param, Symbol, TypeId, Value};
+use ir::{
+    Flags, FuncId, Function, Inst, InstId, Linkage, Module, Op, Param, Symbol, TypeId, Value,
+};
 
 use crate::opcodes::is_pure;
 use crate::rng::Rng;
@@ -19,7 +21,10 @@ pub fn isolate(module: &mut Module, function: FuncId, root: InstId, seed: u64) -
     let symbol = Symbol::new(module.fresh_name("isolated"), Linkage::External);
     let mut new = Function::new(&module.ctx, symbol, signature);
     let block = new.append_block(None);
-    let mut copier = Copier { module, old: &old, new, rng: Rng::new(seed), copies: Vec::new() };
+    let mut rng = Rng::new(seed);
+    let (unshares, drops_flags) = (rng.chance(25), rng.chance(25));
+    let mut copier =
+        Copier { module, old: &old, new, rng, unshares, drops_flags, copies: Vec::new() };
     let value = copier.copy(root, 0);
     let mut new = copier.new;
     new.append(block, Inst::new(Op::Ret, TypeId::VOID, [value]));
@@ -33,13 +38,19 @@ struct Copier<'a> {
     old: &'a Function,
     new: Function,
     rng: Rng,
-    copies: Vec<(Value, Value)>,
+    /// Whether a value's uses are divided between two copies.
+    unshares: bool,
+    drops_flags: bool,
+    copies: Vec<((Value, bool), Value)>,
 }
 
 impl Copier<'_> {
     fn copy(&mut self, id: InstId, depth: usize) -> Value {
         let mut inst = self.old[id].clone();
         (inst.metadata, inst.debug) = Default::default();
+        if self.drops_flags {
+            inst.flags = Flags::empty();
+        }
         // The others may need a constant where they have one.
         let is_free = matches!(
             inst.op,
@@ -57,7 +68,8 @@ impl Copier<'_> {
     }
 
     fn operand(&mut self, value: Value, depth: usize) -> Value {
-        if let Some(known) = self.copies.iter().find(|entry| entry.0 == value) {
+        let key = (value, self.unshares && self.rng.chance(50));
+        if let Some(known) = self.copies.iter().find(|entry| entry.0 == key) {
             return known.1;
         }
         let goes_on = self.rng.chance(COPIED.get(depth).copied().unwrap_or(0));
@@ -72,7 +84,7 @@ impl Copier<'_> {
                 Value::Arg(self.new.params.len() as u32 - 1)
             }
         };
-        self.copies.push((value, copy));
+        self.copies.push((key, copy));
         copy
     }
 }

@@ -129,7 +129,7 @@ fn mutants(example: &Example, lessons: &Lessons, draw: &mut Draws, llvm: u8) -> 
         if function == example.function && !example.stands_alone {
             continue;
         }
-        if function == example.function || draw.below(4) > 0 {
+        if function == example.function || draw.below(2) == 0 {
             generator::mutate_function(&mut mutant, function, draw.bits(), llvm);
         }
         // A mutant that disagrees with the others about a declaration is left out.

@@ -34,7 +34,7 @@ pub(super) struct Example {
     family: Family,
     /// The operations of those.
     operations: Vec<String>,
-    /// A digest of those, of the operations that came in their place, and of its rough size.
+    /// A digest of those, of the operations that came in their place, and of its rough form.
     way: u32,
 }
 
@@ -123,8 +123,11 @@ impl Experience {
                 let own = surplus.iter().filter(|entry| entry.1.signum() == sign);
                 own.map(|entry| entry.0.0).collect::<BTreeSet<_>>()
             });
-            let size = stands_alone.then(|| size.ilog2());
-            let way = (FxBuildHasher.hash_one((&gone, &came, size)) % (1 << WAY_BITS)) as u32;
+            let is_changed = |inst: &Inst| surplus[&shape(source, function, inst)] > 0;
+            let insts =
+                function.instructions().map(|entry| entry.1).filter(|inst| is_changed(inst));
+            let form = stands_alone.then(|| (size.ilog2(), generality(insts)));
+            let way = (FxBuildHasher.hash_one((&gone, &came, form)) % (1 << WAY_BITS)) as u32;
             let is_known = lessons.ways.contains(&way)
                 || self.examples.iter().any(|example| example.way == way);
             if is_known || gone.is_empty() {
@@ -134,7 +137,7 @@ impl Experience {
             let imported = Importer::new(source, &mut module).import([id.into()], |_, _| None);
             if let Some(copy) = imported.ok().and(module.find_function(source.name_of(id))) {
                 let changed = (function.instructions().zip(module.functions[copy].inst_ids()))
-                    .filter(|((_, inst), _)| surplus[&shape(source, function, inst)] > 0)
+                    .filter(|((_, inst), _)| is_changed(inst))
                     .map(|pair| pair.1)
                     .collect();
                 let operations = gone.into_iter().map(str::to_owned).collect();
@@ -151,6 +154,18 @@ impl Experience {
             }
         }
     }
+}
+
+/// Whether instructions have flags, and how many constants and other values they take. A special case
+/// of a rewrite, which may well be right, must not stand for the general one.
+fn generality<'a>(insts: impl Iterator<Item = &'a Inst>) -> (bool, [usize; 2]) {
+    let (mut has_flags, mut operands) = (false, FxHashSet::<Value>::default());
+    for inst in insts {
+        has_flags |= !inst.flags.is_empty();
+        operands.extend(&inst.operands);
+    }
+    let constants = operands.iter().filter(|operand| operand.as_const().is_some()).count();
+    (has_flags, [constants.min(2), (operands.len() - constants).min(4)])
 }
 
 /// An instruction's operation, and a digest of its predicate, its flags and its operands' operations.

@@ -125,9 +125,14 @@ impl Kernel<'_, '_> {
     pub(super) fn selection_of_compared(&mut self, ty: TypeId, depth: u32) -> Option<Value> {
         (self.width(ty) > 1).then_some(())?;
         let left = self.shrub(ty, depth);
-        let right = self.partner(left, 0);
-        let condition = self.compare(left, right);
-        let [first, second] = [left, right].map(|compared| match self.g.rng.below(10) {
+        let right = if !self.is_guest && self.chance(30) {
+            self.new_input(ty)
+        } else {
+            self.partner(left, 0)
+        };
+        // A minimum or a maximum has both as they are.
+        let (condition, kinds) = (self.compare(left, right), self.pick(&[1, 10, 10]));
+        let [first, second] = [left, right].map(|compared| match self.g.rng.below(kinds) {
             0..=4 => compared,
             5 => left,
             6 => self.constant(ty),
