@@ -31,8 +31,10 @@ impl Edition {
         MARKS.iter().find(|known| mark == Some(&known.1)).map_or(Self::Plain, |known| known.0)
     }
 
-    pub(crate) fn mark(self, input: &mut [u8]) {
+    /// Makes any bytes an input of this edition, if it has a mark.
+    pub fn mark(self, input: &mut Vec<u8>) {
         if let Some((_, mark)) = MARKS.iter().find(|known| known.0 == self) {
+            input.resize(input.len().max(FEATURE_BYTES), 0);
             input[MARK_AT..FEATURE_BYTES].copy_from_slice(mark);
         }
     }

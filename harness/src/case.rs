@@ -31,7 +31,8 @@ impl Case {
         Self::generate_with(bytes, &Config { aim, llvm: dialect.release(), ..Config::default() })
     }
 
-    pub(crate) fn generate_with(bytes: &[u8], config: &Config) -> Self {
+    /// The case for the generator's bytes under any configuration.
+    pub fn generate_with(bytes: &[u8], config: &Config) -> Self {
         let generated = generator::generate(&mut Unstructured::new(bytes), config);
         let pipeline = Pipeline::parse(&generated.passes.join(","), &generated.flags, None)
             .expect("the generator names real passes and flags");

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use arbitrary::{Arbitrary, Unstructured};
+use generator::{Aim, Config, Edition};
 use harness::{Settings, Target};
 use ir::{Dialect, Module};
 use optimizer::Pass;
@@ -31,16 +32,30 @@ pub struct Case {
 #[non_exhaustive]
 pub struct Generator {
     aim: Vec<Pass>,
+    /// An aim that is not only at reference passes.
+    code: Option<Aim>,
     dialect: Option<Dialect>,
 }
 
 impl Generator {
-    /// Aims at a comma-separated list of the reference passes, rather than at all five.
+    /// Aims at a comma-separated list of the reference passes, rather than at all five, or at
+    /// anything else that `--aim` takes: LLVM's passes, families of code, opcodes and intrinsics.
+    /// With those, a seed or some bytes may give another module in a later release.
+    ///
+    /// ```
+    /// let generator = optwitness::Generator::default().aim("vectors,shufflevector")?;
+    /// assert!((0..5).any(|seed| generator.case_from_seed(seed).text().contains("shufflevector")));
+    /// assert!(generator.case_from_bytes(&[]).text().contains("@f0("));
+    /// # Ok::<(), optwitness::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// If there is no such pass.
+    /// If a word names nothing.
     pub fn aim(self, passes: &str) -> Result<Self, Error> {
-        Ok(Self { aim: Pass::parse_list(passes).map_err(Error::new)?, ..self })
+        Ok(match Pass::parse_list(passes) {
+            Ok(aim) => Self { aim, code: None, ..self },
+            Err(_) => Self { code: Some(Aim::parse(passes).map_err(Error::new)?), ..self },
+        })
     }
 
     /// Writes IR that this release of LLVM reads.
@@ -55,18 +70,27 @@ impl Generator {
 
     /// Any bytes give a case, and a small change of the bytes is a small change of the module.
     pub fn case_from_bytes(&self, bytes: &[u8]) -> Case {
-        self.case(|dialect| harness::Case::aimed(bytes, &self.aim, dialect))
+        self.case(bytes, |dialect| harness::Case::aimed(bytes, &self.aim, dialect))
     }
 
     /// The case for random bytes drawn from `seed`.
     pub fn case_from_seed(&self, seed: u64) -> Case {
-        let bytes = generator::bytes_from_seed(seed, generator::Edition::Plain);
-        self.case(|dialect| harness::Case::generate(&bytes, &self.aim, dialect))
+        let bytes = generator::bytes_from_seed(seed, Edition::Plain);
+        self.case(&bytes, |dialect| harness::Case::generate(&bytes, &self.aim, dialect))
     }
 
-    fn case(&self, generate: impl FnOnce(Dialect) -> harness::Case) -> Case {
+    /// `generate` makes the case for an aim at reference passes.
+    fn case(&self, bytes: &[u8], generate: impl FnOnce(Dialect) -> harness::Case) -> Case {
         let dialect = self.dialect.unwrap_or(Dialect::LATEST);
-        let module = generate(dialect).source;
+        let module = match self.code.clone() {
+            None => generate(dialect).source,
+            Some(aim) => {
+                let config = Config { aim, llvm: dialect.release(), ..Config::default() };
+                let mut bytes = bytes.to_vec();
+                Edition::LATEST.mark(&mut bytes);
+                harness::Case::generate_with(&bytes, &config).source
+            }
+        };
         let text = ir::print_for(&module, dialect).expect("the generator keeps to its release");
         Case { module, text, dialect: self.dialect }
     }
