@@ -59,15 +59,16 @@ impl Kernel<'_, '_> {
         self.select(is_small, input, limit)
     }
 
-    /// `tests_first` says whether the counter is tested before the first round.
-    fn counter(&mut self, tests_first: bool) -> Counter {
+    /// `tests_first` says whether the counter is tested before the first round. One that
+    /// `is_regular` goes up by one.
+    fn counter(&mut self, tests_first: bool, is_regular: bool) -> Counter {
         use BinaryOp::{Add, LShr, Shl};
         use IntPredicate::*;
         let ty = self.pick(&[TypeId::I64, TypeId::I64, TypeId::I32, TypeId::I32, TypeId::I8]);
         let walks = self.style.family == Family::Loops && self.loops.is_empty();
         let most = if walks { self.pick(&[3, 7, 31, 63, 63]) } else { 3 };
         let zero = self.int(ty, 0);
-        match self.g.rng.below(20) {
+        match self.g.rng.between(if is_regular { 8 } else { 0 }, 19) {
             // Any bounds at all. With an odd step, a narrow counter soon takes every value.
             0..=1 if walks => {
                 let [start, end] = [(); 2].map(|()| {
@@ -117,8 +118,10 @@ impl Kernel<'_, '_> {
                 }
             }
             _ => {
-                let (first, step) =
-                    (self.pick(&[0, 0, 0, 0, 1]), self.pick(&[1, 1, 1, 1, 1, 1, 2, 3]));
+                let (first, step) = (
+                    self.pick(&[0, 0, 0, 0, 1]),
+                    self.pick(if is_regular { &[1] } else { &[1, 1, 1, 1, 1, 1, 2, 3] }),
+                );
                 let exact = tests_first && first == 0 && step == 1;
                 let predicate = self.pick(&[
                     Ult,
@@ -147,9 +150,13 @@ impl Kernel<'_, '_> {
     /// A loop that tests at its top, or at its bottom with or without a guard.
     pub(super) fn counted_loop(&mut self) -> Option<()> {
         self.g.may_nest().filter(|()| self.loops.len() < 2)?;
-        let (at_top, guarded) =
-            self.g.rng.weighted(&[(2, (true, false)), (5, (false, true)), (3, (false, false))]);
-        let (counter, ty) = (self.counter(at_top || guarded), self.style.main);
+        let is_regular = self.chance_of("regular-loops", 0);
+        let (at_top, guarded) = self.g.rng.weighted(&[
+            (if is_regular { 0 } else { 2 }, (true, false)),
+            (5, (false, true)),
+            (3, (false, false)),
+        ]);
+        let (counter, ty) = (self.counter(at_top || guarded, is_regular), self.style.main);
         let starts: SmallVec<[_; 2]> = (0..self.pick(&[0, 0, 1, 1, 1, 2]))
             .map(|_| if self.chance(60) { self.constant(ty) } else { self.leaf(ty) })
             .collect();

@@ -243,7 +243,9 @@ impl<'a, 'g> Kernel<'a, 'g> {
         if family == Family::Loops {
             self.counted_loop();
         }
-        self.statements(statements);
+        self.statements(
+            statements.max((family != Family::Loops && self.wants_statements()).into()),
+        );
         self.g.rng = self.g.tape.rng(record + 2);
         self.leave_function(0, depth);
     }
@@ -454,6 +456,14 @@ impl<'a, 'g> Kernel<'a, 'g> {
         {
             return value;
         }
+        let is_lane = self.lanes(ty).is_none() && ty != TypeId::PTR && self.loads == 0;
+        if self.style.family == Family::Vectors
+            && is_lane
+            && self.chance(45)
+            && let Some(lane) = self.extraction(ty, 0)
+        {
+            return lane;
+        }
         let computed: SmallVec<[_; 8]> =
             (0..self.values.len()).filter(|index| has_type(self, index)).collect();
         if !computed.is_empty() && (self.is_guest || self.chance(22)) {
@@ -490,6 +500,8 @@ impl<'a, 'g> Kernel<'a, 'g> {
     fn partner(&mut self, first: Value, depth: u32) -> Value {
         let ty = self.type_of(first);
         match self.g.rng.below(20) {
+            // Rewrites of vectors mostly want two operands that were made alike.
+            0..=5 if self.style.family == Family::Vectors => self.echo(first),
             0..=8 if self.width(ty) > 1 => self.constant(ty),
             0..=3 | 9..=10 if depth > 0 => self.echo(first),
             4..=8 | 11..=13 => self.tree(ty, depth.min(1)),
