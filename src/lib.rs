@@ -22,10 +22,14 @@
 //! }
 //! ```
 //!
+//! [`reduce()`] cuts a failing module down to a few instructions.
+//!
 //! Use `default-features = false` to leave out the command line and its dependencies.
 
 #![warn(missing_docs)]
 
 mod api;
 
-pub use api::{Case, Error, Generator, Report, Verdict, check, optimize};
+pub use api::{
+    Case, Error, Function, Generator, Reduction, Report, Verdict, check, optimize, reduce, verify,
+};

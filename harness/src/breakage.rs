@@ -70,13 +70,6 @@ impl Breakage {
         Some(quoted.trim().trim_matches(['"', '\'']).trim_start_matches('@').to_owned())
     }
 
-    /// The report as `check --json` prints it.
-    pub(crate) fn json(&self) -> serde_json::Value {
-        let kind = self.kind.name();
-        let witness = serde_json::json!({"kind": kind, "signature": format!("{kind}: {}", self.cause), "detail": self.detail});
-        serde_json::json!({"version": 1, "verdict": "counterexample", "witness": witness})
-    }
-
     pub(crate) fn invalid(invalid: Invalid) -> Self {
         let (cause, detail) = (generalize(invalid.errors[0].message()), invalid.render(false));
         Self {

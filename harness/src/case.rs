@@ -1,7 +1,6 @@
 //! A module to test with, and the reference passes to run on it.
 
 use std::fmt;
-use std::path::Path;
 
 use arbitrary::Unstructured;
 use generator::{Aim, Config, Edition, Family};
@@ -9,7 +8,6 @@ use ir::{Dialect, Module};
 use optimizer::{Pass, Pipeline};
 
 use crate::shell::quote;
-use crate::{Error, files};
 
 #[derive(Clone)]
 pub struct Case {
@@ -58,24 +56,6 @@ impl Case {
         let own = Self::aim(bytes);
         let passes = if passes.is_empty() { own.as_slice() } else { passes };
         Self::generate(bytes.get(1..).unwrap_or(&[]), passes, dialect)
-    }
-
-    /// The case in a file that libFuzzer or AFL++ wrote; `None` for any other file, and for the
-    /// inputs of the targets that take IR text.
-    pub fn from_artifact(path: &Path) -> Result<Option<Self>, Error> {
-        let name = path.file_name().map_or(&[][..], |name| name.as_encoded_bytes());
-        let libfuzzer =
-            name.last_chunk::<40>().is_some_and(|digest| digest.iter().all(u8::is_ascii_hexdigit));
-        let afl = name.starts_with(b"id:") || name.starts_with(b"id_0");
-        let takes_text = path.parent().is_some_and(|folder| {
-            ["reader", "module", "verifier"].iter().any(|name| folder.ends_with(name))
-        });
-        if !(libfuzzer || afl) || takes_text {
-            return Ok(None);
-        }
-        let bytes = files::read(path)?;
-        let is_text = ir::read(&bytes).is_ok_and(|module| module.globals().next().is_some());
-        Ok((!is_text).then(|| Self::from_bytes(&bytes)))
     }
 
     /// The one pass that a fuzzer's input is for, unless it is for a whole pipeline.

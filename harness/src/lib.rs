@@ -4,6 +4,7 @@
 //!
 //! This crate is internal to `optwitness` and promises no stable interface.
 
+mod artifact;
 pub mod bitcode;
 mod breakage;
 pub mod campaign;
@@ -26,11 +27,13 @@ pub mod shell;
 pub mod steps;
 pub mod text;
 pub mod triage;
+mod vary;
 
+pub use artifact::Artifact;
 pub use breakage::{Breakage, BreakageKind};
 pub use case::Case;
 pub use check::{InputLimits, Request, Settings, Symptom, Target, Trial};
 pub use error::Error;
-pub use external::External;
+pub use external::{External, Response, with_callback};
 pub use interrupt::{interrupt, is_interrupted};
 pub use optimizer::{Optimized, Optimizer};

@@ -26,6 +26,11 @@ impl Invalid {
         dialects.take_while(accepts).last().map(|dialect| dialect.release().into())
     }
 
+    /// The line and the column of the first error.
+    pub fn place(&self) -> Option<(usize, usize)> {
+        self.errors[0].place(&self.text)
+    }
+
     /// Each error on its line of the text.
     pub fn render(&self, colour: bool) -> String {
         let mut parts: Vec<_> = self

@@ -50,16 +50,20 @@ impl Diagnostic {
     /// Works out the line and column, so that they are known once the text is gone.
     #[must_use]
     pub(crate) fn located_in(mut self, text: &[u8]) -> Self {
-        self.0.line_column = self.0.span.as_ref().map(|span| {
-            let (number, start) = line_of(text, span.start);
-            (number, text[start..span.start].chars().count() + 1)
-        });
+        self.0.line_column = self.place(text);
         self
     }
 
     /// What is wrong, without its place.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// The line and the column in the decoded `text`, each counted from 1.
+    pub fn place(&self, text: &[u8]) -> Option<(usize, usize)> {
+        let offset = self.0.span.as_ref()?.start;
+        let (number, start) = line_of(text.get(..offset)?, offset);
+        Some((number, text[start..offset].chars().count() + 1))
     }
 
     /// What to do about it, if that is known.

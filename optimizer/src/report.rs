@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use ir::{FuncId, Module};
+use ir::{FuncId, InstId, Module};
 
 use crate::{Fault, Options, Pass};
 
@@ -34,6 +34,9 @@ pub struct Remark {
     /// The name of the function that it is about; empty if it is about none.
     pub function: String,
     pub message: String,
+    /// Of a leftover: the instruction that it is about, and the function that this calls.
+    pub instruction: Option<String>,
+    pub callee: Option<String>,
 }
 
 impl fmt::Display for Statistic {
@@ -109,6 +112,18 @@ impl Run<'_> {
         self.remark(true, module, function.into(), message);
     }
 
+    /// Names the instruction that the latest remark is about, if leftovers are wanted.
+    pub(crate) fn at(self, module: &Module, site: impl FnOnce() -> Option<(FuncId, InstId)>) {
+        if self.wants_leftovers
+            && let Some((function, inst)) = site()
+            && let Some(remark) = self.report.borrow_mut().remarks.last_mut()
+        {
+            let callee = module.callee(&module.functions[function][inst]);
+            remark.instruction = Some(ir::print_inst(module, function, inst));
+            remark.callee = callee.map(|callee| module.name_of(callee).to_string());
+        }
+    }
+
     /// Remarks on why a candidate was left alone.
     pub(crate) fn refused(
         self,
@@ -128,7 +143,14 @@ impl Run<'_> {
     ) {
         if self.wants_remarks {
             let function = function.map(|id| module.name_of(id).to_string()).unwrap_or_default();
-            let remark = Remark { pass: self.pass, applied, function, message: message() };
+            let remark = Remark {
+                pass: self.pass,
+                applied,
+                function,
+                message: message(),
+                instruction: None,
+                callee: None,
+            };
             self.report.borrow_mut().remarks.push(remark);
         }
     }

@@ -53,7 +53,7 @@ use pair::linking;
 pub use pair::names::symbol_of;
 pub use pair::split::split_pair;
 pub use profile::measure_profile;
-pub use render::Rendering;
+pub use render::{Rendering, json};
 pub use report::{
     Behaviour, Counts, FunctionReport, Kind, Proof, Reason, Report, Site, Verdict, Witness,
 };

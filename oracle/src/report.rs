@@ -102,6 +102,7 @@ impl Verdict {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Counts {
     /// The functions that the world can call.
@@ -252,6 +253,7 @@ impl Witness {
 
 /// What one module did at the observation that differs.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Behaviour {
     /// The value or event, in words.
@@ -265,6 +267,7 @@ pub struct Behaviour {
 
 /// An instruction.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Site {
     pub function: String,
@@ -286,6 +289,7 @@ pub(crate) type Edge = (FuncId, Option<(InstId, u32)>);
 
 /// What differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Kind {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use harness::check::Outcome;
 use harness::{Request, Settings, Target, Trial};
 use ir::Module;
 
@@ -18,6 +19,18 @@ pub enum Verdict {
     Inconclusive,
 }
 
+/// The verdict on one function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Function<'a> {
+    /// Without its `@`.
+    pub name: &'a str,
+    /// Whether the target refines the source when this function is called.
+    pub verdict: Verdict,
+    /// For a counterexample, as [`Report::kind`].
+    pub kind: Option<&'static str>,
+}
+
 /// A verdict with its evidence. It displays as `optwitness check` prints it.
 #[must_use]
 #[non_exhaustive]
@@ -31,6 +44,10 @@ impl Report {
         Self { trial: trial.expect("no entry is named, and no command runs").into_owned() }
     }
 
+    pub(super) fn of(trial: Trial<'static>) -> Self {
+        Self { trial }
+    }
+
     /// The verdict.
     pub fn verdict(&self) -> Verdict {
         match (self.kind(), self.trial.doubt()) {
@@ -40,9 +57,37 @@ impl Report {
         }
     }
 
-    /// For a counterexample, what differs: `value`, `memory`, `errno`, `events`, `new-ub`, `hang` or `invalid-ir`.
+    /// For a counterexample, what differs: `value`, `memory`, `errno`, `events`, `new-ub`, `hang`, `invalid-ir` or `crash`.
     pub fn kind(&self) -> Option<&'static str> {
         self.trial.kind()
+    }
+
+    /// Each entry that can reach a change, and each changed function that no input reached. There are
+    /// none if the target is not valid IR. [`Case::check`](crate::Case::check) stops at the first counterexample.
+    ///
+    /// ```
+    /// use optwitness::Verdict::{Agree, Counterexample};
+    /// let source = "define i8 @f(i8 %x) {\n  %y = add i8 %x, 0\n  ret i8 %y\n}
+    ///               define i8 @g(i8 %x) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}";
+    /// let report = optwitness::check(source, &source.replace("add", "or"))?;
+    /// let verdict = |name| report.functions().find(|f| f.name == name).map(|f| f.verdict);
+    /// assert_eq!([verdict("f"), verdict("g")], [Some(Agree), Some(Counterexample)]);
+    /// # Ok::<(), optwitness::Error>(())
+    /// ```
+    pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
+        let functions = match &self.trial.outcome {
+            Outcome::Judged { report, .. } => &report.functions[..],
+            Outcome::Broken(_) => &[],
+        };
+        functions.iter().map(|function| Function {
+            name: &function.name,
+            verdict: match function.verdict {
+                oracle::Verdict::Agree => Verdict::Agree,
+                oracle::Verdict::Counterexample(_) => Verdict::Counterexample,
+                oracle::Verdict::Inconclusive(_) => Verdict::Inconclusive,
+            },
+            kind: function.verdict.witness().map(|witness| witness.kind.name()),
+        })
     }
 
     /// The report as `optwitness check --json` prints it.

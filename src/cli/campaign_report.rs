@@ -1,14 +1,12 @@
-//! A campaign's summary, for people, for programs and for a CI job's page.
+//! A campaign's summary, for people and for a CI job's page.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
 use harness::campaign::{Campaign, Summary, Tally};
 use harness::finding::{Mistake, Stored};
-use harness::triage::{Found, Sorted};
+use harness::triage::Sorted;
 use optimizer::Pass;
-use serde_json::{Value, json};
 
 use super::output::{BAD, DOUBTFUL, GOOD, counted};
 
@@ -90,7 +88,11 @@ pub fn text(campaign: &Campaign, summary: &Summary) -> String {
         } else {
             "the reference passes would still make:\n"
         };
-        text.extend(tally.missed.iter().map(|(what, count)| format!("{count:>8} {what}\n")));
+        for (what, count) in &tally.missed {
+            let example =
+                summary.missed_examples.get(what).map(|path| format!(", as in {}", path.display()));
+            let _ = writeln!(text, "{count:>8} {what}{}", example.unwrap_or_default());
+        }
     }
     if !sorted.unmet.is_empty() {
         text += "known findings that were not met, and may be fixed:\n";
@@ -152,58 +154,6 @@ pub fn listing<'a>(findings: impl IntoIterator<Item = &'a Stored>) -> String {
         );
     }
     text
-}
-
-pub fn finding_json(Stored { path, record }: &Stored) -> Value {
-    let group = &record.group;
-    json!({
-        "kind": group.symptom.kind,
-        "cause": group.symptom.cause,
-        "features": group.features,
-        "pass": record.pass,
-        "identity": record.identity,
-        "rank": record.rank(),
-        "native": record.native,
-        "reduced": record.reduced,
-        "occurs": record.occurs,
-        "path": path.to_string_lossy(),
-    })
-}
-
-fn found_json(found: &Found) -> Value {
-    let mut finding = finding_json(&found.stored);
-    finding["instructions"] = found.instructions.into();
-    finding
-}
-
-pub fn json(campaign: &Campaign, summary: &Summary) -> Value {
-    let tally = &summary.tally;
-    let reference = Pass::ALL.iter().filter(|_| campaign.against.is_none());
-    let fired: BTreeMap<_, _> =
-        reference.map(|pass| (pass.name(), tally.fired.get(pass.name()).unwrap_or(&0))).collect();
-    let sorted = &summary.sorted;
-    json!({
-        "version": 1,
-        "seed": campaign.seed,
-        "cases": tally.cases,
-        "seconds": summary.elapsed.as_secs_f64(),
-        "conclusive": tally.conclusive,
-        "proofs": tally.proofs,
-        "inconclusive": tally.inconclusive,
-        "mean_instructions": tally.instructions as f64 / tally.cases.max(1) as f64,
-        "changed": tally.changed,
-        "fired": fired,
-        "missed": campaign.missed.then_some(&tally.missed),
-        "failing": tally.failing,
-        "known": sorted.known,
-        "unmet": sorted.unmet,
-        "unconfirmed": sorted.unconfirmed,
-        "unexamined": sorted.unsorted.len(),
-        "timed_out_batches": tally.timed_out_batches,
-        "interrupted": summary.interrupted,
-        "findings": Vec::from_iter(sorted.findings.iter().map(found_json)),
-        "unsorted": Vec::from_iter(sorted.unsorted.iter().map(|case| found_json(&case.0))),
-    })
 }
 
 pub fn append_markdown(path: &Path, summary: &Summary) -> Result<(), harness::Error> {

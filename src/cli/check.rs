@@ -31,6 +31,9 @@ pub struct Args {
     /// The source: the module before optimization; `-` is stdin
     before: PathBuf,
 
+    #[command(flatten)]
+    artifact: super::artifact::ArtifactArgs,
+
     /// The target: the module after optimization
     #[arg(conflicts_with_all = ["passes", "against"])]
     after: Option<PathBuf>,
@@ -72,6 +75,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode, Error> {
+    args.artifact.declare(&args.before)?;
     let deadline = args.settings.deadline_within(Duration::from_hours(24 * 365));
     let stdin = Path::new("-");
     let files =
@@ -189,7 +193,7 @@ fn run_steps(
     drop(counter);
     let source = args.before.to_str().filter(|path| *path != "-");
     if args.json {
-        output::print_json(&answer.json(source))?;
+        output::print_json(&serde_json::json!(answer.json(source)))?;
     } else {
         output::print_styled(&output::with_verdict_styled(&answer.describe(source)))?;
     }

@@ -92,7 +92,7 @@ pub struct Args {
     #[command(flatten)]
     limits: harness::InputLimits,
 
-    /// Also count what the reference passes could still do to each output
+    /// Also count what the reference passes could still do to each output, and keep a small example of each sort
     #[arg(long)]
     missed: bool,
 
@@ -180,7 +180,10 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let appended =
         args.summary.iter().try_for_each(|path| campaign_report::append_markdown(path, &summary));
     if args.json {
-        output::report(output::json_text(&campaign_report::json(&campaign, &summary))?, false)?;
+        output::report(
+            output::json_text(&super::campaign_json::json(&campaign, &summary))?,
+            false,
+        )?;
     } else {
         output::report(campaign_report::text(&campaign, &summary), true)?;
     }

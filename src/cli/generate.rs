@@ -17,34 +17,46 @@ use super::{Error, output, values};
   optwitness gen --seed 7 --aim licm --without floats,switch
   optwitness gen --seed 7 --standalone | lli")]
 pub struct Args {
-    /// The same seed gives the same module
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-
-    /// The reference passes to aim at, comma-separated [default: all five]
-    #[arg(long, value_name = "P")]
-    passes: Vec<String>,
-
     #[command(flatten)]
-    code: AimArgs,
-    /// Make a program for x86-64 Linux whose main prints the same on any correct implementation
-    #[arg(long, conflicts_with_all = ["aim", "without"])]
-    standalone: bool,
-
-    /// Draw a preset too: a few features that the module has much of
-    #[arg(long = "themed")]
-    preset: bool,
-
-    /// Write IR that this release of LLVM reads, 11 to 22
-    #[arg(long, value_name = "N", default_value = "22", value_parser = values::dialect)]
-    llvm: Dialect,
+    recipe: Recipe,
 
     /// Where to write the module; `-` is stdout
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Recipe {
+    /// The same seed gives the same module
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// The reference passes to aim at, comma-separated [default: all five]
+    #[arg(long, value_name = "P")]
+    pub passes: Vec<String>,
+
+    #[command(flatten)]
+    pub code: AimArgs,
+    /// Make a program for x86-64 Linux whose main prints the same on any correct implementation
+    #[arg(long, conflicts_with_all = ["aim", "without"])]
+    pub standalone: bool,
+
+    /// Draw a preset too: a few features that the module has much of
+    #[arg(long = "themed")]
+    pub preset: bool,
+
+    /// Write IR that this release of LLVM reads, 11 to 22
+    #[arg(long, value_name = "N", default_value = "22", value_parser = values::dialect)]
+    pub llvm: Dialect,
+}
+
 pub fn run(args: Args) -> Result<ExitCode, Error> {
+    output::write(args.output.as_deref(), text(args.recipe).map_err(Error::new)?)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn text(args: Recipe) -> Result<String, Box<dyn std::error::Error>> {
     let passes =
         args.passes.iter().map(|list| Pass::parse_list(list)).collect::<Result<Vec<_>, _>>()?;
     let edition = match args.code {
@@ -68,9 +80,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         // If no run ends, the module keeps its invented profile.
         oracle::measure_profile(&mut case.module, &oracle::Options::campaign());
     }
-    let text = ir::print_for(&case.module, args.llvm).map_err(Error::new)?;
+    let text = ir::print_for(&case.module, args.llvm)?;
     let flags: String = case.flags.iter().flat_map(|flag| [" ", flag]).collect();
     let header = format!("; optwitness opt -passes={}{flags}\n", case.passes.join(","));
-    output::write(args.output.as_deref(), header + &text)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(header + &text)
 }

@@ -3,12 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use harness::Optimizer;
 use harness::finding::Stored;
 use harness::text::Invalid;
-use harness::{Case, Optimizer};
 use ir::{Diagnostic, Dialect, Module};
 
-use super::{Error, output};
+use super::{Error, artifact, output};
 
 /// A module that verifies, and where it came from.
 pub struct Input {
@@ -58,7 +58,7 @@ fn read_as_is(path: &Path) -> Result<(String, Vec<u8>), Error> {
             path.display()
         )));
     } else if path != Path::new("-") {
-        let generated = Case::from_artifact(path)?.map(|case| format!("{case:?}").into_bytes());
+        let generated = artifact::case(path)?.map(|case| format!("{case:?}").into_bytes());
         return Ok((
             path.display().to_string(),
             generated.map_or_else(|| harness::files::read(path), Ok)?,

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use harness::finding::Stored;
 use serde_json::json;
 
-use super::campaign_report::{append_findings, finding_json, listing};
+use super::campaign_json::finding_json;
+use super::campaign_report::{append_findings, listing};
 use super::output::{self, counted};
 use super::{Error, input};
 

@@ -45,14 +45,21 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
         .map_err(Error::new)?;
     let missed = pipeline.leftovers(&target.module).remarks;
     if args.json {
-        let rows = missed.iter().map(|remark| json!({"pass": remark.pass.name(), "function": remark.function, "change": remark.message}));
+        let rows = missed.iter().map(|remark| json!({"pass": remark.pass.name(), "function": remark.function, "change": remark.message, "instruction": remark.instruction, "callee": remark.callee}));
         output::print_json(&json!({"version": 1, "missed": rows.collect::<Vec<_>>()}))?;
     } else if missed.is_empty() {
         output::print("the reference passes find nothing more to do\n")?;
     } else {
         let lines: String = missed
             .iter()
-            .map(|remark| format!("  {}\n", remark.to_string().trim_start_matches("applied: ")))
+            .map(|remark| {
+                let at = remark.instruction.as_ref().map(|inst| format!("      {inst}\n"));
+                format!(
+                    "  {}\n{}",
+                    remark.to_string().trim_start_matches("applied: "),
+                    at.unwrap_or_default()
+                )
+            })
             .collect();
         output::print(format!(
             "on the optimizer's output, the reference passes still did this:\n{lines}"

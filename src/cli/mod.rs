@@ -4,6 +4,8 @@
 
 mod accept;
 mod aim_args;
+mod artifact;
+mod campaign_json;
 mod campaign_report;
 mod check;
 mod completions;
@@ -25,6 +27,7 @@ mod reduce;
 mod remarks;
 mod replay;
 mod run;
+mod schema;
 mod serve;
 mod signals;
 mod spelling;
@@ -63,6 +66,7 @@ enum Command {
     Gen(generate::Args),
     Faults(faults::Args),
     Serve(serve::Args),
+    Schema(schema::Args),
     Completions(completions::Args),
 }
 
@@ -104,6 +108,7 @@ pub fn main() -> ExitCode {
         Command::Gen(args) => generate::run(args),
         Command::Faults(args) => faults::run(&args),
         Command::Serve(args) => serve::run(args),
+        Command::Schema(args) => schema::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     result.unwrap_or_else(|error| error.report())

@@ -23,6 +23,9 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
 
+    #[command(flatten)]
+    artifact: super::artifact::ArtifactArgs,
+
     /// Where to write the result; `-` is stdout
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -69,6 +72,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
+    args.artifact.declare(&args.file)?;
     let mut pipeline = args.pipeline.pipeline()?;
     pipeline.options.disabled_builtins.clone_from(&args.disable_builtin);
     let input::Input { name, text, mut module } = load(&args)?;

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use harness::finding::Record;
-use harness::{Case, External, Optimizer};
+use harness::{External, Optimizer};
 use ir::Dialect;
 use optimizer::{Fault, Pass, Pipeline};
 
 use super::pass_flags::PassFlags;
-use super::{Error, values};
+use super::{Error, artifact, values};
 
 /// The reference passes to run.
 #[derive(clap::Args)]
@@ -74,6 +74,10 @@ pub struct OptimizerArgs {
     /// The command declines a module by exiting with this status, which is no finding
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     skip_status: Option<u8>,
+    /// Test the command's reader: add comments to its input, and to a campaign's cases also the names and
+    /// attribute groups of front ends
+    #[arg(long, requires = "against")]
+    vary_text: bool,
 }
 
 impl OptimizerArgs {
@@ -91,7 +95,8 @@ impl OptimizerArgs {
             self.llvm.or(Some(old.dialect())),
             self.timeout.unwrap_or(old.timeout()),
         )?
-        .skipping(self.skip_status.or(old.skip_status()));
+        .skipping(self.skip_status.or(old.skip_status()))
+        .varying_text(old.varies_text());
         external.probe()?;
         Ok(Optimizer::External(external))
     }
@@ -111,15 +116,16 @@ impl OptimizerArgs {
                 "--inject and the passes' flags are for the reference passes; put flags for --against inside its command",
             ));
         }
-        let external =
-            External::new(command, self.llvm, self.timeout())?.skipping(self.skip_status);
+        let external = External::new(command, self.llvm, self.timeout())?
+            .skipping(self.skip_status)
+            .varying_text(self.vary_text);
         external.probe()?;
         Ok(Some(external))
     }
 
     /// As [`OptimizerArgs::optimizer`], but a fuzzer's artifact brings the passes and flags that it failed with.
     pub fn optimizer_for(&self, file: &Path) -> Result<Option<Optimizer>, Error> {
-        match Case::from_artifact(file)? {
+        match artifact::case(file)? {
             Some(mut case) if self.against.is_none() => {
                 case.pipeline.override_with(&self.reference.pipeline()?);
                 Ok(Some(Optimizer::Reference(case.pipeline)))

@@ -31,6 +31,9 @@ pub struct Args {
     /// A module, `-` for stdin, a finding's or a campaign's folder, or a fuzzer's artifact
     file: PathBuf,
 
+    #[command(flatten)]
+    artifact: super::artifact::ArtifactArgs,
+
     /// Where to keep the smallest module so far; `-` prints the last one [default: reduced.ll; a folder
     /// is finished in place]
     #[arg(short, long, value_name = "OUT")]
@@ -74,6 +77,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
+    args.artifact.declare(&args.file)?;
     let deadline = args.time.map(|time| Instant::now() + time);
     if args.file.is_dir() && args.output.is_none() && args.test.is_none() {
         return finish_in_place(&args, deadline);

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::optimizer_args::OptimizerArgs;
 use super::output::{self, BAD, DOUBTFUL, GOOD};
-use super::{Error, campaign_report, status};
+use super::{Error, campaign_json, status};
 
 /// Try stored findings again, and say which are fixed
 ///
@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Result<ExitCode, Error> {
                 finding.path.display()
             ))?;
         }
-        let mut row = campaign_report::finding_json(finding);
+        let mut row = campaign_json::finding_json(finding);
         (row["status"], row["detail"]) = (status.into(), detail.into());
         rows.push(row);
     }

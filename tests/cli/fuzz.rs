@@ -227,7 +227,9 @@ fn missed_lists_only_what_is_left_to_do() {
     sandbox
         .run(&["missed", &file, "--against", "cat"])
         .exits(0)
-        .prints("@use_sqrt: wrapped a call of sqrt");
+        .prints("@use_sqrt: wrapped a call of sqrt\n      %");
+    let listed = sandbox.run(&["missed", &file, "--against", "cat", "--json"]);
+    listed.prints(r#""callee": "sqrt""#).prints("call double @sqrt(");
     sandbox
         .run(&["missed", &file, AIM, "--against", &external(AIM)])
         .exits(0)
@@ -236,6 +238,9 @@ fn missed_lists_only_what_is_left_to_do() {
         .run(&["fuzz", AIM, "--against", "cat", "--missed", "--cases", "20"])
         .exits(0)
         .prints("libcalls-shrinkwrap: one-condition guards");
+    let example = "findings/missed/libcalls-shrinkwrap-one-condition-guards.ll";
+    assert!(ir::read(sandbox.read(example).as_bytes()).unwrap().instruction_count() <= 3);
+    sandbox.run(&["missed", example, "--against", "cat"]).exits(0).prints("wrapped a call");
 }
 
 #[test]
@@ -247,13 +252,62 @@ fn a_fuzzers_artifact_opens_directly() {
     });
     let failing =
         inputs.find(|bytes| harness::properties::pipeline(bytes, fault).is_err()).unwrap();
-    for name in [&format!("crash-{}", "0f".repeat(20)), "id:000000,sig:06,src:000001"] {
+    for name in [
+        &format!("crash-{}", "0f".repeat(20)),
+        "id:000000,sig:06,src:000001",
+        &format!("ipsccp/address/crash-{}-minimized", "0f".repeat(20)),
+        "clusterfuzz-testcase-minimized-libcalls-shrinkwrap-5712345678901248",
+    ] {
         sandbox.write(name, &failing);
         sandbox.run(&["check", name]).exits(0);
         sandbox.run(&["check", name, "--inject", FAULT]).exits(1).prints("@pow");
         sandbox.run(&["reduce", name, "--inject", FAULT, "-o", "small.ll"]).exits(0);
         assert!(sandbox.read("small.ll").contains("@pow"));
     }
+    sandbox.write("renamed", &failing).run(&["check", "renamed"]).exits(2);
+    sandbox
+        .run(&["check", "renamed", "--artifact=bytes", "--inject", FAULT])
+        .exits(1)
+        .prints("@pow");
+}
+
+#[test]
+fn a_text_targets_artifact_is_not_taken_for_bytes() {
+    let (sandbox, crash) = (Sandbox::new(), format!("crash-{}", "0f".repeat(20)));
+    for name in [
+        &format!("module/address/{crash}"),
+        &format!("pipeline/verifier/{crash}-minimized"),
+        "afl-reader/default/crashes/id:000000,sig:06",
+        "clusterfuzz-testcase-minimized-module-5712345678901248",
+    ] {
+        sandbox.write(name, "@@@").run(&["check", name, AIM]).exits(2).complains("@@@");
+    }
+    sandbox.write(&crash, "define i8 @@@").run(&["check", &crash]).exits(2).complains("@@@");
+    sandbox
+        .write(&crash, "@@@")
+        .run(&["opt", &crash, "-S", AIM])
+        .exits(0)
+        .complains("--artifact text");
+    sandbox.run(&["opt", &crash, "-S", AIM, "--artifact=text"]).exits(2).complains("@@@");
+}
+
+#[test]
+fn varied_text_finds_the_faults_of_a_reader() {
+    for (pattern, kept) in
+        [("^; call", "; call"), ("^if.then", "if.then"), ("frame-pointer", "frame-pointer")]
+    {
+        let sandbox = Sandbox::new();
+        let reader = format!("awk '/{pattern}/ {{ exit 7 }} {{ print }}'");
+        let fuzz =
+            ["fuzz", "--against", &reader, "--cases=8", "--stop-after=1", "--jobs=1", "--json"];
+        sandbox.run(&fuzz).exits(0);
+        let outcome = sandbox.run(&[&fuzz[..], &["--vary-text"]].concat());
+        let summary: serde_json::Value = serde_json::from_str(&outcome.exits(1).stdout).unwrap();
+        let before = format!("{}/before.ll", summary["findings"][0]["path"].as_str().unwrap());
+        assert!(sandbox.read(&before).contains(kept));
+        sandbox.run(&["check", &before, "--against", &reader]).exits(1).prints("crash");
+    }
+    Sandbox::new().run(&["fuzz", "--against=cat", "--vary-text", "--cases=60"]).exits(0);
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use ir::Module;
-use optimizer::{Pass, Pipeline};
 
 use super::batch::{Attempt, Batcher, Mishaps};
 use super::learning::{Experience, Lessons};
@@ -13,7 +12,7 @@ use super::schedule::Assignment;
 use super::{Campaign, Clock, Observer, Tally};
 use crate::check::Outcome;
 use crate::triage::Suspect;
-use crate::{Case, Error, External, Optimized, Optimizer, Request, Settings, Target, Trial};
+use crate::{Case, Error, External, Optimizer, Request, Settings, Target, Trial};
 
 /// So many cases go through each stage together, while its code is in the processor's cache. With
 /// many more, the modules are not.
@@ -49,7 +48,11 @@ pub(super) fn run(
         .take_while(|_| !clock.is_over())
         .map(|number| (number, campaign.case(number, &lessons)));
     let Some(external) = &campaign.against else { return runner.in_process(cases) };
-    let (chunk, experience) = runner.against(external, &cases.collect::<Vec<_>>())?;
+    let mut cases: Vec<_> = cases.collect();
+    for (number, case) in cases.iter_mut().filter(|_| external.varies_text()) {
+        crate::vary::names_and_attributes(&mut case.source, *number);
+    }
+    let (chunk, experience) = runner.against(external, &cases)?;
     // Nobody waits for it once the campaign is over.
     let _ = report.send(experience);
     Ok(chunk)
@@ -201,7 +204,7 @@ impl Runner<'_> {
                         report.counts.changed_blocks > 0 || !target.fired.is_empty() || fails;
                     tally.changed += u64::from(is_changed);
                     if self.campaign.missed {
-                        count_missed(&self.campaign.pipeline, &target, tally);
+                        self.campaign.count_missed(case, &target.module, tally);
                     }
                     changed = is_changed.then_some(target.module);
                 }
@@ -216,17 +219,5 @@ impl Runner<'_> {
         tally.cases += 1;
         tally.instructions += source.instruction_count() as u64;
         Ok(changed)
-    }
-}
-
-fn count_missed(aim: &Pipeline, target: &Optimized, tally: &mut Tally) {
-    let passes = if aim.passes.is_empty() { Pass::ALL.to_vec() } else { aim.passes.clone() };
-    for statistic in
-        (Pipeline { passes, ..Pipeline::default() }).leftovers(&target.module).statistics
-    {
-        *tally
-            .missed
-            .entry(format!("{}: {}", statistic.pass.name(), statistic.what))
-            .or_default() += statistic.count as u64;
     }
 }

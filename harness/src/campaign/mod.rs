@@ -9,6 +9,7 @@ mod batch;
 mod cases;
 mod chunk;
 mod learning;
+mod missed;
 pub(crate) mod pack;
 mod schedule;
 mod summary;
@@ -163,8 +164,9 @@ impl Campaign {
             })?;
         }
         Ok(Summary {
-            tally,
             elapsed: clock.started.elapsed(),
+            missed_examples: self.store_missed(&tally)?,
+            tally,
             sorted: triage.finish(),
             interrupted: is_interrupted(),
         })

@@ -1,6 +1,7 @@
 //! What a campaign counts and finds.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::triage::Sorted;
@@ -22,6 +23,8 @@ pub struct Tally {
     pub fired: BTreeMap<&'static str, u64>,
     /// The changes that the reference passes could still make, by their statistics.
     pub missed: BTreeMap<String, u64>,
+    /// The first case for each of those.
+    pub(super) missed_cases: BTreeMap<String, Arc<crate::Case>>,
     /// The functions for which a proof was tried, by how that ended.
     pub proofs: BTreeMap<&'static str, u64>,
     /// The batches that outlasted their time, and were split.
@@ -45,6 +48,9 @@ impl Tally {
         add_all(&mut self.proofs, &more.proofs);
         add_all(&mut self.fired, &more.fired);
         add_all(&mut self.missed, &more.missed);
+        for (sort, case) in &more.missed_cases {
+            self.missed_cases.entry(sort.clone()).or_insert_with(|| case.clone());
+        }
         self.first_refusal = self.first_refusal.take().or_else(|| more.first_refusal.clone());
     }
 }
@@ -54,5 +60,7 @@ pub struct Summary {
     pub tally: Tally,
     pub elapsed: Duration,
     pub sorted: Sorted,
+    /// The file with a small example of each sort in [`Tally::missed`].
+    pub missed_examples: BTreeMap<String, std::path::PathBuf>,
     pub interrupted: bool,
 }

@@ -4,6 +4,7 @@
 //! so they cannot disagree. What is wrong with a target counts against the optimizer, and is in the
 //! [`Trial`]. An [`Error`] says that nothing was learnt about the optimizer.
 
+pub mod json;
 mod settings;
 mod trial;
 

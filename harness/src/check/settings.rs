@@ -11,6 +11,7 @@ use crate::Error;
 use crate::prove::Solver;
 
 #[derive(Clone, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
 #[serde(default)]
 pub struct Settings {
@@ -32,6 +33,7 @@ pub struct Settings {
     /// Stop after this long, such as 30s; what was not compared by then is inconclusive
     #[cfg_attr(feature = "clap", arg(long, value_name = "TIME", value_parser = crate::text::duration))]
     #[serde(deserialize_with = "time")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value", extend("type" = ["number", "string", "null"])))]
     pub time: Option<Duration>,
     /// Exit with 3 if any function is inconclusive, even if others agree
     #[cfg_attr(feature = "clap", arg(long))]
@@ -46,6 +48,7 @@ pub struct Settings {
     /// The solver's time for each function [default: 20s]
     #[cfg_attr(feature = "clap", arg(long, value_name = "TIME", value_parser = crate::text::duration, requires = "prove"))]
     #[serde(deserialize_with = "time")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value", extend("type" = ["number", "string", "null"])))]
     pub solver_time: Option<Duration>,
     /// Write the solver's queries to this folder
     #[cfg_attr(feature = "clap", arg(long, value_name = "DIR", requires = "prove"))]
@@ -73,6 +76,7 @@ pub struct Settings {
 
 /// What inputs must not hold. A finding keeps this, as another input may show another fault.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
 #[serde(default)]
 pub struct InputLimits {

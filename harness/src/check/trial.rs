@@ -6,6 +6,7 @@ use std::fmt;
 use ir::Module;
 use oracle::{Input, Kind, Rendering, Report, Verdict};
 
+use super::json;
 use crate::steps::{self, Blame};
 use crate::{Breakage, Error, InputLimits, Optimized, Optimizer, Request, Settings};
 
@@ -34,6 +35,7 @@ pub enum Outcome {
 #[derive(
     Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Symptom {
     /// `value`, `memory`, `errno`, `events`, `new-ub`, `hang`, `profile`, `invalid-ir` or `crash`.
     pub kind: String,
@@ -169,13 +171,16 @@ impl Trial<'_> {
 
     /// The report as `check --json` prints it.
     pub fn json(&self, paths: Paths<'_>) -> serde_json::Value {
-        let mut value = self
-            .render(paths)
-            .map_or_else(Breakage::json, |(rendering, report)| rendering.json(report));
-        if !self.blame.is_empty() {
-            value["blame"] = self.blame.iter().map(|blame| blame.json(paths[0])).collect();
+        serde_json::json!(self.report(paths))
+    }
+
+    pub fn report<'a>(&'a self, paths: Paths<'a>) -> json::Report<'a> {
+        json::Report {
+            outcome: self.render(paths).map_or_else(Into::into, |(rendering, report)| {
+                json::Outcome::Judged(rendering.comparison(report))
+            }),
+            blame: self.blame.iter().map(|blame| blame.json(paths[0])).collect(),
         }
-        value
     }
 
     /// Both control-flow graphs for Graphviz, if there is a valid target.

@@ -1,13 +1,15 @@
-//! An optimizer that is a command.
+//! An optimizer that is a command, or a `callback` in its place.
 //!
 //! Each run is bounded in time and output. A crash, a hang or invalid output is a [`Breakage`], which
 //! counts against the optimizer. A module that it and we cannot exchange is an [`Error`], which does not.
 
+mod callback;
 mod command_line;
 mod complaint;
 mod opt;
 mod trace;
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -15,6 +17,8 @@ use std::time::Duration;
 
 use ir::{Dialect, Module};
 
+use self::callback::Callback;
+pub use self::callback::{Response, with_callback};
 use self::command_line::CommandLine;
 pub(crate) use self::command_line::{from_anywhere, shell_line};
 pub(crate) use self::complaint::{breakage, excerpt};
@@ -27,9 +31,12 @@ use crate::{Breakage, Error, Optimized, bitcode, files};
 #[derive(Clone, Debug)]
 pub struct External {
     line: CommandLine,
+    /// Is asked in place of running the line.
+    callback: Option<Callback>,
     timeout: Duration,
     release: Option<Dialect>,
     skip_status: Option<u8>,
+    varies_text: bool,
     /// Which word names LLVM's `opt`.
     opt: Option<usize>,
     /// Where it runs, if not where we do.
@@ -58,9 +65,11 @@ impl External {
         let opt = line.opt_position();
         Self {
             line,
+            callback: None,
             timeout,
             release,
             skip_status: None,
+            varies_text: false,
             opt,
             folder: None,
             version,
@@ -109,6 +118,21 @@ impl External {
         Self { skip_status, ..self }
     }
 
+    /// The same command, which gets its modules as front ends write them.
+    #[must_use]
+    pub fn varying_text(self, varies_text: bool) -> Self {
+        Self { varies_text, ..self }
+    }
+
+    pub fn varies_text(&self) -> bool {
+        self.varies_text
+    }
+
+    /// What the command gets for this text.
+    pub(crate) fn written<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.varies_text { crate::vary::commented(text).into() } else { text.into() }
+    }
+
     pub fn skip_status(&self) -> Option<u8> {
         self.skip_status
     }
@@ -155,7 +179,7 @@ impl External {
 
     /// Fails unless the command can optimize a trivial module.
     pub fn probe(&self) -> Result<(), Error> {
-        let problem = match self.run(TRIVIAL_MODULE) {
+        let problem = match self.clone().varying_text(false).run(TRIVIAL_MODULE) {
             Ok(Ok(_)) | Err(Error::Declined { .. }) => return Ok(()),
             Ok(Err(breakage)) => breakage.to_string(),
             Err(Error::Refused { message, .. }) => message,
@@ -191,6 +215,10 @@ impl External {
 
     /// Runs the command on a module's text, and reads what it wrote.
     pub(crate) fn run(&self, input: &[u8]) -> Result<Result<Optimized, Breakage>, Error> {
+        if let Some(callback) = &self.callback {
+            return callback.run(input, self.release);
+        }
+        let input = &*self.written(input);
         // Inlining and unrolling make a module grow, but not by this much.
         let limits = Limits {
             time: self.timeout,
@@ -293,6 +321,7 @@ impl External {
             words.push(format!("--timeout={}", self.timeout.as_secs_f64()));
         }
         words.extend(self.skip_status.map(|status| format!("--skip-status={status}")));
+        words.extend(self.varies_text.then(|| "--vary-text".to_owned()));
         words
     }
 

@@ -34,7 +34,7 @@ pub(super) fn lines(stderr: &str) -> Vec<&str> {
 
 pub(super) fn site(status: ExitStatus, lines: &[&str]) -> String {
     let status = status.to_string().replace(" (core dumped)", "");
-    let site = python(lines).or_else(|| rust(lines)).or_else(|| llvm(lines)).unwrap_or_else(|| {
+    let site = told_site(lines).unwrap_or_else(|| {
         let frames = lines.iter().filter_map(|line| frame(line));
         let own = frames.take_while(|name| {
             !["PassManager", "PassModel", "Adaptor"].iter().any(|word| name.contains(word))
@@ -48,6 +48,11 @@ pub(super) fn site(status: ExitStatus, lines: &[&str]) -> String {
         }
     });
     site.chars().filter(|letter| !letter.is_control()).take(240).collect()
+}
+
+/// The place of an exception, a panic or a failed assertion.
+pub(super) fn told_site(lines: &[&str]) -> Option<String> {
+    python(lines).or_else(|| rust(lines)).or_else(|| llvm(lines))
 }
 
 fn file_name(path: &str) -> &str {

@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::features;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Change(BTreeSet<String>);
 
 /// How often a module has each thing.

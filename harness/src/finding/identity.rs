@@ -12,6 +12,7 @@ use crate::{Error, Request, Settings, Target, Trial};
 
 /// The pass to blame, and what it did wrong.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Identity {
     /// `None` where the optimizer's passes cannot be told apart.
     pub pass: Option<String>,
@@ -20,6 +21,7 @@ pub struct Identity {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Mistake {
     Change(Change),
@@ -29,6 +31,7 @@ pub enum Mistake {
 
 /// From the most harmful to the least.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Rank {

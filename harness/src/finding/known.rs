@@ -14,6 +14,7 @@ use crate::{Error, Symptom, files};
 const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Known {
     version: u32,
     known: Vec<Entry>,
@@ -24,6 +25,7 @@ pub struct Known {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Entry {
     #[serde(flatten)]
     group: Group,
@@ -61,6 +63,7 @@ impl Entry {
 
 /// A function of a lit test that some passes get wrong.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct TestEntry {
     /// The test's path, or its last parts.
     test: PathBuf,

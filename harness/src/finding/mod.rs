@@ -118,7 +118,11 @@ impl Finding {
 
     pub(crate) fn folder(&self, facts: Facts, clang: Option<&Clang>) -> Result<Folder, Error> {
         let mut record = Record::new(self.group(), &self.optimizer, facts.origin);
-        let mut contents = vec![(BEFORE, self.text.clone().into_bytes())];
+        let before = match &self.optimizer {
+            Optimizer::External(external) => external.written(self.text.as_bytes()).into_owned(),
+            Optimizer::Reference(_) => self.text.clone().into_bytes(),
+        };
+        let mut contents = vec![(BEFORE, before)];
         contents.extend(
             facts.original.filter(|text| *text != self.text).map(|text| (ORIGINAL, text.into())),
         );

@@ -20,6 +20,7 @@ use crate::{Error, External, InputLimits, Optimizer, Settings, Symptom, Trial, f
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Record {
     version: u32,
     #[serde(flatten)]
@@ -66,6 +67,7 @@ pub struct Record {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(super) struct Alone {
     pub(super) command: String,
     pub(super) file: String,
@@ -73,6 +75,7 @@ pub(super) struct Alone {
 
 /// When the optimizer goes wrong on a finding's module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Occurs {
     #[default]
@@ -99,6 +102,7 @@ impl Occurs {
 
 /// How a finding shows. Findings without an identity are told apart by this.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Group {
     #[serde(flatten)]
     pub symptom: Symptom,
@@ -109,6 +113,7 @@ pub struct Group {
 
 /// The optimizer that a finding is against.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub(super) enum Subject {
     Command {
@@ -118,6 +123,8 @@ pub(super) enum Subject {
         timeout_seconds: f64,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         skip_status: Option<u8>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        vary_text: bool,
     },
     Reference {
         passes: Vec<String>,
@@ -128,6 +135,7 @@ pub(super) enum Subject {
 
 /// The case of a campaign that a finding came from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Origin {
     pub(crate) seed: u64,
@@ -193,6 +201,7 @@ impl Record {
                 llvm: external.dialect().release(),
                 timeout_seconds: external.timeout().as_secs_f64(),
                 skip_status: external.skip_status(),
+                vary_text: external.varies_text(),
             },
         };
         Self {
@@ -272,11 +281,13 @@ impl Record {
     /// The optimizer that the finding was made with. For a command, running it runs what the file says.
     pub fn optimizer(&self) -> Result<Optimizer, Error> {
         match &self.optimizer {
-            Subject::Command { command, llvm, timeout_seconds, skip_status, .. } => {
+            Subject::Command { command, llvm, timeout_seconds, skip_status, vary_text, .. } => {
                 let timeout = Duration::try_from_secs_f64(*timeout_seconds)
                     .unwrap_or(External::DEFAULT_TIMEOUT);
                 Ok(Optimizer::External(
-                    External::new(command, Dialect::new(*llvm), timeout)?.skipping(*skip_status),
+                    External::new(command, Dialect::new(*llvm), timeout)?
+                        .skipping(*skip_status)
+                        .varying_text(*vary_text),
                 ))
             }
             Subject::Reference { passes, flags, inject } => {
@@ -327,6 +338,7 @@ pub(super) fn read_versioned<T: DeserializeOwned>(
     latest: u32,
 ) -> Result<T, Error> {
     #[derive(Deserialize)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     struct Versioned {
         version: u32,
     }

@@ -172,6 +172,11 @@ impl Progress {
         self.text.clone().unwrap_or_else(|| ir::print(&self.module).into_bytes())
     }
 
+    /// The counterexample. `None` for a script.
+    pub fn into_trial(self) -> Option<Trial<'static>> {
+        self.trial
+    }
+
     pub fn symptom(&self) -> Option<Symptom> {
         self.trial.as_ref()?.symptom()
     }

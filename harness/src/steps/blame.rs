@@ -10,10 +10,10 @@ use std::time::Instant;
 use ir::{Dialect, Module};
 use optimizer::Pipeline;
 use oracle::Witness;
-use serde_json::{Value, json};
 
 use super::{Scope, Snapshot, Step};
 use crate::check::Outcome;
+use crate::check::json;
 use crate::external::{leaf_name, leaves};
 use crate::optimizer::print_for;
 use crate::shell::quote;
@@ -246,8 +246,14 @@ impl Blame {
         text.split_inclusive('\n').take(MOST_DIFF_LINES).chain(more).collect()
     }
 
-    pub(crate) fn json(&self, source: Option<&str>) -> Value {
-        json!({"pass": self.step.pass, "function": self.function, "step": self.step.number, "commands": self.commands(source), "diff": self.diff()})
+    pub(crate) fn json(&self, source: Option<&str>) -> json::Blame<'_> {
+        json::Blame {
+            pass: &self.step.pass,
+            function: &self.function,
+            step: self.step.number,
+            commands: self.commands(source),
+            diff: self.diff(),
+        }
     }
 
     pub(crate) fn heading(&self) -> String {

@@ -10,14 +10,15 @@ use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
 use ir::Module;
+use oracle::json::NotProved;
 use oracle::{FunctionReport, Proof, Reason, Verdict};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Blame, Scope, Step, Steps, names};
 use crate::check::Outcome;
+use crate::check::json;
 use crate::{
     BreakageKind, Error, Optimizer, Request, Settings, Target, Trial, is_interrupted, parallel,
 };
@@ -419,37 +420,45 @@ impl EachPass {
         text
     }
 
-    pub fn json(&self, source: Option<&str>) -> Value {
-        let function = |(name, (_, step, pass, verdict)): (
-            &String,
-            &(Rank, usize, String, Verdict),
-        )| {
+    pub fn json(&self, source: Option<&str>) -> json::EachPass<'_> {
+        let functions = self.functions.iter().map(|(name, (_, step, pass, verdict))| {
             let unproved = self.unproved.as_ref().map(|unproved| unproved.get(name));
-            let mut value = json!({"name": name, "verdict": verdict.name(), "proved": unproved == Some(None), "step": step, "pass": pass});
-            if let Some(Some((step, Some(Proof::Open { kind, message })))) = unproved {
-                value["not_proved"] = json!({"kind": kind, "message": message, "step": step});
+            let not_proved = unproved.flatten().and_then(|(step, proof)| {
+                Some(json::UnprovedStep { why: NotProved::of(proof.as_ref()?)?, step: *step })
+            });
+            let (proved, reason) = (unproved == Some(None), verdict.reason().map(Into::into));
+            json::WorstStep {
+                name,
+                verdict: verdict.name(),
+                proved,
+                step: *step,
+                pass,
+                not_proved,
+                reason,
             }
-            if let Some(reason) = verdict.reason() {
-                value["reason"] = json!({"kind": reason.name(), "message": reason.to_string(), "remedy": reason.remedy()});
-            }
-            value
-        };
-        let blame = |Fault { blame, trial }: &Fault| {
-            let mut value = blame.json(source);
-            value["witness"] = trial.json([None; 2])["witness"].take();
-            value
-        };
-        let ([agree, open, wrong], doubt) = (self.counts, self.doubt());
-        let mut value = json!({
-            "version": 1,
-            "verdict": if wrong > 0 { "counterexample" } else if doubt.is_some() { "inconclusive" } else { "agree" },
-            "functions": self.functions.iter().map(function).collect::<Vec<_>>(),
-            "blame": self.faults.iter().map(blame).collect::<Vec<_>>(),
-            "steps": {"agree": agree, "counterexample": wrong, "inconclusive": open, "repeated": self.repeats, "unfinished": self.unfinished},
         });
-        if let Some(doubt) = doubt {
-            value["reason"] = json!({"kind": "steps", "message": doubt});
+        let blame = self.faults.iter().map(|Fault { blame, trial }| json::Fault {
+            blame: blame.json(source),
+            witness: trial.json([None; 2])["witness"].take(),
+        });
+        let ([agree, inconclusive, counterexample], doubt) = (self.counts, self.doubt());
+        json::EachPass {
+            version: 1,
+            verdict: match (counterexample, &doubt) {
+                (1.., _) => "counterexample",
+                (0, Some(_)) => "inconclusive",
+                (0, None) => "agree",
+            },
+            reason: doubt.map(|message| json::OpenSteps { kind: "steps", message }),
+            functions: functions.collect(),
+            blame: blame.collect(),
+            steps: json::StepCounts {
+                agree,
+                counterexample,
+                inconclusive,
+                repeated: self.repeats,
+                unfinished: self.unfinished,
+            },
         }
-        value
     }
 }

@@ -35,6 +35,13 @@ pub(super) fn apply(module: &mut Module, calls: &Calls, replacements: &Replaceme
                     run.applied(module, id, || format!("the result of a call is always {}", new()));
                 }
             }
+            run.at(module, || match old {
+                Value::Inst(call) => Some((id, call)),
+                _ => {
+                    let mut all = module.functions[id].instructions();
+                    all.find(|(_, inst)| inst.operands.contains(&old)).map(|(user, _)| (id, user))
+                }
+            });
         }
         let function = &mut module.functions[id];
         function.map_values(|value| replaced.get(&value).copied().unwrap_or(value));

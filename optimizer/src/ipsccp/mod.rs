@@ -80,6 +80,12 @@ impl Changes {
     }
 }
 
+/// The first instruction that has gone or changed.
+fn first_change(before: &ir::Function, after: &ir::Function) -> Option<ir::InstId> {
+    let left: rustc_hash::FxHashSet<_> = after.inst_ids().collect();
+    before.inst_ids().find(|inst| !left.contains(inst) || before[*inst] != after[*inst])
+}
+
 fn rewrite_bodies(module: &mut Module, solution: &Solution, run: Run) {
     let definitions: Vec<FuncId> = module
         .functions
@@ -90,6 +96,7 @@ fn rewrite_bodies(module: &mut Module, solution: &Solution, run: Run) {
     let mut totals = Changes::default().counters();
     let mut released = interface::Released::default();
     let mut rewriter = body::Rewriter::new(solution, run);
+    let before = run.wants_leftovers.then(|| module.clone());
     for id in definitions {
         let changes = rewriter.rewrite(module, id, &mut released);
         if changes != Changes::default() {
@@ -105,6 +112,11 @@ fn rewrite_bodies(module: &mut Module, solution: &Solution, run: Run) {
                     .join(", ");
                 if solution.is_entered(id) { summary } else { format!("never called; {summary}") }
             });
+            if let Some(before) = &before {
+                run.at(before, || {
+                    Some((id, first_change(&before.functions[id], &module.functions[id])?))
+                });
+            }
         }
     }
     totals.into_iter().for_each(|(what, count)| run.changed(what, count));

@@ -149,6 +149,7 @@ fn find_sites(
                         plan.total
                     )
                 });
+                run.at(module, || Some((id, site)));
                 let needs_freeze = kind == Kind::Comparison
                     && !library::argument_is_defined(module, caller, inst, callee, SIZE);
                 sites.push((site, Site { plan, needs_freeze }));

@@ -126,6 +126,7 @@ fn find_sites(
                     1,
                 );
                 run.applied(module, id, || format!("wrapped a call of {}", module.name_of(target)));
+                run.at(module, || Some((id, site)));
                 let is_defined = |index| {
                     index < inst.args().len()
                         && library::argument_is_defined(module, caller, inst, target, index)

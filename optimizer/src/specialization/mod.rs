@@ -199,6 +199,7 @@ impl<'a> Specializer<'a> {
                 signature.describe(module)
             )
         });
+        self.run.at(module, || candidate.calls.first().copied());
         clone
     }
 

@@ -13,6 +13,7 @@ use crate::pair::names::escape;
 /// The arguments, the standard input and the files of a program. It holds their contents, and no
 /// path in it is ever opened.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Invocation {
     /// The words of `argv` after the first.
@@ -30,10 +31,12 @@ pub struct Invocation {
 
 /// In JSON, a string if they are UTF-8, and else an array of numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "Spelling", into = "Spelling")]
 pub struct Bytes(Option<Arc<[u8]>>);
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a string or an array of bytes")]
 enum Spelling {
     Text(String),

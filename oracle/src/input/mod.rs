@@ -23,6 +23,7 @@ pub(crate) type Symbol = Arc<str>;
 
 /// One experiment: the state of the world, and the calls that it makes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Input {
     #[serde(skip_serializing_if = "is_default")]
@@ -47,6 +48,7 @@ pub struct Input {
     pub(crate) world: WorldBehaviour,
     /// Only the target makes its rewrites.
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Map<String, serde_json::Value>"))]
     pub(crate) environment: Environment,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) allocations_fail_after: Option<u32>,
@@ -66,6 +68,7 @@ pub struct Input {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "u32", into = "u32")]
 pub(crate) enum WorldVersion {
     /// Also that of a stored input which names none, and of the workload of a measured profile.
@@ -168,6 +171,7 @@ impl Input {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Call {
     pub entry: Symbol,
     /// The scalars of all arguments, with aggregates and vectors flattened. Those past the parameters
@@ -181,6 +185,7 @@ pub(crate) struct Call {
 
 /// The type of a scalar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Sort {
     Int(#[serde(deserialize_with = "width")] u32),
@@ -195,6 +200,7 @@ pub(crate) enum Sort {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Scalar {
     #[serde(rename = "type")]
     pub sort: Sort,
@@ -202,10 +208,15 @@ pub(crate) struct Scalar {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Datum {
     /// A bit pattern, sign-extended if the type has more than 128 bits. As a pointer, 0 is null.
-    Bits(#[serde(with = "hex")] u128),
+    Bits(
+        #[serde(with = "hex")]
+        #[cfg_attr(feature = "schema", schemars(with = "String"))]
+        u128,
+    ),
     Undef,
     Poison,
     /// A pointer at an offset in one of [`Input::buffers`].
@@ -220,6 +231,7 @@ pub(crate) enum Datum {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Buffer {
     pub size: u32,
     pub contents: Contents,
@@ -229,6 +241,7 @@ pub(crate) struct Buffer {
 
 /// The bytes of an object: a background, and scalars at offsets over it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Contents {
     pub fill: Fill,
@@ -237,6 +250,7 @@ pub(crate) struct Contents {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Fill {
     /// A global's initializer; zeros where there is none.
@@ -252,6 +266,7 @@ pub(crate) enum Fill {
 
 /// How unknown functions behave. By default they return zero and do nothing else.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct WorldBehaviour {
     /// Seeds which of the allowed things each call does.

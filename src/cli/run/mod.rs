@@ -2,6 +2,7 @@
 
 mod arguments;
 mod console;
+pub mod json;
 mod report;
 
 use std::path::PathBuf;
@@ -84,7 +85,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let report = request.execute(&module, &mut console).map_err(Error::new)?;
     console.finish()?;
     if args.json {
-        output::print_json(&report.to_json(&module, &console))?;
+        output::print_json(&serde_json::json!(report.to_json(&module, &console)))?;
     } else {
         report.print(&module, &name, &text)?;
     }
@@ -107,7 +108,7 @@ pub(super) fn evaluate(
     entry: Option<&str>,
     invocation: &Invocation,
     fuel: Option<u64>,
-) -> Result<serde_json::Value, String> {
+) -> Result<json::Run, String> {
     let limits = Limits { fuel: fuel.unwrap_or(Limits::default().fuel), ..Limits::default() };
     let mut console = Console::capturing();
     let report = Request { entry, invocation, limits, probes: Probes::default() }

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use interpreter::{BadAccess, Cause, Limit, Place, Stop};
 use ir::Module;
-use serde_json::{Value, json};
 
 use super::console::Console;
+use super::json::{self, Outcome};
 use crate::cli::{Error, output};
 
 /// What a shell reports for a process that `abort` ended.
@@ -126,62 +126,61 @@ impl Report {
         Ok(())
     }
 
-    pub fn to_json(&self, module: &Module, console: &Console) -> Value {
-        let place = |place: Place| {
-            json!({
-                "function": module.name_of(place.function).to_string(),
-                "instruction": ir::print_inst(module, place.function, place.inst),
-            })
+    pub fn to_json(&self, module: &Module, console: &Console) -> json::Run {
+        let place = |place: Place| json::Place {
+            function: module.name_of(place.function).to_string(),
+            instruction: ir::print_inst(module, place.function, place.inst),
         };
-        let outcome = match &self.ending {
-            Ending::Returned(_) => "returned",
-            Ending::Exited(_) => "exited",
-            Ending::NoStatus(_) => "undefined",
-            Ending::Stopped(stop, _) => match stop.cause {
-                Cause::Undefined(_) => "undefined",
-                Cause::Exit(_) => "exited",
-                Cause::Abort => "aborted",
-                Cause::Unwind => "unwound",
-                Cause::Endless => "endless",
-                Cause::Limit(_) => "limit",
-                Cause::Unsupported(_) => "unsupported",
-            },
+        let mut run = json::Run {
+            version: 1,
+            outcome: self.outcome(),
+            status: self.status(),
+            errno: self.errno.parse().ok(),
+            stdout: String::from_utf8_lossy(&console.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&console.stderr).into_owned(),
+            fuel: self.fuel,
+            message: self.message(),
+            result: None,
+            stack: None,
+            promise: None,
+            access: None,
         };
-        let mut json = json!({
-            "version": 1,
-            "outcome": outcome,
-            "status": self.status(),
-            "errno": self.errno.parse::<i32>().ok(),
-            "stdout": String::from_utf8_lossy(&console.stdout),
-            "stderr": String::from_utf8_lossy(&console.stderr),
-            "fuel": self.fuel,
-        });
-        if let Some(message) = self.message() {
-            json["message"] = message.into();
-        }
         match &self.ending {
             Ending::Returned(Some((ty, value))) => {
-                json["result"] = json!({"type": ty, "value": value})
+                run.result = Some(json::Returned { r#type: ty.clone(), value: value.clone() })
             }
             Ending::Stopped(stop, object) => {
-                json["stack"] = stop.stack.iter().copied().map(place).collect();
-                if let Some(promise) = promise(module, stop) {
-                    json["promise"] = promise.into();
-                }
-                if let Some(access) = access(stop) {
-                    json["access"] = json!({
-                        "object": object,
-                        "offset": access.offset,
-                        "size": access.size,
-                        "object_size": access.object.size,
-                        "allocated_at": access.object.allocated_at.map(place),
-                        "freed_at": access.object.freed_at.map(place),
-                    });
-                }
+                run.stack = Some(stop.stack.iter().copied().map(place).collect());
+                run.promise = promise(module, stop);
+                run.access = access(stop).map(|access| json::Access {
+                    object: object.clone(),
+                    offset: access.offset,
+                    size: access.size,
+                    object_size: access.object.size,
+                    allocated_at: access.object.allocated_at.map(place),
+                    freed_at: access.object.freed_at.map(place),
+                });
             }
             _ => {}
         }
-        json
+        run
+    }
+
+    fn outcome(&self) -> Outcome {
+        match &self.ending {
+            Ending::Returned(_) => Outcome::Returned,
+            Ending::Exited(_) => Outcome::Exited,
+            Ending::NoStatus(_) => Outcome::Undefined,
+            Ending::Stopped(stop, _) => match stop.cause {
+                Cause::Undefined(_) => Outcome::Undefined,
+                Cause::Exit(_) => Outcome::Exited,
+                Cause::Abort => Outcome::Aborted,
+                Cause::Unwind => Outcome::Unwound,
+                Cause::Endless => Outcome::Endless,
+                Cause::Limit(_) => Outcome::Limit,
+                Cause::Unsupported(_) => Outcome::Unsupported,
+            },
+        }
     }
 }
 

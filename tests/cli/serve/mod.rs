@@ -79,3 +79,39 @@ fn the_toy_pass_is_caught() {
         .output();
     Outcome::from(output.unwrap()).exits(0).prints("udiv: agree").prints("sdiv: counterexample");
 }
+
+#[test]
+fn gen_and_check_give_what_the_commands_print() {
+    let sandbox = Sandbox::new();
+    let requests = [
+        json!({ "command": "gen", "seed": 5, "aim": "loops", "llvm": 14 }),
+        json!({ "command": "check", "source": MODULE, "passes": "ipsccp,ipconstprop", "each_pass": true }),
+    ];
+    let replies = replies(&requests.each_ref().map(Value::to_string));
+    assert_eq!(
+        replies[0]["result"]["module"],
+        sandbox.run(&["gen", "--seed=5", "--aim=loops", "--llvm=14"]).stdout
+    );
+    let printed = sandbox
+        .pipe(&["check", "-", "--passes=ipsccp,ipconstprop", "--each-pass", "--json"], MODULE);
+    assert_eq!(replies[1]["result"], serde_json::from_str::<Value>(&printed.stdout).unwrap());
+}
+
+#[test]
+fn a_question_without_its_answer_ends_only_its_own_request() {
+    let reduce = |id| json!({ "id": id, "command": "reduce", "source": MODULE }).to_string();
+    let lines =
+        [reduce(1), r#"{"cancel": "bored"}"#.into(), reduce(2), "[]".into(), reduce(3), reduce(4)];
+    let replies = replies(&lines);
+    assert_eq!(replies.len(), 8);
+    for (index, why) in
+        ["bored", "expected a map", "the next request came first", "closed"].into_iter().enumerate()
+    {
+        let (question, reply) = (&replies[2 * index], &replies[2 * index + 1]);
+        assert_eq!((&question["id"], &question["optimize"]), (&json!(index + 1), &json!(MODULE)));
+        assert!(
+            reply["id"] == index + 1 && reply["error"].as_str().unwrap().contains(why),
+            "{reply}"
+        );
+    }
+}
