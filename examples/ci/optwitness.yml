@@ -27,7 +27,7 @@ jobs:
       matrix:
         shard: [1, 2]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Build the optimizer
         run: make # CHANGE
       - run: cargo install --locked --git "$OPTWITNESS_URL" optwitness
@@ -36,7 +36,7 @@ jobs:
           known=()
           if [ -f known-findings.json ]; then known=(--known known-findings.json); fi
           optwitness fuzz --against "$OPTIMIZER" --seed "$SEED" --shard ${{ matrix.shard }}/2 "$BUDGET" "${known[@]}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: failure()
         with:
           name: shard-${{ matrix.shard }}
@@ -48,12 +48,12 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - run: cargo install --locked --git "$OPTWITNESS_URL" optwitness
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
       - run: optwitness merge shards --out findings --summary "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: findings
           path: findings

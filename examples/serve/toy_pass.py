@@ -6,6 +6,7 @@ down. The script exits 0 if the oracle accepts the first and catches the second.
 
 Usage: toy_pass.py [PATH-TO-OPTWITNESS]
 """
+
 import json
 import re
 import subprocess
