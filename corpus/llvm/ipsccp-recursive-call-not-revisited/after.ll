@@ -1,20 +1,20 @@
 @out = global i8 0
 
-define internal void @shift(i32 %n, i8 %a, i8 %b) {
+define internal void @shift(i32 %n, i8 %a, i8 range(i8 0, 2) %b) {
   %m = add i32 %n, -1
   %again = icmp ult i32 %m, 3
   br i1 %again, label %recurse, label %done
 
-recurse:                                          ; preds = %0
-  call void @shift(i32 %m, i8 0, i8 0)
+recurse:
+  call void @shift(i32 %m, i8 %b, i8 0)
   ret void
 
-done:                                             ; preds = %0
-  store i8 undef, ptr @out, align 1
+done:
+  store i8 1, ptr @out, align 1
   ret void
 }
 
 define void @entry(i32 %n) {
-  call void @shift(i32 %n, i8 poison, i8 poison)
+  call void @shift(i32 %n, i8 1, i8 1)
   ret void
 }

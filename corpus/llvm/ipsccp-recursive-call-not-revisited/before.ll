@@ -21,6 +21,6 @@ done:
 }
 
 define void @entry(i32 %n) {
-  call void @shift(i32 %n, i8 poison, i8 poison)
+  call void @shift(i32 %n, i8 1, i8 1)
   ret void
 }

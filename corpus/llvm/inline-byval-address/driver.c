@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+_Bool entry(void);
+
+int main(void) {
+  printf("%d\n", entry());
+}

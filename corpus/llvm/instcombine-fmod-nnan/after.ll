@@ -1,0 +1,5 @@
+define i1 @entry(double nofpclass(inf) %x) {
+  ret i1 false
+}
+
+declare double @fmod(double, double)

@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+int entry(void);
+
+int main(void) {
+  printf("%d\n", entry());
+}

@@ -1,0 +1,9 @@
+#include <errno.h>
+#include <stdio.h>
+
+void entry(void);
+
+int main(void) {
+  entry();
+  printf("%d\n", errno);
+}
