@@ -23,7 +23,8 @@ pub struct Report {
     /// Some of the changed blocks of the target that no input reached, as `@function:%block`.
     /// Empty under [`Options::campaign`](crate::Options::campaign).
     pub unreached_blocks: Vec<String>,
-    /// By the names of the functions for which a proof was tried. The oracle itself tries none.
+    /// By the names of the functions for which a proof was tried, and of the other globals that
+    /// keep those from being a proof of the module. The oracle itself tries none.
     pub proofs: BTreeMap<String, Proof>,
 }
 

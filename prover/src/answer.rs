@@ -50,7 +50,9 @@ pub(crate) fn ask<'a>(
         )
     };
     match verdict.trim() {
-        "unsat" => Ok(None),
+        // All that may follow is a complaint that there are no values.
+        "unsat" if rest.trim().is_empty() || !probes.is_empty() && is_one_error(rest) => Ok(None),
+        "unsat" => Err(failure(&output)),
         "sat" => {
             let values = values(rest)
                 .filter(|values| values.len() == probes.len())
@@ -59,6 +61,12 @@ pub(crate) fn ask<'a>(
         }
         other => Err(failure(other)),
     }
+}
+
+fn is_one_error(text: &str) -> bool {
+    text.trim_start().starts_with("(error")
+        && text.matches("(error").count() == 1
+        && text.trim_end().ends_with(')')
 }
 
 /// The values in the answer to `get-value`.

@@ -11,6 +11,7 @@ use ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::linking::{is_linked_alike, is_repacked};
 use crate::value::Encoded;
 use crate::{SOURCE, TARGET};
 
@@ -119,6 +120,12 @@ impl<'m> Globals<'m> {
         let variable = &module.variables[id];
         if invariant == Invariant::FirstCall {
             return Ok((Placement { contents: variable.init, ..own }, variable.init.is_none()));
+        }
+        if let Some(twin) = twin {
+            let twins = if side == SOURCE { [global, twin] } else { [twin, global] };
+            if is_repacked(self.modules, twins) || !local && !is_linked_alike(self.modules, twins) {
+                return Err("differs between the modules");
+            }
         }
         if local && !variable.constant && (self.is_exposed(side, global) || !module.asm.is_empty())
         {

@@ -14,7 +14,7 @@
 //! |---|---|
 //! | `term`, `answer` | SMT-LIB, in both directions |
 //! | `value`, `ops` | values with poison and undef, and arithmetic on them |
-//! | `globals`, `world` | what the modules share, and the inputs |
+//! | `linking`, `globals`, `world` | what the linker sees, what the modules share, and the inputs |
 //! | `run` | one module's call of an entry |
 //! | `refine` | the formula for two such runs |
 //! | `guess`, `model` | the source's choices, and the input in a model |
@@ -30,6 +30,7 @@ mod attempt;
 mod evaluate;
 mod globals;
 mod guess;
+mod linking;
 mod model;
 mod ops;
 mod refine;
@@ -154,9 +155,8 @@ impl<'m> Prover<'m> {
             let symbol = &source.functions[id].symbol;
             let twin = symbol.name.and_then(|name| target.find_function(&source.ctx[name]));
             let twin = twin.filter(|&twin| {
-                let is_hidden =
-                    target.functions[twin].symbol.linkage.is_local() && !symbol.linkage.is_local();
-                !target.functions[twin].is_declaration() && !is_hidden
+                let is_alike = linking::is_linked_alike([source, target], [id.into(), twin.into()]);
+                !target.functions[twin].is_declaration() && (is_alike || symbol.linkage.is_local())
             });
             let reached = [source.reachable([id.into()]), target.reachable(twin.map(Into::into))];
             Entry { source: id, target: twin, reached }
@@ -173,6 +173,14 @@ impl<'m> Prover<'m> {
     /// The source's functions that the world can call.
     pub fn entries(&self) -> impl Iterator<Item = FuncId> {
         self.entries.iter().map(|entry| entry.source)
+    }
+
+    /// What keeps proofs of all the entries from being one of the module: globals, each with its side.
+    pub fn uncovered(&self) -> Vec<(usize, GlobalId, Obstacle)> {
+        let uncovered = linking::uncovered(self.modules).into_iter();
+        uncovered
+            .map(|(side, global, why)| (side, global, Obstacle::NotEncoded(why.into())))
+            .collect()
     }
 
     /// The entries through which alone a function can run in either module, if there is no other way.
@@ -271,7 +279,7 @@ impl<'m> Prover<'m> {
     ) -> Result<(), Obstacle> {
         let Entry { source, target, ref reached } = self.entries[index];
         let target = target.ok_or_else(|| {
-            Obstacle::NotEncoded("an entry that the target does not export".into())
+            Obstacle::NotEncoded("an entry that the target does not export in the same way".into())
         })?;
         // What the module leaves in its own variables is no input, so no option limits it.
         let memory =

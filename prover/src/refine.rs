@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use ir::{FuncId, Module};
 
 use crate::globals::Placements;
-use crate::run::{Event, Gap, Point, Run, Signature, Strategy, convention};
+use crate::run::{Event, Gap, Point, Run, Signature, Strategy, builtin_bans, convention};
 use crate::term::Term;
 use crate::value::{Encoded, Kind, Lane, kinds};
 use crate::world::{Given, World};
@@ -29,6 +29,8 @@ pub(crate) struct Formula<'a> {
 struct Comparison<'a> {
     runs: [Run<'a>; 2],
     pairs: Vec<[Term<'a>; 2]>,
+    /// Differences that lose the proof, though they may be no fault.
+    doubts: Vec<(Gap, Term<'a>)>,
 }
 
 pub(crate) fn formula<'a>(
@@ -46,13 +48,15 @@ pub(crate) fn formula<'a>(
             ir::print_type(&module.ctx, function.signature),
             Signature::of(module, entries[side]).abi()?,
             convention(module, function.conv),
+            builtin_bans(module, &module.ctx[function.attrs.function]),
+            Vec::from_iter(module.asm.iter().map(|&line| &module.ctx[line])),
             (module.layout.is_big_endian(), module.layout.pointer_bits(0)),
         );
         Encoded::Ok((types.map(|ty| kinds(module, ty)).collect::<Encoded<Vec<_>>>()?, form))
     };
     let (mut params, form) = interface(SOURCE)?;
     if (params.clone(), form) != interface(TARGET)? {
-        return Err("a change of an entry's type, of its ABI or of the data layout".into());
+        return Err("a change of an entry's type, ABI or `nobuiltin`, of the data layout or of module assembly".into());
     }
     let results = params.pop().expect("the result comes last");
 
@@ -82,7 +86,7 @@ pub(crate) fn formula<'a>(
     }
 
     let events = runs.each_mut().map(|run| std::mem::take(&mut run.events));
-    let mut comparison = Comparison { runs, pairs: Vec::new() };
+    let mut comparison = Comparison { runs, pairs: Vec::new(), doubts: Vec::new() };
     let mut same_calls = terms.bool(true);
     for old in &events[SOURCE] {
         let mut matched = terms.bool(false);
@@ -100,7 +104,7 @@ pub(crate) fn formula<'a>(
         }
         same_ending = old.point.path.implies(returns);
     }
-    let Comparison { runs: [source, target], mut pairs } = comparison;
+    let Comparison { runs: [source, target], mut pairs, doubts } = comparison;
     for &old in &source.hangs {
         same_ending &= old.path.implies(terms.any(target.hangs.iter().map(|&new| meet(old, new))));
     }
@@ -111,7 +115,7 @@ pub(crate) fn formula<'a>(
             & !source.gap()
             & (source.undefined | !target.undefined & !target.gap() & same_ending),
         source_undefined: source.undefined & !source.gap(),
-        gaps: source.gaps.clone().into_iter().chain(target.gaps.clone()).collect(),
+        gaps: source.gaps.clone().into_iter().chain(target.gaps.clone()).chain(doubts).collect(),
         pairs,
         has_calls: events.iter().any(|events| !events.is_empty()),
         args: args.into_iter().flatten().map(|lane| (lane.0, lane.1)).collect(),
@@ -149,9 +153,19 @@ impl<'a> Comparison<'a> {
                 // Null and undef give no access, so any pointer with the address will do.
                 let is_bare = old.object.is(0) & (old.bits.is(0) | old.settle().0);
                 same |= is_bare & old.bits.equals(self.runs[TARGET].address(new));
+                let loses_access = !new.tag.is(0) & !new.bits.is(0) & old.tag.is(0);
+                self.doubt(
+                    same & loses_access & !old.poison,
+                    "an offset from null for an integer address",
+                );
+                same &= !loses_access;
             }
             self.refines(old, new, same)
         }))
+    }
+
+    fn doubt(&mut self, condition: Term<'a>, what: &str) {
+        self.doubts.extend((!condition.is_false()).then(|| (what.into(), condition)));
     }
 
     fn refines(&mut self, old: Lane<'a>, new: Lane<'a>, same: Term<'a>) -> Term<'a> {
@@ -180,8 +194,17 @@ impl<'a> Comparison<'a> {
                 )
             };
             let (old, new) = (read(SOURCE)?, read(TARGET)?);
-            let equal =
-                old.bits.equals(new.bits) & (old.object.is(0) | old.object.equals(new.object));
+            // A number may be read back as a pointer, so it must not become one to another object.
+            let is_harmless = old.tag.equals(new.origin())
+                | !self.runs[TARGET].has_written(place, points[TARGET]);
+            let (same_bits, same_object) =
+                (old.bits.equals(new.bits), old.object.equals(new.object));
+            let gains_object = same_bits & old.object.is(0) & !same_object;
+            self.doubt(
+                counts & gains_object & !is_harmless & !old.poison,
+                "a pointer that is stored for a number",
+            );
+            let equal = same_bits & same_object | gains_object & is_harmless;
             same &= counts.implies(self.refines(old, new, equal));
         }
         Ok(same)

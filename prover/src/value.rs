@@ -13,6 +13,7 @@ pub(crate) type Encoded<T> = Result<T, String>;
 
 pub(crate) const OBJECT_BITS: u32 = 16;
 pub(crate) const BASED_BITS: u32 = 32;
+const TAG_BITS: u32 = 32;
 const MOST_LANES: usize = 512;
 const WIDEST_INTEGER: u32 = 1024;
 
@@ -85,14 +86,21 @@ pub(crate) struct Lane<'a> {
     pub object: Term<'a>,
     /// A bit for each parameter that a pointer is based on.
     pub based: Term<'a>,
+    /// Where it comes from, or 0:
+    ///
+    /// - Of a pointer: 1 if it is an offset from null, which unlike an integer address gives no access.
+    /// - Of a byte of a private pointer: which pointer, and in the low three bits which byte.
+    /// - Of a number or a byte of one: the object of the pointer that it was loaded or cast from.
+    pub tag: Term<'a>,
 }
 
 pub(crate) type Lanes<'a> = Vec<Lane<'a>>;
 
 impl<'a> Lane<'a> {
     pub fn new(bits: Term<'a>, poison: Term<'a>) -> Self {
-        let [object, based] = [OBJECT_BITS, BASED_BITS].map(|width| bits.terms.zero(width));
-        Self { bits, poison, object, based }
+        let [object, based, tag] =
+            [OBJECT_BITS, BASED_BITS, TAG_BITS].map(|width| bits.terms.zero(width));
+        Self { bits, poison, object, based, tag }
     }
 
     pub fn defined(bits: Term<'a>) -> Self {
@@ -103,12 +111,17 @@ impl<'a> Lane<'a> {
         Self { poison: self.poison | condition, ..self }
     }
 
-    pub fn terms(self) -> [Term<'a>; 4] {
-        [self.bits, self.poison, self.object, self.based]
+    pub fn terms(self) -> [Term<'a>; 5] {
+        [self.bits, self.poison, self.object, self.based, self.tag]
     }
 
-    fn from_terms([bits, poison, object, based]: [Term<'a>; 4]) -> Self {
-        Self { bits, poison, object, based }
+    fn from_terms([bits, poison, object, based, tag]: [Term<'a>; 5]) -> Self {
+        Self { bits, poison, object, based, tag }
+    }
+
+    /// The tag of a number that is made from this pointer or byte.
+    pub fn origin(self) -> Term<'a> {
+        self.object.is(0).ite(self.tag, self.object.resize(TAG_BITS, false))
     }
 
     pub fn select(condition: Term<'a>, then: Self, otherwise: Self) -> Self {
@@ -118,8 +131,9 @@ impl<'a> Lane<'a> {
 
     /// Whether it is poison or may have more than one value, and its value if neither.
     pub fn settle(self) -> (Term<'a>, Self) {
-        let [bits, object, based] = [self.bits, self.object, self.based].map(settle);
-        let settled = Self { object: object.1, based: based.1, ..Self::defined(bits.1) };
+        let [bits, object, based, tag] = [self.bits, self.object, self.based, self.tag].map(settle);
+        let settled =
+            Self { object: object.1, based: based.1, tag: tag.1, ..Self::defined(bits.1) };
         (self.poison | bits.0 | object.0, settled)
     }
 }

@@ -48,7 +48,7 @@ fn ends_as_named(file: &str, only: &str, options: &mut oracle::Options) {
 #[test]
 #[ignore = "needs z3"]
 fn each_pair_ends_as_its_name_says() {
-    for file in ["numbers", "memory", "state"] {
+    for file in ["numbers", "memory", "provenance", "state"] {
         ends_as_named(&format!("tests/prove/{file}.ll"), "", &mut oracle::Options::default());
     }
 }
@@ -132,6 +132,42 @@ fn a_function_that_no_entry_leads_to_is_not_proved() {
 
 #[test]
 #[ignore = "needs z3"]
+fn what_the_linker_sees_must_stay_the_same() {
+    // No test tells `@rare` from `@zero`.
+    let functions = NEEDLE.replace("@src", "@zero").replace("@tgt", "@rare");
+    let source = functions
+        + "@alias = alias i64 (i64), ptr @zero\n@packed = global i8 0, section \"s\", align 1\n\
+           @loose = global i16 0, align 2\n@table = constant ptr @inner\n@inner = internal constant i8 1\n\
+           @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 7, ptr @start, ptr null }]\n\
+           define void @start() {\n ret void\n}\n\
+           define i8 @f(i8 %x) {\n %r = mul i8 %x, 4\n ret i8 %r\n}\n";
+    let check = |from: &str, to: &str| {
+        // An alias that testing lists as an entry is never proved, which would hide the other reasons.
+        let source = source.replace("@alias", if from == "ptr @zero" { "@alias" } else { ";" });
+        assert!(source.contains(from));
+        let target = source.replace(from, to).replace("mul i8 %x, 4", "shl i8 %x, 2");
+        let sandbox = Sandbox::new();
+        sandbox.write("a.ll", &source).write("b.ll", target);
+        sandbox.run(&["check", "a.ll", "b.ll", "--prove"])
+    };
+    check("align 2", "align 8").prints("agree: proved");
+    for (from, to, name) in [
+        ("ptr @zero", "ptr @rare", "alias"),
+        ("@llvm.global_ctors =", ";", "llvm.global_ctors"),
+        ("i32 7", "i32 8", "llvm.global_ctors"),
+        ("align 1", "align 8", "packed"),
+        ("define i8 @f", "define weak i8 @f", "f"),
+        ("define void @start", "define hidden void @start", "start"),
+        ("@loose = global", "@loose = weak global", "loose"),
+    ] {
+        let outcome = check(from, to);
+        outcome.prints(&format!("not proved: @{name}: not encoded"));
+        assert!(!outcome.stdout.contains("agree: proved"), "{to}");
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
 fn serve_proves_on_request() {
     let request = json!({ "id": 1, "command": "check", "source": RIGHT, "prove": true });
     let reply = Sandbox::new().pipe(&["serve"], format!("{request}\n")).json();
@@ -160,6 +196,9 @@ fn a_solver_that_fails_or_lies_leaves_the_tested_verdict() {
         ("echo unknown", "60s", "solver", "`unknown`"),
         ("echo '(error \"no\")'; echo unsat", "60s", "solver", "error"),
         ("echo sat", "60s", "solver", "answered"),
+        ("echo unsat; exit 3", "60s", "solver", "no answer"),
+        ("echo unsat; exit 1", "60s", "solver", "no answer"),
+        ("echo unsat; echo sat", "60s", "solver", "answered"),
         ("exit 7", "60s", "solver", "no answer"),
         ("sleep 600", "100ms", "solver", "out of time"),
         (zeros, "60s", "twins-disagree", "one of them is wrong"),

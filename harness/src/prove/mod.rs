@@ -208,7 +208,14 @@ pub(crate) fn improve(
             report.set_verdict(name, Verdict::Agree);
         }
     }
-    let all_proved = report.functions.iter().all(|function| report.is_proved(&function.name));
+    let mut all_proved = report.functions.iter().all(|function| report.is_proved(&function.name));
+    if all_proved && !open.is_empty() && options.entries.is_empty() {
+        for (side, global, obstacle) in session.prover.uncovered() {
+            let name = oracle::symbol_of(modules[side], global).to_string();
+            report.proofs.insert(name, not_proved(obstacle.name(), &obstacle.to_string()));
+            all_proved = false;
+        }
+    }
     if all_proved && !open.is_empty() && is_open(&report.verdict) && !options.profile {
         report.verdict = Verdict::Agree;
     }

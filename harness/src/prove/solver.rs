@@ -96,14 +96,22 @@ impl prover::Solver for Solver {
             started.elapsed(),
             stdout.lines().next()
         );
+        // z3 exits with 1 when it is asked for the values of a model that does not exist.
+        let lacks_model = script.contains("(get-value")
+            && stdout.starts_with("unsat")
+            && [&stdout, &stderr]
+                .iter()
+                .any(|said| said.contains("model") || said.contains("value"));
         match finished.ending {
-            // It may fail when it is asked for the values of a model that does not exist.
-            Ending::Exited(status) if status.code().is_some() && !stdout.trim().is_empty() => {
+            Ending::Exited(status)
+                if status.success() && !stdout.trim().is_empty()
+                    || status.code() == Some(1) && lacks_model =>
+            {
                 Ok(stdout.into_owned())
             }
             Ending::Exited(status) => {
-                let said: String =
-                    stderr.lines().next().unwrap_or_default().chars().take(200).collect();
+                let line = stderr.lines().chain(stdout.lines()).next().unwrap_or_default();
+                let said: String = line.chars().take(200).collect();
                 Err(format!("the solver gave no answer ({status}) {}", said.escape_debug())
                     .trim_end()
                     .into())

@@ -2,8 +2,8 @@
 //!
 //! They fail for a size that no process can have, and where the run's [`Failures`] say so. An
 //! optimizer may remove an allocation and assume that it succeeded, so wherever one can fail, the
-//! run has the [choice](ChoiceKind::Allocation) to have it the other way. Only a `calloc` whose size
-//! overflows never succeeds: `allocsize` promises that many bytes or null.
+//! run has the [choice](ChoiceKind::Allocation) to have it the other way. Whether that holds for a
+//! `calloc` whose size overflows is in doubt: `allocsize` promises that many bytes or null.
 
 use ir::{Location, ModRef};
 use smallvec::smallvec;
@@ -158,8 +158,10 @@ pub(super) fn calloc(machine: &mut Machine<'_>, call: &mut Native<'_>) -> Run<Re
     let size = u128::from(argument(machine, call, 0)?) * u128::from(argument(machine, call, 1)?);
     if size >> machine.pointer_width() != 0 && !machine.library.first_edition {
         touch_library_state(machine)?;
-        // The call may still be removed, and errno with it.
-        if !is_overruled(machine) {
+        // The call may still be removed, and errno with it. LLVM then takes it to have succeeded.
+        if is_overruled(machine) {
+            machine.choices.doubt();
+        } else {
             report_failure(machine, call)?;
         }
         return Ok(smallvec![Reg::ZERO]);

@@ -1,6 +1,9 @@
-//! How arguments and results are passed, on which a function and its callers must agree.
+//! How arguments and results are passed, on which a function and its callers must agree, and how
+//! sections are packed.
 
-use ir::{Attr, AttrKind, AttrList, AttrsId, CallingConv, Module};
+use ir::{Attr, AttrKind, AttrList, AttrsId, CallingConv, GlobalId, Module};
+
+use crate::pair::names::counterpart;
 
 const KINDS: [AttrKind; 12] = {
     use AttrKind::*;
@@ -83,4 +86,17 @@ impl<'m> Abi<'m> {
             _ => format!("`{}` on parameter {place}", kind.keyword()),
         })
     }
+}
+
+/// The variables of the source that have a section and an alignment, and another in the target.
+/// LangRef forbids that: code may walk the section as an array, which no run does.
+pub(crate) fn repacked([source, target]: [&Module; 2]) -> Vec<GlobalId> {
+    let variables = source.variables.ids().map(GlobalId::from).filter(|&global| {
+        let old = source.symbol(global);
+        old.section.is_some()
+            && old.align.is_some()
+            && counterpart(source, global, target)
+                .is_some_and(|twin| target.symbol(twin).align != old.align)
+    });
+    variables.collect()
 }

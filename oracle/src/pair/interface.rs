@@ -31,6 +31,8 @@ pub(crate) struct Interface<'m> {
     pub lost_variable: Option<Symbol>,
     /// A variable whose contents the source knows from `available_externally`, and the target does not.
     pub forgotten_variable: Option<Symbol>,
+    /// The variables of the source whose alignment within a section has changed.
+    pub repacked: Vec<GlobalId>,
     /// Definitions that a linker may replace.
     pub interposable: Vec<[Option<FuncId>; 2]>,
     pub has_constructors: bool,
@@ -88,6 +90,7 @@ impl<'m> Interface<'m> {
             shared: Vec::new(),
             lost_variable: None,
             forgotten_variable: None,
+            repacked: super::abi::repacked(modules),
             address_blind: OnceCell::new(),
             caught_types: OnceCell::new(),
             call_effects: OnceCell::new(),

@@ -15,7 +15,11 @@ impl Rendering<'_> {
         let proved =
             report.functions.iter().filter(|function| report.is_proved(&function.name)).count();
         match &report.verdict {
-            Verdict::Agree if proved > 0 && proved == report.functions.len() => {
+            Verdict::Agree
+                if proved > 0
+                    && proved == report.functions.len()
+                    && proved == report.proofs.len() =>
+            {
                 write!(out, "agree: proved")?
             }
             Verdict::Agree if proved > 0 => write!(

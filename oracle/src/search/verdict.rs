@@ -59,6 +59,11 @@ impl Search<'_, '_> {
         functions.extend(overlooked);
         let doubt = functions.iter().find_map(|function| function.verdict.reason());
         let verdict = match (verdict, doubt) {
+            (Verdict::Agree | Verdict::Inconclusive(_), _)
+                if let Some(&global) = interface.repacked.first() =>
+            {
+                self.repacked(global)
+            }
             (Verdict::Agree, Some(reason)) if self.options.strict => {
                 Verdict::Inconclusive(reason.clone())
             }
@@ -84,6 +89,13 @@ impl Search<'_, '_> {
         {
             return Verdict::Inconclusive(Reason::Unsupported(gain.clone()));
         }
+        let interface = self.runner.interface;
+        let is_used = |global: &&ir::GlobalId| {
+            interface.modules[SOURCE].reachable([entry.source.into()]).contains(global)
+        };
+        if let Some(&global) = interface.repacked.iter().find(is_used) {
+            return self.repacked(global);
+        }
         match progress.doubt(self.reaches_change && self.focus.binary_search(&index).is_ok()) {
             None => Verdict::Agree,
             Some(Some((_, reason))) => Verdict::Inconclusive(reason.clone()),
@@ -92,6 +104,13 @@ impl Search<'_, '_> {
                 entry.name
             ))),
         }
+    }
+
+    fn repacked(&self, global: ir::GlobalId) -> Verdict {
+        let name = symbol_of(self.runner.interface.modules[SOURCE], global);
+        Verdict::Inconclusive(Reason::Unsupported(format!(
+            "the layout of the section of @{name}, whose alignment the target changes though LangRef forbids it"
+        )))
     }
 
     /// The changed functions that are no entries, and that gain a promise or were not looked at.

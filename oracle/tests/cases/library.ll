@@ -290,12 +290,12 @@ define void @tgt.agree.unused_new_removed() {
   ret void
 }
 
-define i1 @src.errno.overflowing_calloc_succeeds() {
+define i1 @src.open-choice.overflowing_calloc_succeeds() {
   %p = call ptr @calloc(i64 4294967296, i64 4294967296)
   %r = icmp eq ptr %p, null
   ret i1 %r
 }
-define i1 @tgt.errno.overflowing_calloc_succeeds() {
+define i1 @tgt.open-choice.overflowing_calloc_succeeds() {
   ret i1 false
 }
 

@@ -408,3 +408,33 @@ define i1 @tgt.agree.address_compared_with_null(ptr captures(address_is_null) %p
   %r = icmp eq ptr %p, null
   ret i1 %r
 }
+
+define i1 @src.unsupported.address_loaded_as_a_number(ptr %p) {
+  %slot = alloca ptr
+  store ptr %p, ptr %slot
+  %i = load i64, ptr %slot
+  %r = icmp ult i64 %i, 99
+  ret i1 %r
+}
+define i1 @tgt.unsupported.address_loaded_as_a_number(ptr captures(none) %p) {
+  %slot = alloca ptr
+  store ptr %p, ptr %slot
+  %i = load i64, ptr %slot
+  %r = icmp ult i64 %i, 99
+  ret i1 %r
+}
+
+define i1 @src.unsupported.copy_of_address_compared(ptr %p, ptr %q) {
+  %slot = alloca ptr
+  store ptr %p, ptr %slot
+  %copy = load ptr, ptr %slot
+  %r = icmp eq ptr %copy, %q
+  ret i1 %r
+}
+define i1 @tgt.unsupported.copy_of_address_compared(ptr captures(none) %p, ptr %q) {
+  %slot = alloca ptr
+  store ptr %p, ptr %slot
+  %copy = load ptr, ptr %slot
+  %r = icmp eq ptr %copy, %q
+  ret i1 %r
+}

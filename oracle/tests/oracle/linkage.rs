@@ -229,3 +229,14 @@ fn main_is_a_program_only_with_a_type_that_c_allows() {
     assert!(!runs_as_program("i64", "") && !runs_as_program("i32", "i64 %c"));
     assert!(!runs_as_program("i32", "i32 %c, ptr %v, ptr %e, ptr %more"));
 }
+
+#[test]
+fn a_variable_in_a_section_keeps_its_alignment() {
+    let packed = "@g = global i32 5, section \"table\", align 4";
+    assert_eq!(edited(&returning(packed, LOAD), "align 4", "align 16"), "unsupported");
+    assert_eq!(edited(&returning(packed, FIVE), "align 4", "align 16"), "unsupported");
+    assert_eq!(
+        edited(&returning("@g = global i32 5, align 4", LOAD), "align 4", "align 16"),
+        "agree"
+    );
+}

@@ -1,5 +1,7 @@
 //! Calls: who the callee is, and what happens around a body, an intrinsic or a function of the C library.
 
+use std::collections::BTreeSet;
+
 use ir::{
     Attr, AttrKind, BlockId, CallingConv, Constant, FuncId, GlobalId, Inst, Module, Tail, TypeId,
 };
@@ -27,6 +29,18 @@ pub(crate) fn convention(module: &Module, conv: CallingConv) -> String {
         CallingConv::Other(text) => module.ctx[text].to_string(),
         _ => format!("{conv:?}"),
     }
+}
+
+/// The attributes that forbid taking a function for the C library's. None of them may be dropped.
+pub(crate) fn builtin_bans<'m>(
+    module: &Module,
+    attrs: impl IntoIterator<Item = &'m Attr>,
+) -> Vec<String> {
+    let bans = attrs.into_iter().filter(|attr| {
+        attr.kind() == Some(AttrKind::NoBuiltin)
+            || module.ctx.attr_name(attr).1.starts_with(b"no-builtin")
+    });
+    BTreeSet::from_iter(bans.map(|attr| ir::print_attr(module, attr))).into_iter().collect()
 }
 
 impl<'a> Run<'a> {
@@ -168,7 +182,9 @@ impl<'a> Run<'a> {
         pointer: Lane<'a>,
     ) -> Encoded<Lanes<'a>> {
         let module = self.module;
-        let Some(id) = callee else { return self.call_unknown(pointer, call, site) };
+        let attrs = site.signature.at(Position::Function).chain(&module.ctx[caller.attrs.function]);
+        let bans = builtin_bans(module, attrs);
+        let Some(id) = callee else { return self.call_unknown(pointer, call, site, bans) };
         let function = &module.functions[id];
         let own = Signature::of(module, id).abi()?;
         if function.signature != call.signature
@@ -179,19 +195,12 @@ impl<'a> Run<'a> {
         } else if is_exact(module, id.into()) {
             return self.inline(id, site);
         }
-        let forbids_builtins = |attr: &Attr| {
-            attr.kind() == Some(AttrKind::NoBuiltin)
-                || module.ctx.attr_name(attr).1.starts_with(b"no-builtin")
-        };
-        let mut attrs =
-            site.signature.at(Position::Function).chain(&module.ctx[caller.attrs.function]);
-        let is_builtin = function.is_declaration() && !attrs.any(forbids_builtins);
-        drop(attrs);
+        let is_builtin = function.is_declaration() && bans.is_empty();
         match self.library_function(id, &site)? {
             Some(known) if is_builtin => {
                 self.builtin(site, |run, site| run.call_library(known, site))
             }
-            _ => self.call_unknown(pointer, call, site),
+            _ => self.call_unknown(pointer, call, site, bans),
         }
     }
 
@@ -335,6 +344,8 @@ impl<'a> Run<'a> {
                             | !arg.poison
                                 & arg.bits.equals(result.bits)
                                 & arg.object.equals(result.object)
+                                & (arg.tag.equals(result.tag)
+                                    | self.terms.bool(!pointers.contains(&index)))
                     });
                 self.unchecked_if(
                     !(self.terms.bool(is_comparable) & self.terms.all(same)),

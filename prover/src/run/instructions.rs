@@ -205,10 +205,13 @@ impl<'a> Run<'a> {
             (Op::Cast(op @ (CastOp::PtrToInt | CastOp::PtrToAddr)), &[a]) => {
                 let exposed = self.exposes;
                 self.reveal(a);
+                let mut number = Lane::new(self.address(a).resize(to.width(), false), a.poison);
                 if *op == CastOp::PtrToAddr {
                     (self.exposes, self.takes_address) = (exposed, true);
+                } else {
+                    number.tag = a.object.resize(a.tag.width(), false);
                 }
-                Lane::new(self.address(a).resize(to.width(), false), a.poison)
+                number
             }
             (Op::Cast(CastOp::IntToPtr), &[a]) => {
                 Lane::new(a.bits.resize(to.width(), false), a.poison)

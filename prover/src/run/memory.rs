@@ -107,10 +107,18 @@ impl<'a> Run<'a> {
         let lanes = scalars.into_iter().map(|(start, kind)| {
             let bytes = &bytes[start..][..kind.width() as usize / 8];
             let number = regroup(bytes, kind.width(), self.module.layout.is_big_endian())[0];
-            let Lane { object, based, .. } = bytes[0];
+            let Lane { object, based, tag, .. } = bytes[0];
+            let number =
+                if kind.is_pointer() { number } else { Lane { tag: bytes[0].origin(), ..number } };
+            // A private object has no address that its pointers' bytes could be recombined to.
+            let in_order = (0u8..)
+                .zip(bytes)
+                .take(8)
+                .map(|(at, byte)| byte.tag.equals(tag & !tag.like(7u8) | tag.like(at)));
+            let is_whole = self.is_private(object).implies(self.terms.all(in_order));
             let same =
                 bytes.iter().map(|byte| byte.object.equals(object) & byte.based.equals(based));
-            let is_pointer = self.terms.bool(kind.is_pointer()) & self.terms.all(same);
+            let is_pointer = self.terms.bool(kind.is_pointer()) & self.terms.all(same) & is_whole;
             for &byte in bytes {
                 self.reveal(Lane { poison: number.poison | is_pointer, ..byte });
             }
@@ -135,8 +143,13 @@ impl<'a> Run<'a> {
                 );
             }
             let parts = regroup(&[Lane { bits, ..lane }], 8, self.module.layout.is_big_endian());
-            for (byte, part) in bytes[start..].iter_mut().zip(parts) {
-                *byte = Lane { bits: part.bits, ..lane };
+            for ((byte, part), at) in bytes[start..].iter_mut().zip(parts).zip(0..) {
+                let mut tag = lane.tag;
+                if kind.is_pointer() {
+                    let place = tag.like(8 * u64::from(bits.id) + at);
+                    tag = self.is_private(lane.object).ite(place, tag.like(0u8));
+                }
+                *byte = Lane { bits: part.bits, tag, ..lane };
             }
         }
         Ok(bytes)
@@ -328,6 +341,18 @@ impl<'a> Run<'a> {
             }
         }
         places
+    }
+
+    /// Whether a byte is one of those that [`Self::written`] lists.
+    pub fn has_written(&self, place: Place<'a>, point: Point<'a>) -> Term<'a> {
+        let is_call = |write: &Write<'a>| matches!(write.source, Source::Call(_));
+        let recent = self.writes[..point.writes].iter().rev();
+        let recent = recent.take_while(|write| !is_call(write) || !point.path.includes(write.path));
+        self.terms.any(recent.filter(|write| !is_call(write)).map(
+            |&Write { path, at, size, .. }| {
+                path & place.object.equals(at.object) & (place.offset - at.bits).ult(size)
+            },
+        ))
     }
 
     /// The world gets control, so the private variables must have their initial values again.

@@ -34,7 +34,7 @@ use crate::TARGET;
 use crate::globals::Placements;
 use crate::ops::Chooser;
 use crate::term::{Term, Terms};
-use crate::value::{Encoded, Lanes};
+use crate::value::{BASED_BITS, Encoded, Lanes};
 use crate::world::{CALL_BITS, World};
 
 /// Limits on the size of a formula, in terms and in the steps that it takes to make them.
@@ -89,6 +89,8 @@ pub(crate) struct Run<'a> {
     objects: IndexMap<u64, Object<'a>, FxBuildHasher>,
     /// How many bits of [`Lane::based`](crate::value::Lane::based) are taken.
     parameters: u32,
+    /// Those of them on which a pointer was based that has been made a number.
+    revealed: Term<'a>,
     accesses: Vec<Access<'a>>,
     /// What the source's entry has, as [`attributes::listed`] spells it.
     inherited: FxHashSet<String>,
@@ -135,6 +137,7 @@ impl<'a> Run<'a> {
             globals: FxHashMap::default(),
             objects: IndexMap::default(),
             parameters: 0,
+            revealed: terms.zero(BASED_BITS),
             accesses: Vec::new(),
             inherited: FxHashSet::default(),
             slots: Vec::new(),
@@ -221,4 +224,4 @@ impl From<&str> for Gap {
 }
 
 pub(crate) use attributes::Signature;
-pub(crate) use calls::convention;
+pub(crate) use calls::{builtin_bans, convention};

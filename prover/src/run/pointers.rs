@@ -271,6 +271,7 @@ impl<'a> Run<'a> {
         self.keep_private(pointer, self.terms.bool(true));
         self.exposes |= !pointer.object.is_false() && !pointer.poison.is_true();
         self.capture(pointer, ir::Captures::all());
+        self.revealed |= (self.path & !pointer.poison).ite(pointer.based, pointer.based.like(0u8));
     }
 
     /// With the two addresses.
@@ -331,6 +332,7 @@ impl<'a> Run<'a> {
         let (mut pointer, mut total, mut ty) = (base, terms.zero(width), None);
         let (mut moves, mut leaves) = (terms.bool(false), size.ult(base.bits));
         let (mut wraps, mut descends) = (terms.bool(false), terms.bool(false));
+        pointer.tag = (base.object.is(0) & base.bits.is(0)).ite(base.tag.like(1u8), base.tag);
         for index in indices {
             let field =
                 ty.filter(|&ty| !matches!(ctx[ty], Type::Array { .. } | Type::Vector { .. }));

@@ -41,13 +41,25 @@ pub(super) struct Param {
     returns: Captures,
     no_alias: bool,
     no_free: bool,
+    /// The call may do less to the memory of its arguments than to other memory.
+    is_spared: bool,
 }
 
 impl Param {
     fn new(signature: &Signature<'_>, index: usize, bit: u32) -> Self {
         let (access, all) = (ModRef::all(), Captures::all());
-        let mut param =
-            Self { bit, access, captures: all, returns: all, no_alias: false, no_free: false };
+        let effects = signature.effects();
+        let elsewhere = effects.get(Location::Other) | effects.get(Location::Errno);
+        let is_spared = !effects.get(Location::Argument).contains(elsewhere);
+        let mut param = Self {
+            bit,
+            access,
+            captures: all,
+            returns: all,
+            no_alias: false,
+            no_free: false,
+            is_spared,
+        };
         for attr in signature.at(Position::Param(index)) {
             match *attr {
                 Attr::Flag(AttrKind::ReadNone) => param.access = ModRef::empty(),
@@ -67,7 +79,7 @@ impl Param {
 
     /// Whether a copy that the world gets could break a promise.
     fn is_restricted(self) -> bool {
-        !self.access.is_all() || !self.captures.is_all() || self.no_free
+        !self.access.is_all() || !self.captures.is_all() || self.no_free || self.is_spared
     }
 
     fn covers(self, pointer: Lane<'_>) -> Term<'_> {
@@ -214,6 +226,10 @@ impl<'a> Run<'a> {
             self.unchecked(&format!("{promise} across a call of an unknown function"));
         }
         for (_, param) in self.params().into_iter().filter(|entry| entry.1.is_restricted()) {
+            self.unchecked_if(
+                self.revealed.bit(param.bit),
+                "its promises about a pointer that it exposes",
+            );
             for (index, lanes) in args.iter().enumerate() {
                 let theirs = Param::new(callee, index, 0);
                 let keeps = theirs.returns.is_empty()

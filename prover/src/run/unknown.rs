@@ -31,6 +31,7 @@ impl<'a> Run<'a> {
         callee: Lane<'a>,
         call: &ir::Call,
         mut site: Site<'a>,
+        builtin_bans: Vec<String>,
     ) -> Encoded<Lanes<'a>> {
         let (module, terms) = (self.module, self.terms);
         self.gap_if(callee.object.is(0) & !callee.bits.is(0), "a call of an integer address");
@@ -44,6 +45,7 @@ impl<'a> Run<'a> {
         let values = [&[callee], &site.args.concat()[..]].concat();
         values.iter().for_each(|&lane| self.keep_private(lane, terms.bool(true)));
         let mut form = signature.abi()?;
+        form.extend(builtin_bans);
         form.push(convention(module, call.conv));
         form.extend(
             [call.signature].iter().chain(&site.types).map(|&ty| print_type(&module.ctx, ty)),

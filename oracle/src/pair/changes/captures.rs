@@ -3,7 +3,7 @@
 //! A comparison or a cast to an integer captures an address only if something of it gets out of the
 //! call, which one run cannot show. So a gain of that promise over such a use withholds agreement.
 
-use ir::{Attr, AttrKind, Captures, CastOp, FuncId, Module, Op, Value};
+use ir::{Attr, AttrKind, Captures, CastOp, FuncId, GlobalId, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::pair::interface::{SOURCE, TARGET};
@@ -26,24 +26,81 @@ fn allowed(module: &Module, function: FuncId, param: usize) -> Captures {
 
 /// What comparisons and casts learn of a parameter's address, in the function and in its callees.
 fn learnt(module: &Module, function: FuncId, param: usize) -> Captures {
-    let (mut pending, mut seen) = (vec![(function, param)], FxHashSet::default());
-    let mut learnt = Captures::empty();
+    let mut is_stored = false;
+    let mut learnt = follow(module, vec![(function, Some(param))], Reach::Values, &mut is_stored);
+    learnt |= follow(module, vec![(function, Some(param))], Reach::Results, &mut is_stored);
+    if is_stored {
+        let all =
+            module.reachable([function.into()]).into_iter().filter_map(|global| match global {
+                GlobalId::Function(id) => Some((id, None)),
+                _ => None,
+            });
+        learnt |= follow(module, all.collect(), Reach::Memory, &mut is_stored);
+    }
+    learnt
+}
+
+/// How far a pointer is followed. Each finds more copies than the one before, and is less sure of them.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Reach {
+    Values,
+    /// Also to the result of a call that may return it.
+    Results,
+    /// Also to whatever is loaded.
+    Memory,
+}
+
+fn may_return(module: &Module, call: &Inst, index: usize) -> bool {
+    let declared = module.callee(call).map(|callee| &module.functions[callee].attrs);
+    let lists = call.call().map(|call| &call.attrs).into_iter().chain(declared);
+    let mut attrs = lists.flat_map(|list| &module.ctx[list.param(index)]);
+    module.ctx.is_pointer(call.ty)
+        && !attrs.any(
+            |attr| matches!(*attr, Attr::Captures { other, result } if (other | result).is_empty()),
+        )
+}
+
+/// What is learnt in the `pending` functions, each with the parameter that has the pointer.
+fn follow(
+    module: &Module,
+    mut pending: Vec<(FuncId, Option<usize>)>,
+    reach: Reach,
+    is_stored: &mut bool,
+) -> Captures {
+    let (mut learnt, mut seen) = (Captures::empty(), FxHashSet::default());
     while let Some((id, param)) = pending.pop() {
         if !seen.insert((id, param)) {
             continue;
         }
         let function = &module.functions[id];
-        let mut based = FxHashSet::from_iter([Value::Arg(param as u32)]);
+        let mut based = FxHashSet::from_iter(param.map(|param| Value::Arg(param as u32)));
         // The second round sees what comes round a loop.
         for (id, inst) in function.instructions().chain(function.instructions()) {
-            if let Op::Gep { .. }
-            | Op::Phi
-            | Op::Select
-            | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) = inst.op
-                && inst.operands.iter().any(|operand| based.contains(operand))
-            {
-                based.insert(id.into());
-            }
+            let is_copy = match inst.op {
+                Op::Gep { .. }
+                | Op::Phi
+                | Op::Select
+                | Op::Freeze
+                | Op::InsertValue(_)
+                | Op::ExtractValue(_)
+                | Op::InsertElement
+                | Op::ExtractElement
+                | Op::ShuffleVector
+                | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {
+                    inst.operands.iter().any(|operand| based.contains(operand))
+                }
+                Op::Call(_) if reach >= Reach::Results => {
+                    let mut args = inst.args().iter().enumerate();
+                    args.any(|(index, arg)| based.contains(arg) && may_return(module, inst, index))
+                }
+                // To load it as a number is to cast it.
+                Op::Load(_) if reach == Reach::Memory && !module.ctx.is_pointer(inst.ty) => {
+                    return Captures::ADDRESS;
+                }
+                Op::Load(_) => reach == Reach::Memory,
+                _ => false,
+            };
+            based.extend(is_copy.then_some(Value::from(id)));
         }
         for (_, inst) in function.instructions() {
             let mut others = inst.operands.iter().filter(|operand| !based.contains(operand));
@@ -55,12 +112,14 @@ fn learnt(module: &Module, function: FuncId, param: usize) -> Captures {
                         learnt = Captures::ADDRESS_IS_NULL
                     }
                     Some(_) => return Captures::ADDRESS,
+                    None if reach == Reach::Memory => return Captures::ADDRESS,
                     None => {}
                 },
+                Op::Store(_) => *is_stored |= based.contains(&inst.operands[0]),
                 _ => {
                     let Some(callee) = module.callee(inst) else { continue };
                     let passed = inst.args().iter().enumerate().filter(|arg| based.contains(arg.1));
-                    pending.extend(passed.map(|(index, _)| (callee, index)));
+                    pending.extend(passed.map(|(index, _)| (callee, Some(index))));
                 }
             }
         }
