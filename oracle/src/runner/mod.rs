@@ -355,12 +355,13 @@ impl<'m> PairRunner<'m> {
             }
             Replayed::Differs(mut difference) => {
                 difference.taint |= source.steered();
-                let rounded =
-                    source.choices().iter().any(|choice| choice.kind == ChoiceKind::LastBit);
+                let chose = |kind| source.choices().iter().any(|choice| choice.kind == kind);
                 let close = difference
                     .bits
                     .is_some_and(|[ours, theirs]| ours.abs_diff(theirs) <= LIBM_SPREAD);
-                if rounded && close && !difference.taint.is_none() {
+                // LangRef does not say that each use of a zero under `nsz` sees the same sign.
+                let wavers = chose(ChoiceKind::SignedZero) && difference.cause.ends_with("is more undefined");
+                if (chose(ChoiceKind::LastBit) && close || wavers) && !difference.taint.is_none() {
                     difference.taint |= Taint::OPEN;
                 }
                 Outcome::Differs(difference)

@@ -192,3 +192,12 @@ define i32 @src.value.memcmp_sign() {
 define i32 @tgt.value.memcmp_sign() {
   ret i32 -9
 }
+
+define float @src.open-choice.zero_of_either_sign_at_each_use() {
+  %r = fadd nsz float 0.0, 0.0
+  ret float %r
+}
+define float @tgt.open-choice.zero_of_either_sign_at_each_use() {
+  %r = select i1 undef, float 0.0, float -0.0
+  ret float %r
+}
