@@ -29,14 +29,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode, Error> {
     let mut known = if args.known.exists() { Known::read(&args.known)? } else { Known::default() };
-    let mut added = Stored::distinct(input::findings(&args.folders)?);
+    let all = input::findings(&args.folders)?;
     if args.upgrade {
-        for entry in known.upgrade(&Vec::from_iter(added.iter().map(|finding| &finding.record))) {
+        for entry in known.upgrade(&Vec::from_iter(all.iter().map(|finding| &finding.record))) {
             output::note(format!(
                 "kept as it is, as it covers no finding with an identity: {entry}"
             ));
         }
     }
+    let mut added = Stored::distinct(all);
     let unsorted =
         added.extract_if(.., |finding| finding.record.unsorted && known.is_current()).count();
     if unsorted > 0 {

@@ -17,7 +17,7 @@ use super::input::{self, Input};
 use super::optimizer_args::OptimizerArgs;
 use super::output::{self, counted};
 use super::progress::ReductionProgress;
-use super::{Error, campaign_report, signals, values};
+use super::{Error, campaign_report, signals, status, values};
 
 const EXAMPLES: &str = "Examples:
   optwitness reduce big.ll --against 'opt -S -passes=ipsccp' -o small.ll
@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "test")]
     prove: bool,
 
-    /// For a campaign's folder: an unsorted case that repeats a finding in this file is dropped
+    /// For a campaign's folder: drop the unsorted cases that this list has, and exit with 1 on any other finding
     #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "test"])]
     known: Option<PathBuf>,
 
@@ -205,7 +205,9 @@ fn finish_in_place(args: &Args, deadline: Option<Instant>) -> Result<ExitCode, E
         ),
         true,
     )?;
-    Ok(ExitCode::SUCCESS)
+    let is_red = args.known.is_some()
+        && sorted.findings.iter().any(|found| !known.has(&found.stored.record));
+    Ok(if is_red { status::COUNTEREXAMPLE.into() } else { ExitCode::SUCCESS })
 }
 
 fn is_of_a_finding(path: &Path) -> bool {

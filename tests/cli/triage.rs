@@ -133,7 +133,10 @@ fn a_case_is_on_disk_before_its_reduction_and_reduce_sorts_it() {
     campaign(&sandbox, &["--known=known.json", "--jobs=1", "--batch=1"]).exits(130);
 
     fs::remove_file(sandbox.path("armed")).unwrap();
-    sandbox.run(&["reduce", "findings"]).exits(0).prints("2 findings in findings");
+    sandbox
+        .run(&["reduce", "findings", "--known=known.json"])
+        .exits(1)
+        .prints("2 findings in findings");
     assert_eq!(folders(&sandbox), 2);
     sandbox.run(&["accept", "findings", "--known=known.json"]).exits(0).prints("added 2");
     campaign(&sandbox, &["--known=known.json"]).exits(0);
@@ -275,4 +278,72 @@ fn nohup_protects_a_campaign_and_a_detached_child_does_not_hold_it_up() {
     let args =
         [BINARY, "fuzz", "--from=in", "--cases=1", "--against=bash optimizer", "--timeout=1000h"];
     Outcome::from(sandbox.inside(Command::new("nohup"), &args).output().unwrap()).exits(0);
+}
+
+#[test]
+fn a_known_fault_hides_none_that_changes_a_little_more_or_something_like_it() {
+    let function =
+        |body: &str| format!("define i1 @f(i8 %x, i8 %y, ptr %p) {{\n  {body}\n  ret i1 %r\n}}\n");
+    let store = |how| format!("store {how}i8 %x, ptr %p\n  %r = trunc i8 %y to i1");
+    for (edit, bodies) in [
+        ("/store/d", [store(""), store("volatile ")]),
+        (
+            "s/= (add|shl) /&nsw /",
+            ["add", "shl"].map(|op| format!("%v = {op} i8 %x, 1\n  %r = trunc i8 %v to i1")),
+        ),
+        (
+            "s/slt/ult/; s/icmp eq/icmp ne/",
+            ["slt", "eq"].map(|predicate| format!("%r = icmp {predicate} i8 %x, %y")),
+        ),
+    ] {
+        let sandbox =
+            sandbox(&[&function(&bodies[0])], &format!("echo \"$text\" | sed -E '{edit}'"));
+        campaign(&sandbox, &[]).exits(1);
+        sandbox.run(&["accept", "findings", "--known=known.json"]).exits(0);
+        campaign(&sandbox, &["--known=known.json"]).exits(0);
+        campaign(sandbox.write("in/0.ll", function(&bodies[1])), &["--known=known.json"]).exits(1);
+
+        sandbox
+            .write("known.json", sandbox.read("known.json").replace("\"change\"", "\"changes\""));
+        campaign(&sandbox, &["--known=known.json"]).exits(2).complains("the identity of");
+    }
+}
+
+#[test]
+fn a_known_fault_of_one_pass_is_not_taken_for_that_of_another() {
+    let sandbox = Sandbox::new();
+    let example = project("examples/pow.ll");
+    let campaign = [
+        "fuzz",
+        "--from",
+        &example,
+        "--cases=1",
+        "--passes=ipsccp,libcalls-shrinkwrap",
+        "--inject=libcalls-shrinkwrap-pow-underflow",
+    ];
+    sandbox.run(&campaign).exits(1);
+    sandbox.run(&["accept", "findings", "--known=known.json"]).exits(0);
+    let again = [&campaign[..], &["--known=known.json"]].concat();
+    sandbox.run(&again).exits(0);
+    sandbox
+        .write("known.json", sandbox.read("known.json").replace("libcalls-shrinkwrap", "licm"))
+        .run(&again)
+        .exits(1);
+}
+
+#[test]
+fn an_unrelated_undef_does_not_lower_the_rank_of_a_finding_that_is_not_reduced() {
+    let sandbox = wrong(&[&format!("@g = global i32 undef\n{}", DIVISIONS[0])]);
+    campaign(&sandbox, &["--no-reduce", "--fail-on=native"]).exits(1);
+}
+
+#[test]
+fn a_crash_of_a_batch_is_not_taken_for_another_crash_of_one_of_its_cases() {
+    let script = r#"[[ $text == *sdiv*sdiv* ]] && echo "Assertion 'large'" >&2 && exit 9
+        [[ $text == *srem* ]] && echo "Assertion 'remainder'" >&2 && exit 9; echo "$text""#;
+    let summary =
+        campaign(&sandbox(&[DIVISIONS[0], DIVISIONS[1], REMAINDER], script), &["--no-reduce"])
+            .exits(1)
+            .json();
+    assert_eq!(each(&summary, "/occurs"), ["always", "only-in-batch"]);
 }

@@ -3,6 +3,7 @@
 //! One case must not spoil its batch. A batch that the optimizer breaks on, declines or wholly
 //! passes over is split until the case behind that stands alone, and the next batches are smaller.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use ir::{Dialect, Module};
@@ -41,8 +42,10 @@ pub(super) struct Pace {
 #[derive(Default)]
 pub(super) struct Mishaps {
     pub(super) timeouts: u64,
-    /// The first batch that broke the optimizer though none of its parts did, with its first case.
-    pub(super) broken: Option<(usize, Module, Breakage)>,
+    /// The batches that broke the optimizer in a way that nothing before them had, each with its first
+    /// case and whether there was time to run all its parts.
+    pub(super) broken: Vec<(usize, Module, Breakage, bool)>,
+    signatures: BTreeSet<String>,
 }
 
 pub(super) struct Batcher<'a, 'b> {
@@ -59,20 +62,15 @@ pub(super) struct Batcher<'a, 'b> {
 #[derive(Clone, Copy, Default)]
 struct Seen {
     changed: bool,
-    broke: bool,
     /// A start gave no module, or had to be repeated in parts.
     spoilt: bool,
 }
 
 impl Seen {
-    const SPOILT: Self = Self { changed: false, broke: false, spoilt: true };
+    const SPOILT: Self = Self { changed: false, spoilt: true };
 
     fn or(self, other: Self) -> Self {
-        Self {
-            changed: self.changed || other.changed,
-            broke: self.broke || other.broke,
-            spoilt: self.spoilt || other.spoilt,
-        }
+        Self { changed: self.changed || other.changed, spoilt: self.spoilt || other.spoilt }
     }
 }
 
@@ -155,9 +153,12 @@ impl Batcher<'_, '_> {
     fn run_alone(&mut self, case: usize) -> Result<Seen, Error> {
         let source = self.sources[case];
         let Some((attempt, written)) = self.start(source, 1) else { return Ok(Seen::default()) };
-        let (broke, spoilt) = (matches!(attempt, Ok(Err(_))), !matches!(attempt, Ok(Ok(_))));
+        let spoilt = !matches!(attempt, Ok(Ok(_)));
+        if let Ok(Err(breakage)) = &attempt {
+            self.mishaps.signatures.insert(breakage.signature(source));
+        }
         let changed = (self.deliver)(case, written.as_ref().unwrap_or(source), attempt)?;
-        Ok(Seen { changed, broke, spoilt })
+        Ok(Seen { changed, spoilt })
     }
 
     fn run_batch(&mut self, batch: Batch) -> Result<Seen, Error> {
@@ -177,14 +178,20 @@ impl Batcher<'_, '_> {
                     Ok(Err(breakage)) => &breakage.detail[..],
                     _ => "",
                 };
-                let mut seen = self.run_after_failure(members, said)?.or(Seen::SPOILT);
+                let seen = self.run_after_failure(members, said)?.or(Seen::SPOILT);
                 match failure {
                     Ok(Err(breakage)) if breakage.cause == External::HANGS => {
                         self.mishaps.timeouts += 1
                     }
-                    Ok(Err(breakage)) if !seen.broke => {
-                        self.mishaps.broken.get_or_insert((members[0], batch.module, breakage));
-                        seen.broke = true;
+                    Ok(Err(breakage))
+                        if self.mishaps.signatures.insert(breakage.signature(&batch.module)) =>
+                    {
+                        self.mishaps.broken.push((
+                            members[0],
+                            batch.module,
+                            breakage,
+                            !self.clock.is_over(),
+                        ));
                     }
                     _ => {}
                 }

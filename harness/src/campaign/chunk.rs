@@ -118,14 +118,18 @@ impl Runner<'_> {
             chunk.suspects.extend(one.suspects);
         }
         chunk.tally.timed_out_batches = mishaps.timeouts;
-        if let Some((first, batch, breakage)) = mishaps.broken {
+        for (first, batch, breakage, has_run_parts) in mishaps.broken {
             let (optimizer, settings) =
                 (Optimizer::External(external.clone()), campaign.settings(&cases[first].1));
             let trial = Request::new(&batch, Target::Made(Err(breakage)), &settings).run()?;
             let suspects =
                 Suspect::all_of(&optimizer, trial, &settings, &campaign.origin(cases[first].0))?;
             chunk.tally.failing += 1;
-            chunk.suspects.extend(suspects.into_iter().map(Suspect::in_batch));
+            chunk.suspects.extend(
+                suspects
+                    .into_iter()
+                    .map(|suspect| if has_run_parts { suspect.in_batch() } else { suspect }),
+            );
         }
         experience.pace = pace;
         Ok((chunk, experience))

@@ -87,11 +87,16 @@ fn python(lines: &[&str]) -> Option<String> {
         is_frame(line) && (!line.contains("/lib/python") || line.contains("-packages/"))
     };
     let at = trace.iter().rposition(is_own).or_else(|| trace.iter().rposition(is_frame))?;
+    // One function may have many such statements.
+    let is_bare = |statement: &str| {
+        ["assert False", "assert 0"].contains(&statement)
+            || statement.starts_with("raise") && !statement.contains(['"', '\''])
+    };
     let place = trace[at].rsplit_once("\", ")?.1;
     Some(
         match (trace.get(at + 1).filter(|line| line.starts_with("    ")), place.split_once(", in "))
         {
-            (Some(statement), Some((_, function))) => {
+            (Some(statement), Some((_, function))) if !is_bare(statement.trim()) => {
                 format!("{exception} in {function}: {}", statement.trim())
             }
             _ => format!("{exception} at {place}"),
@@ -158,6 +163,10 @@ mod tests {
                 "Traceback (most recent call last):\n  File \"o.py\", line 9, in <module>\n    fold(x)\n  \
                  File \"o.py\", line 3, in fold\n    assert x != 1\n           ^^^^^^\nAssertionError",
                 "AssertionError in fold: assert x != 1",
+            ),
+            (
+                "Traceback (most recent call last):\n  File \"o.py\", line 3, in fold\n    assert False\nAssertionError",
+                "AssertionError at line 3, in fold",
             ),
             (
                 "thread 'main' (7) panicked at src/a.rs:3:5:\nassertion failed: n < 2",

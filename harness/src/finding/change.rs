@@ -3,18 +3,21 @@
 //! | word | means |
 //! |---|---|
 //! | `-sdiv`, `+ashr` | fewer or more of an opcode, an intrinsic or a library function |
-//! | `-flag nsw`, `+attribute nonnull`, `+metadata range` | likewise for these |
+//! | `-flag nsw on add`, `+attribute nonnull`, `+metadata range` | likewise for these |
 //! | `moved division` | one runs under other conditions, or has entered or left a loop |
 //! | `given byval` | the source has this attribute or linkage |
 //! | `replaced call` | such a value has fewer uses |
-//! | `altered icmp` | one has other operands |
+//! | `altered signed icmp` | one has other operands, or another predicate |
 //!
 //! Known-findings lists hold these words, so their meaning must not change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 
-use ir::{AttrKind, AttrList, BinaryOp, BlockId, EntitySet, Function, Inst, Module, Op, Value};
+use ir::{
+    AttrKind, AttrList, BinaryOp, BlockId, EntitySet, Function, Inst, IntPredicate, Module, Op,
+    Value,
+};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +26,14 @@ use super::features;
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Change(BTreeSet<String>);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rest {
+    Nothing,
+    /// Promises were dropped, or the blocks and phis of a canonical form came.
+    Harmless,
+    More,
+}
 
 /// How often a module has each thing.
 #[derive(Default)]
@@ -46,7 +57,12 @@ impl Change {
             .map(|(thing, count)| format!("{}{thing}", if count < 0 { '-' } else { '+' }))
             .collect();
         words.extend(traded(&placed).map(|sort| format!("moved {sort}")));
-        words.extend(traded(&shapes).map(|operation| format!("altered {operation}")));
+        words.extend(
+            shapes
+                .iter()
+                .filter(|shape| *shape.1 < 0)
+                .map(|shape| format!("altered {}", shape.0.0)),
+        );
         words.extend(
             uses.iter().filter(|used| *used.1 < 0).map(|used| format!("replaced {}", used.0)),
         );
@@ -76,14 +92,23 @@ impl Change {
         !part.0.is_empty() && part.0.is_subset(&self.0)
     }
 
-    /// Whether nothing that is likely to be a fault is left beside these parts. Dropping a promise is
-    /// not, and nor are the blocks and phis of a canonical form.
-    pub(crate) fn consists_of<'a>(&self, parts: impl Iterator<Item = &'a Self> + Clone) -> bool {
-        let matters = |word: &&String| {
-            (is_lost_operation(word) || starts_with_any(word, &["+", "moved "]))
-                && !["br", "phi"].contains(&&word[1..])
+    /// What is left beside these parts.
+    pub(crate) fn rest<'a>(&self, parts: impl Iterator<Item = &'a Self> + Clone) -> Rest {
+        let own = self.clone().essence().0;
+        let left = own.iter().filter(|word| {
+            !word.starts_with("given ") && parts.clone().all(|part| !part.0.contains(*word))
+        });
+        let weigh = |word: &String| {
+            let is_promise = word.starts_with('-')
+                && word.contains(' ')
+                && !starts_with_any(word, &["-flag volatile", "-flag atomic"]);
+            if is_promise || ["br", "phi"].contains(&&word[1..]) {
+                Rest::Harmless
+            } else {
+                Rest::More
+            }
         };
-        self.0.iter().filter(matters).all(|word| parts.clone().any(|part| part.0.contains(word)))
+        left.map(weigh).max().unwrap_or(Rest::Nothing)
     }
 
     /// The attributes that came.
@@ -134,7 +159,7 @@ impl Census {
             let parents = function.parents();
             for (id, inst) in function.instructions() {
                 let name = operation(module, inst);
-                things.extend(decorations(module, inst));
+                things.extend(decorations(module, inst, &name));
                 if let (Some(sort), Some(block)) = (fixed_sort(inst, &name), parents[id]) {
                     let place = *sorts.entry(block).or_insert_with(|| place(function, block));
                     *self.placed.entry((sort.to_owned(), place)).or_default() += weight;
@@ -148,8 +173,13 @@ impl Census {
                     .iter()
                     .filter_map(source)
                     .for_each(|used| *self.uses.entry(used).or_default() += weight);
-                *self.shapes.entry((name.clone(), shape(module, function, inst))).or_default() +=
-                    weight;
+                *self
+                    .shapes
+                    .entry((
+                        format!("{}{name}", predicate_class(inst)),
+                        shape(module, function, inst),
+                    ))
+                    .or_default() += weight;
                 things.push(name);
             }
         }
@@ -176,12 +206,28 @@ fn attributes<'a>(module: &'a Module, list: &'a AttrList) -> impl Iterator<Item 
     features::attributes(module, list).map(|keyword| format!("attribute {keyword}"))
 }
 
-fn decorations<'a>(module: &'a Module, inst: &'a Inst) -> impl Iterator<Item = String> {
+fn decorations<'a>(
+    module: &'a Module,
+    inst: &'a Inst,
+    name: &'a str,
+) -> impl Iterator<Item = String> {
     let flags = inst.flags.iter_names().map(|(name, _)| name.to_ascii_lowercase());
     let tail = inst.call().and_then(|call| call.tail).map(|tail| tail.keyword().to_owned());
     let kinds = inst.metadata.0.iter().map(|&(kind, _)| format!("metadata {}", &module.ctx[kind]));
     let of_call = inst.call().into_iter().flat_map(|call| attributes(module, &call.attrs));
-    flags.chain(tail).map(|flag| format!("flag {flag}")).chain(kinds).chain(of_call)
+    let atomic = matches!(inst.op, Op::Load(access) | Op::Store(access) if access.atomic.is_some());
+    let flags = flags.chain(tail).chain(atomic.then(|| "atomic".to_owned()));
+    flags.map(move |flag| format!("flag {flag} on {name}")).chain(kinds).chain(of_call)
+}
+
+fn predicate_class(inst: &Inst) -> &'static str {
+    use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt};
+    match inst.op {
+        Op::ICmp(Eq | Ne) => "equality ",
+        Op::ICmp(Sgt | Sge | Slt | Sle) => "signed ",
+        Op::ICmp(_) => "unsigned ",
+        _ => "",
+    }
 }
 
 fn fixed_sort<'a>(inst: &Inst, name: &'a str) -> Option<&'a str> {
@@ -248,7 +294,7 @@ mod tests {
         let plain = "define i8 @f(i8 noundef %x) {\n %r = sdiv i8 %x, 4\n ret i8 %r\n}";
         assert_eq!(essence(plain, &[("sdiv", "ashr")]), "+ashr, -sdiv");
         assert_eq!(essence(&plain.replace("i8", "i64"), &[("sdiv", "ashr")]), "+ashr, -sdiv");
-        assert_eq!(essence(plain, &[("sdiv", "sdiv exact")]), "+flag exact, given noundef");
+        assert_eq!(essence(plain, &[("sdiv", "sdiv exact")]), "+flag exact on sdiv, given noundef");
         assert_eq!(essence(plain, &[("%x, 4", "%x, 5")]), "altered sdiv, given noundef");
         assert_eq!(essence(plain, &[("ret i8 %r", "ret i8 0")]), "given noundef, replaced sdiv");
 

@@ -63,10 +63,13 @@ impl Evidence {
             }
             (_, [before, after]) => {
                 let is_exotic = trial.needs_exotic_input() || has_undef_or_poison(before);
-                (
-                    Mistake::Change(Change::between(before, after)),
-                    if is_exotic { Rank::Exotic } else { Rank::Ordinary },
-                )
+                let driver = || oracle::native_driver(before, after, &trial.witness()?.input);
+                let rank = if is_exotic {
+                    Rank::Exotic
+                } else {
+                    driver().map_or(Rank::Ordinary, |_| Rank::Native)
+                };
+                (Mistake::Change(Change::between(before, after)), rank)
             }
         };
         Self { identity: Identity { pass, mistake }, rank }

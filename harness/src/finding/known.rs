@@ -3,6 +3,7 @@
 //! An entry with an identity stands for that fault. One without, and any in a list of version 1, stands
 //! for every finding whose group it covers.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -89,6 +90,15 @@ impl Known {
         // A nested flattened struct does not take its keys away from the map beside it.
         for entry in &mut file.known {
             entry.remarks.retain(|key, _| !["kind", "cause", "features"].contains(&key.as_str()));
+            if let (VERSION, Some(Err(cause))) =
+                (file.version, entry.remarks.get("identity").map(Identity::deserialize))
+            {
+                let problem = format!(
+                    "the identity of `{}` needs `pass`, and `change` or `failure`: {cause}",
+                    entry.group
+                );
+                return Err(Error::Format { path: path.to_owned(), problem });
+            }
         }
         Ok(file)
     }
@@ -127,6 +137,14 @@ impl Known {
         })
     }
 
+    pub(crate) fn covering(&self, group: &Group) -> impl Iterator<Item = usize> {
+        self.by_group(true).filter(|(_, entry)| entry.group.covers(group)).map(|(index, _)| index)
+    }
+
+    pub fn has(&self, record: &Record) -> bool {
+        record.groups().any(|group| self.find(record.identity.as_ref(), group).is_some())
+    }
+
     /// Whether an entry that goes by its group could cover a reduced finding with this symptom.
     pub(crate) fn may_cover(&self, symptom: &Symptom) -> bool {
         self.by_group(true).any(|(_, entry)| entry.group.may_cover(symptom))
@@ -158,8 +176,7 @@ impl Known {
 
     /// Returns whether the finding was new.
     pub fn add(&mut self, record: &Record) -> bool {
-        let is_new =
-            record.groups().all(|group| self.find(record.identity.as_ref(), group).is_none());
+        let is_new = !self.has(record);
         let entry = Entry { group: record.group.clone(), remarks: Remarks::new() };
         self.known.extend(is_new.then(|| entry.identified(record)));
         is_new
@@ -176,11 +193,13 @@ impl Known {
                     && record.identity.is_some()
                     && record.groups().any(|group| entry.group.covers(group))
             };
-            let before = upgraded.len();
-            upgraded.extend(
-                records.iter().filter(is_covered).map(|record| entry.clone().identified(record)),
-            );
-            if upgraded.len() == before {
+            let faults: BTreeMap<_, _> = records
+                .iter()
+                .filter(is_covered)
+                .map(|record| (&record.identity, record))
+                .collect();
+            upgraded.extend(faults.values().map(|record| entry.clone().identified(record)));
+            if faults.is_empty() {
                 left.extend(is_old.then(|| entry.describe()));
                 upgraded.push(entry);
             }

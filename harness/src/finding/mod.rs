@@ -18,6 +18,7 @@ use std::path::Path;
 use ir::Module;
 
 pub use self::change::Change;
+pub(crate) use self::change::Rest;
 pub(crate) use self::identity::Evidence;
 pub use self::identity::{Identity, Mistake, Rank};
 pub use self::known::Known;
@@ -163,12 +164,18 @@ impl Finding {
             record.native =
                 clang.map(|clang| clang.confirms(driver, &contents)).transpose()?.flatten();
         }
-        let own = Evidence::of(&self.trial, None).rank;
-        record.rank =
-            Some(match facts.evidence.as_ref().map_or(own, |evidence| evidence.rank.min(own)) {
-                Rank::Ordinary if driver.is_some() && record.native != Some(false) => Rank::Native,
-                rank => rank,
-            });
+        // In a module that is not reduced, an undef may have nothing to do with the fault.
+        let is_exotic = self.trial.needs_exotic_input();
+        let ranks = facts
+            .evidence
+            .iter()
+            .flat_map(|evidence| [evidence.rank, Evidence::of(&self.trial, None).rank]);
+        record.rank = Some(match ranks.min().map_or(is_exotic, |rank| rank == Rank::Exotic) {
+            _ if self.trial.is_broken() => Rank::Crash,
+            true => Rank::Exotic,
+            false if driver.is_some() && record.native != Some(false) => Rank::Native,
+            false => Rank::Ordinary,
+        });
         record.identity = facts.evidence.map(|evidence| evidence.identity);
         contents.push((REPORT, markdown::report(self, &record, driver.as_ref()).into_bytes()));
         contents.push((RECORD, record.to_json().into_bytes()));

@@ -220,12 +220,16 @@ impl Judge {
     fn has_the_symptom(&self, trial: &Trial<'_>) -> bool {
         let is_wrong_result =
             |kind| matches!(kind, Kind::Value | Kind::Memory | Kind::Events | Kind::NewUb);
+        // A plainly wrong value can show in native code, so it is never traded for one of these.
+        let is_subtle =
+            |witness: &Witness| witness.kind == Kind::NewUb || witness.signature.contains(" is ");
         match (&self.witness, trial.witness()) {
             (Some(old), Some(new)) => {
                 (old.kind, &old.signature) == (new.kind, &new.signature)
                     || self.keep.any_symptom
                         && is_wrong_result(old.kind)
                         && (is_wrong_result(new.kind) || new.kind == Kind::Errno)
+                        && (is_subtle(old) || !is_subtle(new))
             }
             _ => self.breakage.is_some() && self.breakage == trial.breakage_signature(),
         }

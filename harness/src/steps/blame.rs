@@ -117,6 +117,16 @@ pub fn blame(
     Ok(found)
 }
 
+/// Whether the pipeline names this pass, or stands for passes that it does not name.
+pub(crate) fn may_run(optimizer: &Optimizer, pass: &str) -> bool {
+    match optimizer {
+        Optimizer::Reference(pipeline) => pipeline.passes.iter().any(|own| own.name() == pass),
+        Optimizer::External(external) => external.opt().is_some_and(|opt| {
+            opt.passes().iter().any(|leaf| leaf_name(leaf) == pass || leaf.contains("<O"))
+        }),
+    }
+}
+
 /// The pass that is the whole pipeline, if one is.
 pub(crate) fn only_pass(optimizer: &Optimizer) -> Option<String> {
     match optimizer {

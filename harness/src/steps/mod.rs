@@ -20,8 +20,8 @@ use ir::Linkage::{AvailableExternally, LinkOnce, LinkOnceOdr};
 use ir::{Dialect, GlobalId, Module, Op};
 use optimizer::{Pass, Pipeline};
 
-pub(crate) use self::blame::only_pass;
 pub use self::blame::{Blame, blame};
+pub(crate) use self::blame::{may_run, only_pass};
 use self::dump::Entries;
 pub use self::each::{EachPass, Fault, check_each};
 use self::log::{Entry, Event};

@@ -67,7 +67,9 @@ pub(crate) struct Triage<'a> {
     rules: &'a Rules<'a>,
     observer: &'a dyn Fn(&Found),
     memory: Memory,
+    /// The entries of the list that were met, and those that cover a repeat as it was before reduction.
     met: BTreeSet<usize>,
+    seeming: BTreeSet<usize>,
     /// Of the suspects that have been sorted.
     symptoms: BTreeSet<Symptom>,
     /// It works on folders that are there already, and reduces them as far as they go.
@@ -78,12 +80,13 @@ pub(crate) struct Triage<'a> {
 impl<'a> Triage<'a> {
     /// `observer` hears of each new finding.
     pub(crate) fn new(rules: &'a Rules<'a>, observer: &'a dyn Fn(&Found)) -> Self {
-        let (met, symptoms, sorted) = Default::default();
+        let (met, seeming, symptoms, sorted) = Default::default();
         Self {
             rules,
             observer,
             memory: Memory::of(rules.known),
             met,
+            seeming,
             symptoms,
             is_finishing: false,
             sorted,
@@ -149,11 +152,17 @@ impl<'a> Triage<'a> {
         let mut sources = if is_one_step {
             self.memory.explain_step(&whole, suspect.case())
         } else {
-            self.memory.explain_whole(&whole)
+            self.memory.explain_whole(&whole, suspect.case(), |pass| {
+                crate::steps::may_run(optimizer, pass)
+            })
         };
         sources.extend(step.iter().flat_map(|step| self.memory.explain_step(step, suspect.case())));
         sources.iter().for_each(|&source| self.meet(source));
-        self.symptoms.extend(symptom.filter(|_| !sources.is_empty()));
+        if !sources.is_empty() {
+            self.symptoms.extend(symptom);
+            // A list of version 1 has several entries for one fault, and only one is met by reduction.
+            self.seeming.extend(self.rules.known.covering(&suspect.finding.group()));
+        }
         !sources.is_empty()
     }
 
@@ -300,12 +309,18 @@ impl<'a> Triage<'a> {
     }
 
     pub(crate) fn finish(self) -> Sorted {
-        let Self { rules, met, mut sorted, .. } = self;
-        let entries = rules.known.entries().iter().enumerate();
-        sorted.unmet = entries
-            .filter(|entry| !met.contains(&entry.0))
-            .map(|entry| entry.1.describe())
-            .collect();
+        let Self { rules, met, seeming, mut sorted, .. } = self;
+        let entries = rules.known.entries();
+        // An upgraded list can have one fault several times, each with its notes.
+        let identities: BTreeSet<_> =
+            met.iter().filter_map(|&index| entries[index].identity()).collect();
+        let unmet = (0..entries.len())
+            .filter(|index| !met.contains(index) && !seeming.contains(index))
+            .map(|index| &entries[index]);
+        let unmet = unmet.filter(|entry| {
+            entry.identity().is_none_or(|identity| !identities.contains(&identity))
+        });
+        sorted.unmet = unmet.map(|entry| entry.describe()).collect();
         sorted.known = met.len();
         sorted.findings.sort_by_key(|found| found.stored.record.rank());
         sorted

@@ -360,7 +360,8 @@ impl<'m> PairRunner<'m> {
                     .bits
                     .is_some_and(|[ours, theirs]| ours.abs_diff(theirs) <= LIBM_SPREAD);
                 // LangRef does not say that each use of a zero under `nsz` sees the same sign.
-                let wavers = chose(ChoiceKind::SignedZero) && difference.cause.ends_with("is more undefined");
+                let wavers = chose(ChoiceKind::SignedZero)
+                    && difference.cause.ends_with("is more undefined");
                 if (chose(ChoiceKind::LastBit) && close || wavers) && !difference.taint.is_none() {
                     difference.taint |= Taint::OPEN;
                 }
