@@ -312,11 +312,11 @@ fn a_known_fault_hides_none_that_changes_a_little_more_or_something_like_it() {
 #[test]
 fn a_known_fault_of_one_pass_is_not_taken_for_that_of_another() {
     let sandbox = Sandbox::new();
-    let example = project("examples/pow.ll");
+    sandbox.write("in.ll", "declare double @pow(double, double)\ndefine void @f() {\n  call double @pow(double 2.0, double -2000.0)\n  ret void\n}\n");
     let campaign = [
         "fuzz",
         "--from",
-        &example,
+        "in.ll",
         "--cases=1",
         "--passes=ipsccp,libcalls-shrinkwrap",
         "--inject=libcalls-shrinkwrap-pow-underflow",

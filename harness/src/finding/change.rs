@@ -33,6 +33,8 @@ pub(crate) enum Rest {
     /// Promises were dropped, or the blocks and phis of a canonical form came.
     Harmless,
     More,
+    /// An access that was volatile or atomic has gone, which is hardly ever right.
+    Grave,
 }
 
 /// How often a module has each thing.
@@ -98,15 +100,10 @@ impl Change {
         let left = own.iter().filter(|word| {
             !word.starts_with("given ") && parts.clone().all(|part| !part.0.contains(*word))
         });
-        let weigh = |word: &String| {
-            let is_promise = word.starts_with('-')
-                && word.contains(' ')
-                && !starts_with_any(word, &["-flag volatile", "-flag atomic"]);
-            if is_promise || ["br", "phi"].contains(&&word[1..]) {
-                Rest::Harmless
-            } else {
-                Rest::More
-            }
+        let weigh = |word: &String| match word {
+            _ if starts_with_any(word, &["-flag volatile", "-flag atomic"]) => Rest::Grave,
+            _ if word.starts_with('-') && word.contains(' ') || ["br", "phi"].contains(&&word[1..]) => Rest::Harmless,
+            _ => Rest::More,
         };
         left.map(weigh).max().unwrap_or(Rest::Nothing)
     }

@@ -69,6 +69,7 @@ impl Memory {
         let explains = |fault: &Fault| match rest {
             _ if fault.wants_example(evidence.rank, case) => false,
             Rest::Nothing => true,
+            Rest::Grave => false,
             Rest::Harmless => !is_sample(case),
             Rest::More => {
                 !is_sample(case) && (fault.rank != Rank::Exotic || evidence.rank == Rank::Exotic)
