@@ -18,6 +18,9 @@ pub enum ChoiceKind {
     Freeze,
     /// The sign of a zero under `nsz`.
     SignedZero,
+    /// The same for a minimum or maximum that has no zeros of both signs to choose from. By the general
+    /// rule the sign is free, and by LangRef's words on `minnum` it is not.
+    ExtremeZero,
     /// Whether `llvm.fmuladd` rounds once or twice.
     Fusion,
     /// Which of the results allowed for a signaling NaN or two zeros `minnum` and its kin give.

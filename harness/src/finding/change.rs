@@ -102,7 +102,11 @@ impl Change {
         });
         let weigh = |word: &String| match word {
             _ if starts_with_any(word, &["-flag volatile", "-flag atomic"]) => Rest::Grave,
-            _ if word.starts_with('-') && word.contains(' ') || ["br", "phi"].contains(&&word[1..]) => Rest::Harmless,
+            _ if word.starts_with('-') && word.contains(' ')
+                || ["br", "phi"].contains(&&word[1..]) =>
+            {
+                Rest::Harmless
+            }
             _ => Rest::More,
         };
         left.map(weigh).max().unwrap_or(Rest::Nothing)

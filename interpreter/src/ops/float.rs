@@ -98,7 +98,10 @@ pub(super) fn evaluate(
     } else if format.is_nan(bits) && !op.keeps_bits() && leeway != Leeway::Open {
         leeway = Leeway::AnyNan;
     } else if flags.contains(Flags::NSZ) && format.is_zero(bits) && leeway == Leeway::None {
-        leeway = Leeway::Or(ChoiceKind::SignedZero, math::neg(format, bits));
+        let has_both = floats.clone().any(|(_, x)| x == math::neg(format, bits));
+        let is_extreme = matches!(op, FloatOp::MinMax(_)) && !has_both;
+        let kind = if is_extreme { ChoiceKind::ExtremeZero } else { ChoiceKind::SignedZero };
+        leeway = Leeway::Or(kind, math::neg(format, bits));
     } else if flags.contains(Flags::NSZ) && (reads_sign_of_zero || format.is_zero(bits)) {
         leeway = Leeway::Open;
     }

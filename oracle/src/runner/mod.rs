@@ -162,9 +162,15 @@ impl<'m> PairRunner<'m> {
         }
         // libm is one fixed function, even where the source may assume any: a call that was moved or
         // repeated must not be blamed for another last bit, or for an errno that it promises not to set.
-        // Nor does a target get to overrule the input about an allocation.
+        // Nor does a target get to overrule the input about an allocation, or to invent the sign of a maximum.
         let is_settled = |choice: &Choice| {
-            matches!(choice.kind, ChoiceKind::Errno | ChoiceKind::LastBit | ChoiceKind::Allocation)
+            matches!(
+                choice.kind,
+                ChoiceKind::Errno
+                    | ChoiceKind::LastBit
+                    | ChoiceKind::Allocation
+                    | ChoiceKind::ExtremeZero
+            )
         };
         if let Some(index) =
             self.target_choices().iter().position(|choice| is_settled(choice) && choice.taken != 0)
@@ -181,6 +187,9 @@ impl<'m> PairRunner<'m> {
         let mut guesses = self.guesses(&difference);
         let mut next = Some(Vec::new());
         let mut open = false;
+        // What differs under one script may be explained by another, which then differs later.
+        let reach = |difference: &Difference| (difference.events, difference.taint.is_none());
+        let mut furthest = (reach(&difference), input.target_choices.clone());
         let options = self.machines[SOURCE].choices().iter().filter_map(|choice| choice.options);
         let too_many =
             options.fold(1, |all: usize, each| all.saturating_mul(each as usize)) > MOST_SCRIPTS;
@@ -191,7 +200,12 @@ impl<'m> PairRunner<'m> {
             let enumerating = guesses.is_empty();
             let Some(script) = guesses.pop().or_else(|| next.take()) else { break };
             match self.run_with(input, &script, fuel, audit) {
-                Outcome::Differs(other) => open |= other.taint.is_open(),
+                Outcome::Differs(other) => {
+                    open |= other.taint.is_open();
+                    if reach(&other) > furthest.0 {
+                        furthest = (reach(&other), script);
+                    }
+                }
                 Outcome::Unfinished(_)
                 | Outcome::CutShort
                 | Outcome::Blind(_)
@@ -209,7 +223,7 @@ impl<'m> PairRunner<'m> {
         }
         if is_certain || (next.is_none() && !open) {
             // Once more, so that the trace and the coverage are those of the difference reported.
-            let outcome = self.run_with(input, &input.target_choices, fuel, audit);
+            let outcome = self.run_with(input, &furthest.1, fuel, audit);
             return self.audited(outcome, input, fuel);
         }
         Outcome::Unsettled(Reason::OpenChoice(difference.observation))
@@ -365,10 +379,39 @@ impl<'m> PairRunner<'m> {
                 if (chose(ChoiceKind::LastBit) && close || wavers) && !difference.taint.is_none() {
                     difference.taint |= Taint::OPEN;
                 }
+                if difference.bits.is_some()
+                    && may_reorder_floats(
+                        self.interface.modules[SOURCE],
+                        difference.entry.map(|entry| self.interface.entries[entry].source),
+                    )
+                {
+                    difference.taint |= Taint::OPEN;
+                }
                 Outcome::Differs(difference)
             }
         }
     }
+}
+
+/// Whether an entry leads to a loop that asks to be vectorized, in a function that accumulates floats.
+/// LLVM takes that as leave to reorder them, although LangRef does not say so.
+fn may_reorder_floats(module: &ir::Module, entry: Option<ir::FuncId>) -> bool {
+    let ctx = &module.ctx;
+    let asks = |property: &ir::Md| {
+        let ir::Md::Node(node) = *property else { return false };
+        let number = |tag| ctx.md_u64(*ctx.tagged_operands(node, tag)?.first()?);
+        number("llvm.loop.vectorize.width") > Some(1)
+            || number("llvm.loop.vectorize.enable") > Some(0)
+    };
+    module.reachable(entry.map(Into::into)).into_iter().any(|global| {
+        let ir::GlobalId::Function(id) = global else { return false };
+        let insts = || module.functions[id].instructions().map(|(_, inst)| inst);
+        insts().any(|inst| inst.is_phi() && matches!(ctx[inst.ty], ir::Type::Float(_)))
+            && insts()
+                .filter_map(|inst| inst.metadata.get(ir::Name::LOOP))
+                .flat_map(|node| ctx.tuple_operands(node))
+                .any(asks)
+    })
 }
 
 /// The script that comes after `choices`, depth first; `None` after the last.

@@ -201,3 +201,46 @@ define float @tgt.open-choice.zero_of_either_sign_at_each_use() {
   %r = select i1 undef, float 0.0, float -0.0
   ret float %r
 }
+
+declare double @llvm.maxnum.f64(double, double)
+define double @src.agree.maximum_under_nsz_invents_no_sign(i1 noundef %c) {
+  %x = select i1 %c, double 0.0, double -1.0
+  %r = call double @llvm.maxnum.f64(double %x, double 0.0)
+  ret double %r
+}
+define double @tgt.agree.maximum_under_nsz_invents_no_sign(i1 noundef %c) {
+  %x = select i1 %c, double 0.0, double -1.0
+  %r = call nsz double @llvm.maxnum.f64(double %x, double 0.0)
+  ret double %r
+}
+
+define float @src.open-choice.sum_in_a_loop_that_asks_to_be_vectorized() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi float [ 0x4170000000000000, %entry ], [ %more, %loop ]
+  %more = fadd float %sum, 1.0
+  %next = add i8 %i, 1
+  %again = icmp ult i8 %next, 4
+  br i1 %again, label %loop, label %done, !llvm.loop !900
+done:
+  ret float %more
+}
+define float @tgt.open-choice.sum_in_a_loop_that_asks_to_be_vectorized() {
+  ret float 0x4170000040000000
+}
+!900 = distinct !{!900, !901}
+!901 = !{!"llvm.loop.vectorize.width", i32 4}
+
+; The sign of the first zero is explained, so the fault is what comes after it.
+declare void @take.zero(float)
+define void @src.new-ub.difference_after_one_that_a_choice_explains() {
+  %zero = fneg nsz float 0.0
+  call void @take.zero(float %zero)
+  ret void
+}
+define void @tgt.new-ub.difference_after_one_that_a_choice_explains() {
+  call void @take.zero(float 0.0)
+  unreachable
+}
