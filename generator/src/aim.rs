@@ -67,7 +67,7 @@ const PASSES: &[(&str, &str)] = &[
         loop-distribute loop-fusion loop-flatten loop-interchange loop-unroll-and-jam loop-bound-split loop-predication \
         loop-versioning loop-term-fold loop-sink", "loops"),
     ("licm lnicm loop-versioning-licm", "loops invariant live-out"),
-    ("simple-loop-unswitch", "loops br break break invariant-conditions"),
+    ("simple-loop-unswitch", "loops br break break flag flag invariant-conditions"),
     ("loop-idiom", "loops fill fill fill fill fill fill fill fill regular-loops"),
     ("loop-unroll loop-unroll-full", "loops constant-rounds loop-hints"),
     ("loop-vectorize", "loops loop-hints"),

@@ -71,6 +71,15 @@ fn fuzzers_inputs_give_the_cases_that_they_gave() {
     assert!(measured.get() >= 250, "only {} profiles were measured", measured.get());
 }
 
+/// The inputs that seed a fuzzer today carry the mark of the families, and users will store them too.
+#[test]
+fn inputs_of_the_latest_edition_keep_their_cases() {
+    let case = |seed| {
+        format!("{:?}", harness::Case::from_bytes(&harness::Case::bytes_from_seed(seed, None)))
+    };
+    assert_eq!(digest(&(0..400).map(case).collect::<String>()), 0);
+}
+
 /// Each finding's folder, and its record.
 fn findings() -> Vec<(String, Value)> {
     let findings = Stored::find(project("tests/stored/v1/findings").as_ref()).unwrap();

@@ -315,6 +315,23 @@ impl Kernel<'_, '_> {
         Some(())
     }
 
+    /// A branch on memory that only one of its arms writes, so that it is invariant while the other is taken.
+    pub(super) fn flag(&mut self) -> Option<()> {
+        let ty = self.loops.last().map(|_| TypeId::I32)?;
+        let place = self.invariantly(|this| this.place(ty))?;
+        let (old, limit, new) = (self.load_from(place), self.constant(ty), self.constant(ty));
+        let (is_set, then, rest) =
+            (self.compare(old, limit), self.g.new_block(), self.g.new_block());
+        self.g.builder().branch(is_set, then, rest);
+        self.g.enter(then);
+        let scope = self.values.len();
+        self.store_to(place, new);
+        self.values.truncate(scope);
+        self.g.builder().jump(rest);
+        self.g.enter(rest);
+        Some(())
+    }
+
     /// Builds something from only what was there before the innermost loop.
     pub(super) fn invariantly<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let Some(inner) = self.loops.pop() else { return build(self) };
