@@ -284,9 +284,9 @@ fn nohup_protects_a_campaign_and_a_detached_child_does_not_hold_it_up() {
 fn a_known_fault_hides_none_that_changes_a_little_more_or_something_like_it() {
     let function =
         |body: &str| format!("define i1 @f(i8 %x, i8 %y, ptr %p) {{\n  {body}\n  ret i1 %r\n}}\n");
-    let store = |how| format!("store {how}i8 %x, ptr %p\n  %r = trunc i8 %y to i1");
+    let store = |what| format!("store {what} 1, ptr %p\n  %r = trunc i8 %y to i1");
     for (edit, bodies) in [
-        ("/store/d", [store(""), store("volatile ")]),
+        ("/store (i8|volatile i16)/d", [store("i8"), store("volatile i16")]),
         (
             "s/= (add|shl) /&nsw /",
             ["add", "shl"].map(|op| format!("%v = {op} i8 %x, 1\n  %r = trunc i8 %v to i1")),
