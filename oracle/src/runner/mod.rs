@@ -157,27 +157,8 @@ impl<'m> PairRunner<'m> {
         // The two modules mostly make the same choices in the same order.
         let outcome = self.run_with(input, &input.target_choices, fuel, audit);
         let Outcome::Differs(difference) = outcome else { return outcome };
-        if let Some(gap) = self.gap_met() {
-            return Outcome::Unsettled(Reason::Unsupported(gap));
-        }
-        // libm is one fixed function, even where the source may assume any: a call that was moved or
-        // repeated must not be blamed for another last bit, or for an errno that it promises not to set.
-        // Nor does a target get to overrule the input about an allocation, or to invent the sign of a maximum.
-        let is_settled = |choice: &Choice| {
-            matches!(
-                choice.kind,
-                ChoiceKind::Errno
-                    | ChoiceKind::LastBit
-                    | ChoiceKind::Allocation
-                    | ChoiceKind::ExtremeZero
-            )
-        };
-        if let Some(index) =
-            self.target_choices().iter().position(|choice| is_settled(choice) && choice.taken != 0)
-        {
-            let mut natural = input.clone();
-            natural.target_choices[index] = 0;
-            return self.run_audited(&natural, fuel, audit);
+        if let Some(outcome) = self.excuse(input, fuel, audit) {
+            return outcome;
         }
         let is_certain = difference.taint.is_none();
         if is_certain && self.machines[SOURCE].choices().is_empty() {
@@ -224,9 +205,29 @@ impl<'m> PairRunner<'m> {
         if is_certain || (next.is_none() && !open) {
             // Once more, so that the trace and the coverage are those of the difference reported.
             let outcome = self.run_with(input, &furthest.1, fuel, audit);
-            return self.audited(outcome, input, fuel);
+            // The target may have got further this time.
+            let excuse = self.excuse(input, fuel, audit);
+            return excuse.unwrap_or_else(|| self.audited(outcome, input, fuel));
         }
         Outcome::Unsettled(Reason::OpenChoice(difference.observation))
+    }
+
+    /// The outcome that stands for the last run's difference, if that must not be held against the target.
+    fn excuse(&mut self, input: &Input, fuel: u64, audit: bool) -> Option<Outcome> {
+        if let Some(gap) = self.gap_met() {
+            return Some(Outcome::Unsettled(Reason::Unsupported(gap)));
+        }
+        // libm is one fixed function, even where the source may assume any: a call that was moved or
+        // repeated must not be blamed for another last bit, or for an errno that it promises not to set.
+        // Nor does a target get to overrule the input about an allocation, or to invent the sign of a maximum.
+        let overrules = |choice: &Choice| {
+            use ChoiceKind::{Allocation, Errno, ExtremeZero, LastBit};
+            matches!(choice.kind, Errno | LastBit | Allocation | ExtremeZero) && choice.taken != 0
+        };
+        let index = self.target_choices().iter().position(overrules)?;
+        let mut natural = input.clone();
+        natural.target_choices[index] = 0;
+        Some(self.run_audited(&natural, fuel, audit))
     }
 
     /// Scripts for the choices that have too many options to try: they take what the target showed.

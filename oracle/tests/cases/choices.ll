@@ -214,6 +214,22 @@ define double @tgt.agree.maximum_under_nsz_invents_no_sign(i1 noundef %c) {
   ret double %r
 }
 
+; The first run ends at the first maximum, before the target comes to the choice that it may not make.
+declare void @take.maximum(double)
+define void @src.agree.maximum_under_nsz_after_an_open_one() {
+  %open = call double @llvm.maxnum.f64(double -0.0, double 0.0)
+  call void @take.maximum(double %open)
+  %r = call double @llvm.maxnum.f64(double 0.0, double 0.0)
+  call void @take.maximum(double %r)
+  ret void
+}
+define void @tgt.agree.maximum_under_nsz_after_an_open_one() {
+  call void @take.maximum(double 0.0)
+  %r = call nsz double @llvm.maxnum.f64(double 0.0, double 0.0)
+  call void @take.maximum(double %r)
+  ret void
+}
+
 define float @src.open-choice.sum_in_a_loop_that_asks_to_be_vectorized() {
 entry:
   br label %loop
