@@ -223,6 +223,7 @@ impl<'a, 'm> Search<'a, 'm> {
         );
         focus.iter().try_for_each(|&index| self.solve(index, runs, limit))?;
         let limit = self.runner.work + work;
+        focus.iter().try_for_each(|&index| self.try_unused_poison(index, limit))?;
         focus.iter().try_for_each(|&index| self.try_corners(index, limit))?;
         focus.iter().try_for_each(|&index| self.enumerate_wide(index, limit))?;
         self.retry_cut_short(fuel_left / SHARE_OF_FUEL)?;

@@ -16,6 +16,8 @@ const NARROW_WORK: u64 = 500;
 const WIDE_BITS: u32 = 16;
 /// The most combinations of corner values, beyond which a sample is tried.
 const MOST_CORNERS: usize = 700;
+/// The most arguments that are poison in turn, and the most inputs for each.
+const MOST_POISONED: usize = 8;
 
 fn float_corners(format: Format) -> Vec<u128> {
     let positive = [0, format.infinity(), format.one(), format.next_down(format.infinity()), 1];
@@ -98,6 +100,30 @@ impl Search<'_, '_> {
             self.runner.interface.entries[index].params.iter().flatten().map(corners).collect();
         if values.iter().filter(|values| !values.is_empty()).count() > 1 {
             self.sweep(index, &values, MOST_CORNERS.min(self.options.inputs as usize / 8), limit)?;
+        }
+        Continue(())
+    }
+
+    /// Poison is harmless to a source that does not use it, as in a loop of no rounds or a `select` that
+    /// takes the other side. So each argument is poison in turn, beside zeros and ones.
+    pub(super) fn try_unused_poison(&mut self, index: usize, limit: u64) -> Step {
+        let small = |sort: &Sort| match sort {
+            Sort::Int(_) => vec![Datum::Bits(0), Datum::Bits(1)],
+            _ => Vec::new(),
+        };
+        let params = &self.runner.interface.entries[index].params;
+        let small: Vec<_> = params.iter().flatten().map(small).collect();
+        if small.len() > 1 && !self.is_hurried() {
+            for poisoned in 0..small.len().min(MOST_POISONED) {
+                let mut values = small.clone();
+                values[poisoned] = vec![Datum::Poison];
+                self.sweep(
+                    index,
+                    &values,
+                    MOST_POISONED.min(self.options.inputs as usize / 64),
+                    limit,
+                )?;
+            }
         }
         Continue(())
     }

@@ -405,3 +405,27 @@ fn every_narrow_entry_is_enumerated_and_a_closed_one_gets_nothing_more() {
     assert_eq!(counts.enumerated_entries, 60);
     assert!((60 * 100..60 * 102).contains(&counts.inputs), "{counts:?}");
 }
+
+#[test]
+fn poison_is_tried_beside_a_loop_of_no_rounds() {
+    let source = "define i32 @f(i32 %n, i32 %step) {
+start:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %start ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %start ], [ %more, %loop ]
+  %more = add i32 %sum, %step
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %i, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %sum
+}";
+    let target = "define i32 @f(i32 %n, i32 %step) {\n %r = mul i32 %n, %step\n ret i32 %r\n}";
+    let mut options = Options::default();
+    options.inputs = 200;
+    for seed in 0..8 {
+        options.seed = seed;
+        assert_eq!(summary(&check_with(source, target, &options)), "value", "seed {seed}");
+    }
+}
