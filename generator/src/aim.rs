@@ -63,11 +63,13 @@ const PASSES: &[(&str, &str)] = &[
     ("mldst-motion", "memory diamond"),
     ("sroa mem2reg", "memory alloca"),
     ("indvars loop-deletion", "loops live-out"),
-    ("loop-rotate loop-reduce loop-simplify loop-simplifycfg loop-instsimplify lcssa irce loop-load-elim \
-        loop-distribute loop-fusion loop-flatten loop-interchange loop-unroll-and-jam loop-bound-split loop-predication \
+    ("loop-rotate loop-reduce loop-simplify loop-simplifycfg loop-instsimplify lcssa loop-load-elim \
+        loop-distribute loop-fusion loop-flatten loop-interchange loop-unroll-and-jam loop-bound-split \
         loop-versioning loop-term-fold loop-sink", "loops"),
+    ("irce loop-predication", "loops bounds-checks"),
     ("licm lnicm loop-versioning-licm", "loops invariant live-out"),
-    ("simple-loop-unswitch", "loops br break break flag flag invariant-conditions"),
+    ("simple-loop-unswitch", "loops br break break flag flag bounds-checks bounds-checks bounds-checks bounds-checks bounds-checks \
+        bounds-checks invariant-conditions"),
     ("loop-idiom", "loops fill fill fill fill fill fill fill fill regular-loops"),
     ("loop-unroll loop-unroll-full", "loops constant-rounds loop-hints"),
     ("loop-vectorize", "loops loop-hints"),

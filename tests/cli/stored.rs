@@ -77,7 +77,7 @@ fn inputs_of_the_latest_edition_keep_their_cases() {
     let case = |seed| {
         format!("{:?}", harness::Case::from_bytes(&harness::Case::bytes_from_seed(seed, None)))
     };
-    assert_eq!(digest(&(0..400).map(case).collect::<String>()), 214_415_382_751_634_661);
+    assert_eq!(digest(&(0..400).map(case).collect::<String>()), 9_407_247_665_264_252_089);
 }
 
 /// Each finding's folder, and its record.

@@ -315,6 +315,28 @@ impl Kernel<'_, '_> {
         Some(())
     }
 
+    /// Some accesses, each after a check of the index against a length, as in a safe language. Each is expected to pass.
+    pub(super) fn bounds_checks(&mut self) -> Option<()> {
+        let &Loop { exit, exported, index, .. } = self.loops.last()?;
+        let (index, weights) = (index?, self.g.module.ctx.branch_weights_node(&[2000, 1]));
+        for _ in 0..self.pick(&[1, 2, 2, 3]) {
+            let ty = self.type_of(index);
+            let (length, rest) = (self.invariantly(|this| this.leaf(ty)), self.g.new_block());
+            let is_within =
+                self.push(Inst::new(Op::ICmp(IntPredicate::Ult), TypeId::I1, [index, length]));
+            self.loops.last_mut()?.exits.push((exported, self.g.frame.block));
+            self.g.builder().branch(is_within, rest, exit);
+            self.g.last_inst().metadata.set(Name::PROF, weights);
+            self.g.enter(rest);
+            if self.chance(50) {
+                self.load_statement()
+            } else {
+                self.store_statement()
+            };
+        }
+        Some(())
+    }
+
     /// A branch on memory that only one of its arms writes, so that it is invariant while the other is taken.
     pub(super) fn flag(&mut self) -> Option<()> {
         let ty = self.loops.last().map(|_| TypeId::I32)?;

@@ -27,6 +27,7 @@ const TABLE: &[([u32; COLUMNS.len() + 1], &str, Build)] = &[
     ([ 0,  0,  2, 10,  1,  0,  3], "loop", |k, _| k.counted_loop()),
     ([ 0,  0,  0,  0,  0,  0,  5], "break", |k, _| k.early_exit()),
     ([ 0,  0,  0,  0,  0,  0,  7], "invariant", |k, _| k.invariant()),
+    ([ 0,  0,  0,  0,  0,  0,  3], "bounds-checks", |k, _| k.bounds_checks()),
     ([ 0,  0,  0,  0,  0,  0,  3], "flag", |k, _| k.flag()),
     ([ 0,  0,  0,  0,  0,  0,  5], "fill", |k, _| k.fill()),
     ([ 0,  4,  3,  3, 26,  1, 10], "load", |k, _| k.load_statement()),
