@@ -7,6 +7,8 @@ use std::path::Path;
 
 use optimizer::Pass;
 
+use crate::bitcode;
+
 /// What a fuzz target takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
@@ -36,22 +38,20 @@ impl Artifact {
 
     /// What a fuzzer's file holds. `None` if neither its path nor its contents tell.
     pub fn of(path: &Path, bytes: &[u8]) -> Option<Self> {
-        if looks_like_ir(bytes) {
+        if looks_like_ir(bytes) || bitcode::is_bitcode(bytes) {
             return Some(Self::Text);
         }
         let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        path.iter().rev().take(1 + FOLDERS).find_map(|part| {
-            let words = format!("-{}-", part.to_string_lossy().replace(['_', '.'], "-"));
-            let names = |target: &str| words.contains(&format!("-{target}-"));
-            if TEXT_TARGETS.into_iter().any(names) {
-                return Some(Self::Text);
-            }
-            BYTE_TARGETS
-                .into_iter()
-                .chain(Pass::ALL.map(Pass::name))
-                .any(names)
-                .then_some(Self::Bytes)
-        })
+        let names = |target: &str| {
+            path.iter().rev().take(1 + FOLDERS).any(|part| {
+                let words = format!("-{}-", part.to_string_lossy().replace(['_', '.'], "-"));
+                words.contains(&format!("-{target}-"))
+            })
+        };
+        if TEXT_TARGETS.into_iter().any(names) {
+            return Some(Self::Text);
+        }
+        BYTE_TARGETS.into_iter().chain(Pass::ALL.map(Pass::name)).any(names).then_some(Self::Bytes)
     }
 }
 

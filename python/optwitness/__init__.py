@@ -4,6 +4,7 @@ Modules go in and out as LLVM's own text, and an optimizer is any function from 
 Keyword options are the fields of the same request to `optwitness serve`.
 """
 
+import warnings
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -49,6 +50,8 @@ def check(source: str, target: str | Optimizer | None = None, **options: Any) ->
     """
     if "before_step" in options:
         raise TypeError("before_step gives no verdict; use `optwitness check --before-step`")
+    if isinstance(target, str) and len(target.strip().splitlines()) == 1 and "@" not in target:
+        raise Error(f"the target must be a module's text or a function, not a file name or a command: {target!r}")
     fields = {"source": source, **options, "text": True}
     if callable(target):
         result = _request("check", {**fields, "ask": True}, target)
@@ -69,9 +72,14 @@ def reduce(source: str, optimizer: Optimizer, **options: Any) -> str:
     """A small module on which `optimizer` goes wrong as it does on `source`, be that by raising.
 
     `time` or `runs` ends the search early, with the smallest module so far. Other options are those
-    of the checks.
+    of the checks. It warns if the optimizer does not give the same answer each time.
 
     Raises `InvalidIR` if `source` is not valid, and `Error` if there is no counterexample on it.
     """
-    module: str = _request("reduce", {"source": source, **options}, optimizer)["module"]
+    if not callable(optimizer) or "passes" in options:
+        raise TypeError("reduce needs a function from text to text, and no `passes`")
+    result = _request("reduce", {"source": source, **options}, optimizer)
+    if result["flaky"]:
+        warnings.warn("the optimizer is flaky, so the reduced module may not always show the fault", stacklevel=2)
+    module: str = result["module"]
     return module

@@ -54,6 +54,26 @@ def test_bad_usage_raises() -> None:
         optwitness.reduce(SOURCE, str)
     with pytest.raises(TypeError, match="not NoneType"):
         optwitness.reduce(SOURCE, print)  # type: ignore[arg-type]
+    with pytest.raises(TypeError, match="needs a function"):
+        optwitness.reduce(SOURCE, "opt -S")  # type: ignore[arg-type]
+    with pytest.raises(optwitness.Error, match="not a file name"):
+        optwitness.check(SOURCE, "after.ll")
+    with pytest.raises(optwitness.Error, match="makes no call"):
+        optwitness.check(SOURCE, wrong, replay=optwitness.check(SOURCE, wrong).json)
+
+
+def test_reduction_keeps_the_entry_that_was_named() -> None:
+    small = optwitness.reduce(SOURCE.replace("define i8 @f", "define internal i8 @h"), wrong, entries=["h"])
+    assert "@h" in small and "sdiv" in small and "xor" not in small
+
+
+def test_a_pass_that_reads_typed_pointers_gets_them() -> None:
+    def typed(module: str) -> str:
+        assert "ptr" not in module
+        return module.replace("store i8 1", "store i8 2")
+
+    source = "define void @f(i8* %p, i8 %x) {\n  %y = xor i8 %x, 5\n  store i8 1, i8* %p\n  ret void\n}\n"
+    assert "xor" not in optwitness.reduce(source, typed)
 
 
 def test_a_miscompile_is_reduced() -> None:

@@ -63,6 +63,10 @@ pub fn reduce(source: &str, mut optimizer: impl FnMut(&str) -> String) -> Result
             report: Report::of(best.into_trial().expect("the test is no script")),
         })
     };
-    harness::with_callback(None, |text| Response::Module(optimizer(text)), work)
-        .map_err(Error::new)?
+    harness::with_callback(
+        Some(Dialect::oldest_for(&text)),
+        |text| Response::Module(optimizer(text)),
+        work,
+    )
+    .map_err(Error::new)?
 }

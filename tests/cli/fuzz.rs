@@ -277,11 +277,14 @@ fn a_text_targets_artifact_is_not_taken_for_bytes() {
     for name in [
         &format!("module/address/{crash}"),
         &format!("pipeline/verifier/{crash}-minimized"),
+        &format!("reader/pipeline-run/{crash}"),
         "afl-reader/default/crashes/id:000000,sig:06",
         "clusterfuzz-testcase-minimized-module-5712345678901248",
     ] {
         sandbox.write(name, "@@@").run(&["check", name, AIM]).exits(2).complains("@@@");
     }
+    let bitcode = "ipsccp/id_001.bc";
+    sandbox.write(bitcode, b"BC\xC0\xDE").run(&["check", bitcode, AIM]).exits(2).complains(bitcode);
     sandbox.write(&crash, "define i8 @@@").run(&["check", &crash]).exits(2).complains("@@@");
     sandbox
         .write(&crash, "@@@")
@@ -304,7 +307,11 @@ fn varied_text_finds_the_faults_of_a_reader() {
         let outcome = sandbox.run(&[&fuzz[..], &["--vary-text"]].concat());
         let summary: serde_json::Value = serde_json::from_str(&outcome.exits(1).stdout).unwrap();
         let before = format!("{}/before.ll", summary["findings"][0]["path"].as_str().unwrap());
-        assert!(sandbox.read(&before).contains(kept));
+        for file in ["before.ll", "original.ll", "report.md"] {
+            let text = sandbox.read(&before.replace("before.ll", file));
+            let is_module = |line: &&str| !line.contains("awk");
+            assert!(text.lines().filter(is_module).any(|line| line.contains(kept)), "{file}");
+        }
         sandbox.run(&["check", &before, "--against", &reader]).exits(1).prints("crash");
     }
     Sandbox::new().run(&["fuzz", "--against=cat", "--vary-text", "--cases=60"]).exits(0);

@@ -10,7 +10,7 @@ use optimizer::{Pass, Pipeline};
 
 use super::{Campaign, Tally};
 use crate::optimizer::print_for;
-use crate::reduce::{Budget, Test, reduce};
+use crate::reduce::{Budget, Stop, Test, reduce};
 use crate::{Case, Error, Response, Settings, files, with_callback};
 
 /// The most runs of the optimizer for one example.
@@ -75,11 +75,16 @@ impl Campaign {
             let test = Test::Optimizer(stand_in, Settings::default());
             Ok(reduce(&case.source, None, test, budget, &mut |_, _| Ok(()))?
                 .ok()
-                .map(|reduction| reduction.best.module))
+                .map(|reduction| (reduction.best.module, reduction.stop)))
         })?;
         match reduced {
             Err(Error::Declined { .. }) => Ok(None),
-            reduced => reduced?.map(|module| print_for(&module, self.dialect)).transpose(),
+            reduced => reduced?
+                .map(|(module, stop)| {
+                    let caveat = if stop == Stop::Minimal { "" } else { "; not fully reduced\n" };
+                    Ok(format!("{caveat}{}", print_for(&module, self.dialect)?))
+                })
+                .transpose(),
         }
     }
 }

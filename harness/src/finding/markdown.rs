@@ -41,7 +41,8 @@ pub(super) fn report(
         let _ = writeln!(text, "Version: {}\n", code(version));
     }
     text.extend(record.caveats().map(|caveat| format!("{caveat}\n\n")));
-    let _ = write!(text, "## Input\n\n`{BEFORE}`:\n\n{}", block("llvm", &finding.text));
+    let before = block("llvm", &String::from_utf8_lossy(&finding.written(&finding.text)));
+    let _ = write!(text, "## Input\n\n`{BEFORE}`:\n\n{before}");
     let _ = write!(
         text,
         "## What goes wrong\n\n{}",

@@ -117,16 +117,19 @@ impl Finding {
         Progress::of(self.trial.clone(), Some(self.text.as_bytes()), test)
     }
 
+    /// A module as the optimizer gets it, which may be with varied text.
+    fn written(&self, text: &str) -> Vec<u8> {
+        match &self.optimizer {
+            Optimizer::External(external) => external.written(text.as_bytes()).into_owned(),
+            Optimizer::Reference(_) => text.into(),
+        }
+    }
+
     pub(crate) fn folder(&self, facts: Facts, clang: Option<&Clang>) -> Result<Folder, Error> {
         let mut record = Record::new(self.group(), &self.optimizer, facts.origin);
-        let before = match &self.optimizer {
-            Optimizer::External(external) => external.written(self.text.as_bytes()).into_owned(),
-            Optimizer::Reference(_) => self.text.clone().into_bytes(),
-        };
-        let mut contents = vec![(BEFORE, before)];
-        contents.extend(
-            facts.original.filter(|text| *text != self.text).map(|text| (ORIGINAL, text.into())),
-        );
+        let original = facts.original.filter(|text| *text != self.text);
+        let mut contents = vec![(BEFORE, self.written(&self.text))];
+        contents.extend(original.map(|text| (ORIGINAL, self.written(&text))));
         (record.limits, record.occurs) = (self.settings.limits, facts.occurs);
         (record.unsorted, record.reduced, record.pass) =
             (facts.unsorted, facts.reduced, facts.pass);

@@ -194,6 +194,8 @@ impl Judge {
         let target = made.as_ref().map_or(Target::Optimize(optimizer, text), Target::of);
         let trial = match self.search(&source, target) {
             Err(error) if error.is_mismatch() => None,
+            // The entry that the settings name has gone.
+            Err(Error::NoEntry(_) | Error::NoProgram) => None,
             trial => trial?,
         };
         let Some((trial, symptom)) =

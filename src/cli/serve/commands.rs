@@ -98,6 +98,9 @@ fn check(request: &Check, client: &mut Client) -> Outcome {
     let dialect = dialect(request.llvm)?;
     let optimizer =
         reference(request.passes.as_deref(), &request.flags, request.inject.as_deref())?;
+    if request.replay.as_ref().is_some_and(|input| *input == oracle::Input::default()) {
+        return Err("`replay` makes no call; give the `input` of a witness".into());
+    }
     let by_steps = request.each_pass || request.before_step.is_some();
     match (request.target.is_some(), optimizer.is_some(), request.ask) {
         (true, true, _) => return Err("give either `target` or `passes`, not both".into()),
@@ -220,6 +223,10 @@ fn reduce(request: Reduce, client: &mut Client) -> Outcome {
     };
     match optimizer {
         Some(optimizer) => work(optimizer),
-        None => harness::with_callback(dialect, |module| client.optimize(module), work)?,
+        None => {
+            // A client that reads the source also reads this dialect.
+            let dialect = dialect.unwrap_or_else(|| Dialect::oldest_for(&text));
+            harness::with_callback(Some(dialect), |module| client.optimize(module), work)?
+        }
     }
 }
