@@ -177,6 +177,10 @@ impl Progress {
         self.trial
     }
 
+    pub(crate) fn trial(&self) -> Option<&Trial<'static>> {
+        self.trial.as_ref()
+    }
+
     pub fn symptom(&self) -> Option<Symptom> {
         self.trial.as_ref()?.symptom()
     }

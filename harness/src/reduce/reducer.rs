@@ -1,7 +1,7 @@
 //! Makes candidates, has them judged, and keeps the best.
 //!
-//! Several candidates may be judged at once, in one start of `opt` or in several processes. The first
-//! that shows the fault wins and the later ones are forgotten, as if they had been tried one by one.
+//! Several candidates may be judged at once. In several processes, the first that shows the fault wins and
+//! the later ones are forgotten, as if they had been tried one by one. In one start of `opt`, the smallest wins.
 
 use std::ops::Range;
 
@@ -21,8 +21,8 @@ use crate::{Error, Optimizer, parallel, text};
 /// More of them tell little: most are the fault at hand, seen in another way.
 const MOST_OTHER_FAULTS: usize = 8;
 /// One start of `opt` takes this many candidates, if they have no more than this many instructions.
-const BATCH: usize = 24;
-const BATCH_INSTRUCTIONS: usize = 1200;
+const BATCH: usize = 64;
+const BATCH_INSTRUCTIONS: usize = 2400;
 
 pub(super) struct Reducer<'a> {
     judge: Judge,
@@ -102,8 +102,11 @@ impl<'a> Reducer<'a> {
         self.drop_passes()?;
         let mut cursor = Cursor::default();
         loop {
-            let (cursors, candidates): (Vec<_>, Vec<_>) =
-                self.look_ahead(&mut cursor)?.into_iter().unzip();
+            let mut ahead = self.look_ahead(&mut cursor)?;
+            if self.batches {
+                ahead.sort_by_cached_key(|(_, candidate)| Size::of(&candidate.module));
+            }
+            let (cursors, candidates): (Vec<_>, Vec<_>) = ahead.into_iter().unzip();
             if candidates.is_empty() {
                 if !self.drop_passes()? {
                     break;

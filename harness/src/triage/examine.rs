@@ -18,6 +18,8 @@ pub(super) struct Examined {
     pub(super) stored: Option<Stored>,
     /// What the blamed step did, before reduction.
     pub(super) step: Option<Evidence>,
+    /// What the optimizer did to each smaller module on the way.
+    pub(super) smaller: Vec<Evidence>,
     pub(super) answer: Answer,
 }
 
@@ -146,8 +148,23 @@ fn identify(
     let pass = blame.as_ref().map(|blame| blame.step.pass.clone());
     let isolated = pipeline::isolated(&first, blame, budget)?;
     let is_isolated = isolated.is_some();
-    let keep = Keep { any_symptom: true, any_poison: false, pass: pass.filter(|_| !is_isolated) };
-    let reduction = quietly(isolated.unwrap_or(first), keep.clone(), budget)?;
+    let kept = pass.clone().filter(|_| !is_isolated);
+    let keep = Keep { any_symptom: true, any_poison: false, pass: kept };
+    // A repeat shows for what it is well before nothing is left to try.
+    let mut is_repeat = false;
+    let mut watch = |best: &Progress, is_new: bool| {
+        if let Some(trial) = best.trial().filter(|_| is_new && listed.is_none()) {
+            let mut evidence = Evidence::of(trial, None);
+            evidence.identity.pass.clone_from(&pass);
+            is_repeat = !memory.explain_exactly(&evidence, suspect.case()).is_empty();
+            examined.smaller.push(evidence);
+        }
+        if is_repeat { Err(Error::Interrupted) } else { Ok(()) }
+    };
+    let reduction = reduce::shrink(isolated.unwrap_or(first), keep.clone(), budget, &mut watch)?;
+    if is_repeat {
+        return Ok(Answer::Open);
+    }
     let Some(small) = confirmed(&reduction.best, budget)? else {
         // Its words are those of the case, which is all that can be said of a fault that comes and goes.
         let evidence = Evidence::of_reduced(&original.trial, None, &original.settings)?;

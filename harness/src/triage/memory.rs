@@ -58,6 +58,15 @@ impl Memory {
     /// The faults that a suspect repeats, by what the blamed step did. If that did more, a fault must be
     /// as harmful as the suspect.
     pub(super) fn explain_step(&self, evidence: &Evidence, case: u64) -> Vec<Source> {
+        self.explain(evidence, case, Rest::More)
+    }
+
+    /// Likewise, if the step did nothing else.
+    pub(super) fn explain_exactly(&self, evidence: &Evidence, case: u64) -> Vec<Source> {
+        self.explain(evidence, case, Rest::Nothing)
+    }
+
+    fn explain(&self, evidence: &Evidence, case: u64, most: Rest) -> Vec<Source> {
         let Mistake::Change(change) = &evidence.identity.mistake else {
             return self.find(&evidence.identity).map(|fault| fault.source).into_iter().collect();
         };
@@ -67,11 +76,10 @@ impl Memory {
             .collect();
         let rest = change.rest(parts.iter().map(|part| part.1));
         let explains = |fault: &Fault| match rest {
-            _ if fault.wants_example(evidence.rank, case) => false,
+            _ if rest > most || fault.wants_example(evidence.rank, case) => false,
             Rest::Nothing => true,
-            Rest::Grave => false,
             Rest::Harmless => !is_sample(case),
-            Rest::More => {
+            Rest::More | Rest::Grave => {
                 !is_sample(case) && (fault.rank != Rank::Exotic || evidence.rank == Rank::Exotic)
             }
         };

@@ -101,7 +101,7 @@ impl<'a> Triage<'a> {
             while window.len() < if self.rules.reduce { self.rules.jobs } else { 1 }
                 && let Some(suspect) = suspects.next()
             {
-                if self.is_repeat(&suspect, None) {
+                if self.is_repeat(&suspect, &Examined::default()) {
                     self.discard(suspect.stored.as_ref())?;
                 } else {
                     window.push(suspect);
@@ -138,7 +138,7 @@ impl<'a> Triage<'a> {
         }
     }
 
-    fn is_repeat(&mut self, suspect: &Suspect, step: Option<&Evidence>) -> bool {
+    fn is_repeat(&mut self, suspect: &Suspect, examined: &Examined) -> bool {
         let symptom = suspect.finding.trial.symptom();
         if !self.rules.reduce {
             return symptom.is_some_and(|symptom| self.symptoms.contains(&symptom));
@@ -156,7 +156,13 @@ impl<'a> Triage<'a> {
                 crate::steps::may_run(optimizer, pass)
             })
         };
+        let Examined { step, smaller, .. } = examined;
         sources.extend(step.iter().flat_map(|step| self.memory.explain_step(step, suspect.case())));
+        if sources.is_empty() {
+            let mut each =
+                smaller.iter().map(|one| self.memory.explain_exactly(one, suspect.case()));
+            sources = each.find(|sources| !sources.is_empty()).unwrap_or_default();
+        }
         sources.iter().for_each(|&source| self.meet(source));
         if !sources.is_empty() {
             self.symptoms.extend(symptom);
@@ -177,13 +183,11 @@ impl<'a> Triage<'a> {
         stored.filter(|stored| stored.record.unsorted).map_or(Ok(()), Stored::remove)
     }
 
-    fn sort(
-        &mut self,
-        suspect: &Suspect,
-        Examined { stored, step, answer }: Examined,
-    ) -> Result<(), Error> {
-        let case = suspect.case();
-        if self.has_enough() || self.is_repeat(suspect, step.as_ref()) {
+    fn sort(&mut self, suspect: &Suspect, examined: Examined) -> Result<(), Error> {
+        let (case, is_done) =
+            (suspect.case(), self.has_enough() || self.is_repeat(suspect, &examined));
+        let Examined { stored, answer, .. } = examined;
+        if is_done {
             info!("case {case} repeats a finding");
         } else {
             match answer {
