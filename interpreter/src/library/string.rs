@@ -182,13 +182,22 @@ fn compare_strings(
     call: &Native<'_>,
     fold: impl Fn(&u8) -> u8,
 ) -> Run<Regs> {
-    for index in 0..optional_argument(machine, call, 2)?.unwrap_or(u64::MAX) {
+    let most = optional_argument(machine, call, 2)?.unwrap_or(u64::MAX);
+    for index in 0..most {
         let mut byte = |side| {
             let word = machine.load_word(call.word(side).offset(index), 1)?;
             consume(machine, word).map(|byte| fold(&(byte as u8)))
         };
         let (left, right) = (byte(0)?, byte(1)?);
         if left != right || left == 0 {
+            // LLVM takes each for a whole string, although no library reads this far.
+            for side in 0..2 {
+                let reach = machine.reach(call.word(side).offset(index), 1, 1, ModRef::READ)?;
+                let rest = &machine.memory.objects[reach.slot as usize].data[reach.at..];
+                if (rest.len() as u64) < most - index && !rest.contains(&0) {
+                    machine.choices.doubt();
+                }
+            }
             return Ok(smallvec![comparison_result(
                 machine,
                 call,

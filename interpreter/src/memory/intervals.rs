@@ -34,6 +34,11 @@ impl Intervals {
         self.last_overlapping(range).is_some()
     }
 
+    pub fn covers(&self, range: &Range<u64>) -> bool {
+        self.last_overlapping(range)
+            .is_some_and(|own| own.start <= range.start && range.end <= own.end)
+    }
+
     fn last_overlapping(&self, range: &Range<u64>) -> Option<Range<u64>> {
         let (&start, &end) = self.0.range(..range.end).next_back()?;
         (end > range.start).then_some(start..end)

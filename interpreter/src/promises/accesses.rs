@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir::{Flags, Location, ModRef, Op};
+use ir::{Flags, Location, ModRef, Op, Type};
 
 use super::blame::Position;
 use crate::machine::Machine;
@@ -43,7 +43,7 @@ impl Machine<'_> {
             }
             allowed.contains(access)
         };
-        let (mut steps, mut uninitialized, mut from_integer) = (0, false, false);
+        let (mut steps, mut uninitialized, mut from_integer) = (0, Reading::Contents, false);
         for index in params.chain(tag) {
             let param = &params[index];
             steps += 1;
@@ -57,8 +57,13 @@ impl Machine<'_> {
                 let rule = "an access that the parameter's attributes forbid";
                 return Err(self.blame_param(fault(rule), "readnone readonly writeonly", index));
             }
-            if param.uses.as_ref().is_some_and(|uses| uses.uninitialized.overlaps(&bytes)) {
-                uninitialized = true;
+            if let Some(uses) =
+                param.uses.as_ref().filter(|uses| uses.uninitialized.overlaps(&bytes))
+            {
+                // Only the bytes of the range are poison, and they spoil no other lane or copied byte.
+                let is_all = uses.uninitialized.covers(&bytes) || self.executes_scalar_load();
+                uninitialized =
+                    uninitialized.max(if is_all { Reading::Poison } else { Reading::Doubtful });
                 if access == ModRef::WRITE && self.executes_volatile_or_atomic() {
                     let rule =
                         "a volatile or atomic store is the first to what a parameter initializes";
@@ -106,7 +111,7 @@ impl Machine<'_> {
             reading = reading.max(Reading::Doubtful);
         }
         self.fuel.charge(steps / 8)?;
-        Ok(if uninitialized && access == ModRef::READ { Reading::Poison } else { reading })
+        Ok(if access == ModRef::READ { reading.max(uninitialized) } else { reading })
     }
 
     /// Whether the executing instruction is a volatile access, or a call of a memory intrinsic that is.
@@ -124,6 +129,16 @@ impl Machine<'_> {
             }
             None => inst.flags.contains(Flags::VOLATILE),
         }
+    }
+
+    fn executes_scalar_load(&self) -> bool {
+        self.inst_at(self.stack.pc).is_some_and(|inst| {
+            let is_compound = matches!(
+                self.module.ctx[inst.ty],
+                Type::Vector { .. } | Type::Array { .. } | Type::Struct { .. }
+            );
+            matches!(inst.op, Op::Load(_)) && !is_compound
+        })
     }
 
     fn executes_volatile_or_atomic(&self) -> bool {

@@ -41,6 +41,14 @@ pub(crate) enum Position {
 pub(crate) type Makers = (u32, u32);
 
 impl Promise {
+    /// The function and the parameter, if it is `noalias` on one.
+    pub fn noalias_parameter(&self) -> Option<(FuncId, usize)> {
+        match (self.names, self.position) {
+            ("noalias", Position::Parameter(index)) => Some((self.function?, index as usize)),
+            _ => None,
+        }
+    }
+
     /// Such as "`noalias` on parameter 2 of @f".
     pub fn describe(&self, module: &Module) -> Option<String> {
         let ctx = &module.ctx;

@@ -225,6 +225,9 @@ impl Machine<'_> {
             return Reg::POISON.tainted(taint);
         } else if (left.bits, left.tag.untainted()) == (right.bits, right.tag.untainted()) {
             return left.tainted(taint);
+        } else if left.bits == right.bits && left.is_address() && right.is_address() {
+            // A set holds no provenance, so take one of the two and leave the choice open.
+            return left.tainted(taint | Taint::OPEN | Taint::FRAGILE);
         }
         let (left, right) = (self.strip(left), self.strip(right));
         let set = self.shadow.set_of(left, width).union(&self.shadow.set_of(right, width));

@@ -1,6 +1,7 @@
 //! What may excuse a difference or undo an agreement, though no run shows it.
 
-use interpreter::{Breach, Cause};
+use interpreter::{Breach, Cause, Origin};
+use ir::AttrKind;
 use ir::support::Support;
 use rustc_hash::FxHashSet;
 
@@ -90,12 +91,38 @@ impl PairRunner<'_> {
         difference.map_or(Replayed::Same, |difference| Replayed::Differs(Box::new(difference)))
     }
 
+    /// LangRef lets dereferenceable memory be loaded speculatively, and LLVM does so beside a `noalias`
+    /// parameter, although LangRef also calls that load undefined if the two alias.
+    fn may_be_speculated_load(&self, difference: &Difference) -> Option<bool> {
+        let undefined = difference.undefined.as_ref()?;
+        let (function, index) = undefined.promise?.noalias_parameter()?;
+        let [source, target] = self.interface.modules;
+        let twin = source.find_function(target.name_of(function))?;
+        let (old, new) = (&source.functions[twin], &target.functions[function]);
+        let had = |index, kind| source.ctx.has_attr(old.attrs.param(index), kind);
+        let gains_store = |index| {
+            target.ctx.has_attr(new.attrs.param(index), AttrKind::Writable)
+                && !had(index, AttrKind::Writable)
+        };
+        let is_loadable = matches!(undefined.access.as_ref()?.object.origin, Origin::Variable(_))
+            || (0..old.params.len()).any(|index| had(index, AttrKind::Dereferenceable));
+        Some(
+            is_loadable && had(index, AttrKind::NoAlias) && !(0..new.params.len()).any(gains_store),
+        )
+    }
+
     /// A difference does not count if the source may break what its metadata claims about aliasing.
     /// Only a slow run can tell, so that is left until there is one.
     pub(super) fn audited(&mut self, outcome: Outcome, input: &Input, fuel: u64) -> Outcome {
         let Outcome::Differs(difference) = &outcome else { return outcome };
         if let Some(breach) = self.source().breach() {
             return excused_by(breach);
+        }
+        if self.may_be_speculated_load(difference) == Some(true)
+            && (input.may_break_claims() || input.world.calls_back)
+        {
+            let what = "a load that may have been speculated against `noalias`";
+            return Outcome::Unsettled(Reason::Unsupported(what.into()));
         }
         let is_breach = self.target().breach().is_some() && difference.kind == Kind::NewUb;
         if !is_breach && !self.source().needs_audit() {

@@ -1,6 +1,6 @@
 //! The point at which two runs part.
 
-use interpreter::{Cause, Content, Origin, Place, Stop, Taint, Word};
+use interpreter::{Cause, Content, Origin, Place, Stop, Taint, Undefined, Word};
 use ir::Module;
 
 use super::describe;
@@ -25,6 +25,8 @@ pub(crate) struct Difference {
     pub events: usize,
     /// Whether it only shows if the run of the target is audited.
     pub needs_audit: bool,
+    /// Why the target is undefined, if it is.
+    pub undefined: Option<Box<Undefined>>,
 }
 
 impl Difference {
@@ -40,6 +42,7 @@ impl Difference {
             entry: None,
             events: 0,
             needs_audit: false,
+            undefined: None,
         }
     }
 
@@ -51,7 +54,9 @@ impl Difference {
             Party::new("is defined on this input", None),
             Party::new(describe::undefined(target, undefined), stop.place()),
         ];
-        Some(Self::new(Kind::NewUb, cause, "whether the run is defined".into(), parties))
+        let difference =
+            Self::new(Kind::NewUb, cause, "whether the run is defined".into(), parties);
+        Some(Self { undefined: Some(Box::new(Undefined::clone(undefined))), ..difference })
     }
 
     pub(super) fn with_taint(self, taint: Taint) -> Self {

@@ -370,3 +370,15 @@ again:
   %s = or i32 %r, 0
   ret i32 %r
 }
+
+@no.terminator = internal constant i8 97
+@empty.string = internal constant i8 0
+declare i32 @strncmp(ptr, ptr, i64)
+define void @src.open-choice.string_without_an_end() {
+  call i32 @strncmp(ptr @empty.string, ptr @no.terminator, i64 4)
+  ret void
+}
+define void @tgt.open-choice.string_without_an_end() {
+  call i32 @strncmp(ptr @empty.string, ptr dereferenceable(2) @no.terminator, i64 4)
+  ret void
+}

@@ -438,3 +438,71 @@ define i1 @tgt.unsupported.copy_of_address_compared(ptr captures(none) %p, ptr %
   %r = icmp eq ptr %copy, %q
   ret i1 %r
 }
+
+; The lanes that `initializes` makes poison spoil no other.
+define i8 @src.agree.wider_load_into_uninitialized_bytes(ptr dereferenceable(2) initializes((1, 2)) %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt.agree.wider_load_into_uninitialized_bytes(ptr dereferenceable(2) initializes((1, 2)) %p) {
+  %both = load <2 x i8>, ptr %p, align 1
+  %r = extractelement <2 x i8> %both, i32 0
+  ret i8 %r
+}
+
+define i8 @src.value.wider_number_from_uninitialized_bytes(ptr dereferenceable(2) initializes((1, 2)) %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt.value.wider_number_from_uninitialized_bytes(ptr dereferenceable(2) initializes((1, 2)) %p) {
+  %both = load i16, ptr %p, align 1
+  %r = trunc i16 %both to i8
+  ret i8 %r
+}
+
+define i8 @src.agree.load_speculated_beside_noalias(ptr noalias %p, ptr dereferenceable(1) %q, i1 noundef %c) {
+  store i8 0, ptr %p
+  br i1 %c, label %read, label %skip
+read:
+  %r = load i8, ptr %q
+  ret i8 %r
+skip:
+  ret i8 0
+}
+define i8 @tgt.agree.load_speculated_beside_noalias(ptr noalias %p, ptr dereferenceable(1) %q, i1 noundef %c) {
+  store i8 0, ptr %p
+  %read = load i8, ptr %q
+  %r = select i1 %c, i8 %read, i8 0
+  ret i8 %r
+}
+
+define void @src.new-ub.noalias_gained_beside_a_load(ptr %p, ptr dereferenceable(1) %q) {
+  store i8 0, ptr %p
+  load i8, ptr %q
+  ret void
+}
+define void @tgt.new-ub.noalias_gained_beside_a_load(ptr noalias %p, ptr dereferenceable(1) %q) {
+  store i8 0, ptr %p
+  load i8, ptr %q
+  ret void
+}
+
+; Whichever an undef picks, it is the same object.
+define i8 @src.agree.undef_picks_between_equal_parameters(ptr noundef %p) {
+  %r = call i8 @pick.plain(ptr %p, ptr %p)
+  ret i8 %r
+}
+define i8 @tgt.agree.undef_picks_between_equal_parameters(ptr noundef %p) {
+  %r = call i8 @pick.readonly(ptr %p, ptr %p)
+  ret i8 %r
+}
+define internal i8 @pick.plain(ptr %p, ptr %q) {
+  %either = select i1 undef, ptr %p, ptr %q
+  %r = load i8, ptr %either
+  ret i8 %r
+}
+define internal i8 @pick.readonly(ptr readonly %p, ptr readonly %q) {
+  %either = select i1 undef, ptr %p, ptr %q
+  %r = load i8, ptr %either
+  ret i8 %r
+}
