@@ -29,6 +29,26 @@ fn each_listed_release_has_each_listed_fault() {
 }
 
 #[test]
+#[ignore = "needs clang 22 and glibc"]
+fn each_listed_driver_shows_its_fault_natively() {
+    let corpus = project("corpus/llvm");
+    let drivers =
+        harness::files::find(Path::new(&corpus), |path| path.ends_with("driver.c")).unwrap();
+    assert!(drivers.len() >= 10);
+    let sandbox = Sandbox::new();
+    for driver in drivers {
+        let [before, after] = ["before.ll", "after.ll"].map(|module| {
+            let program = sandbox.path("program");
+            let mut clang = Command::new("clang-22");
+            clang.arg("-w").args([&driver, &driver.with_file_name(module)]).arg("-lm").arg("-o");
+            Outcome::from(clang.arg(&program).output().unwrap()).exits(0);
+            Command::new(program).output().unwrap().stdout
+        });
+        assert_ne!(before, after, "{driver:?}");
+    }
+}
+
+#[test]
 #[ignore = "needs LLVM 11, 13 to 16, 19 and 22"]
 fn every_release_reads_our_modules_and_a_no_op_gives_no_finding() {
     for release in [11, 13, 14, 15, 16, 19, 22] {
