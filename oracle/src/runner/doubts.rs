@@ -1,8 +1,8 @@
 //! What may excuse a difference or undo an agreement, though no run shows it.
 
 use interpreter::{Breach, Cause, Origin};
-use ir::AttrKind;
 use ir::support::Support;
+use ir::{AttrKind, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Outcome, PairRunner, reason_for};
@@ -104,10 +104,23 @@ impl PairRunner<'_> {
             target.ctx.has_attr(new.attrs.param(index), AttrKind::Writable)
                 && !had(index, AttrKind::Writable)
         };
+        // An optimizer that learns that two pointers are equal may wrongly take one for the other.
+        let is_named = |value: &Value| match value.as_const() {
+            Some(constant) => !source.ctx.is_zero(constant),
+            None => matches!(value, Value::Arg(_)),
+        };
+        let is_compared = old.instructions().any(|(_, inst)| {
+            matches!(inst.op, Op::ICmp(_))
+                && inst.operands.contains(&Value::Arg(index as u32))
+                && inst.operands.iter().all(is_named)
+        });
         let is_loadable = matches!(undefined.access.as_ref()?.object.origin, Origin::Variable(_))
             || (0..old.params.len()).any(|index| had(index, AttrKind::Dereferenceable));
         Some(
-            is_loadable && had(index, AttrKind::NoAlias) && !(0..new.params.len()).any(gains_store),
+            is_loadable
+                && !is_compared
+                && had(index, AttrKind::NoAlias)
+                && !(0..new.params.len()).any(gains_store),
         )
     }
 

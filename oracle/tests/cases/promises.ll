@@ -506,3 +506,24 @@ define internal i8 @pick.readonly(ptr readonly %p, ptr readonly %q) {
   %r = load i8, ptr %either
   ret i8 %r
 }
+
+define i8 @src.new-ub.equal_pointer_in_place_of_a_noalias_one(ptr noalias noundef %p, ptr dereferenceable(1) %q) {
+  store i8 1, ptr %p
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %read, label %skip
+read:
+  %r = load i8, ptr %p
+  ret i8 %r
+skip:
+  ret i8 0
+}
+define i8 @tgt.new-ub.equal_pointer_in_place_of_a_noalias_one(ptr noalias noundef %p, ptr dereferenceable(1) %q) {
+  store i8 1, ptr %p
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %read, label %skip
+read:
+  %r = load i8, ptr %q
+  ret i8 %r
+skip:
+  ret i8 0
+}
